@@ -1,0 +1,20 @@
+//! The ordered rayon pipeline.
+//!
+//! There is no reader thread and no writer thread. Each worker reads a block, takes its turn at the
+//! parser, searches and formats on its own, and writes whatever is next in order. A block thus stays
+//! in one core's cache from the read to the write, and no thread has to be woken to pass it on.
+
+mod feed;
+mod pool;
+mod solve;
+mod source;
+mod stream;
+#[cfg(test)]
+mod tests;
+mod turnstile;
+
+pub use feed::{Block, read_batches};
+pub use pool::{InOrder, Pool, all_cores};
+pub use solve::{Solving, solve_batch};
+pub use source::Input;
+pub use stream::{StreamError, StreamOptions, StreamSummary, solve_stream};

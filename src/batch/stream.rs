@@ -1,0 +1,93 @@
+//! The library's way to solve a stream.
+
+use std::io::{self, Read, Write};
+use std::num::NonZero;
+
+use super::{Input, Pool, Solving, all_cores};
+use crate::format::read::Level;
+use crate::format::{AnswerWriter, Format, Problem};
+use crate::puzzle::{Board, Goal};
+use crate::search::{Engine, SolveError, Solver};
+
+/// The settings of [`solve_stream`]. Start from the default and change fields.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct StreamOptions {
+    /// The goal, which also fixes the size. The default is the standard goal at the first board's size.
+    pub goal: Option<Board>,
+    /// How to search.
+    pub engine: Engine,
+    /// The number of worker threads. The default is one per core.
+    pub jobs: Option<NonZero<usize>>,
+}
+
+/// What [`solve_stream`] found.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StreamSummary {
+    /// The number of answers written.
+    pub boards: u64,
+    /// How many of them are `invalid`.
+    pub invalid: u64,
+    /// Notes on skipped lines and the causes of the first 20 invalid boards, as `input:LINE: text`.
+    pub messages: Vec<String>,
+}
+
+/// Why [`solve_stream`] stopped early.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StreamError {
+    /// The input could not be read, or is not a file of boards.
+    #[error("{0}")]
+    Input(String),
+    /// The output could not be written, or the threads could not be started.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The engine does not suit the boards.
+    #[error(transparent)]
+    Solve(#[from] SolveError),
+}
+
+/// Reads boards as `tilejudge solve` does, and writes a line for each in input order: the fewest
+/// moves, `-1` if there is no way, or `invalid`. Memory does not grow with the input.
+///
+/// ```
+/// use tilejudge::{StreamOptions, solve_stream};
+///
+/// let boards = "1 2 3 x 4 6 7 5 8\n1 2 3 4 5 6 8 7 x\n1 1 3 4 5 6 7 8 x\n";
+/// let mut answers = Vec::new();
+/// let summary = solve_stream(boards.as_bytes(), &mut answers, &StreamOptions::default())?;
+/// assert_eq!(answers, b"3\n-1\ninvalid\n");
+/// assert!(summary.messages[0].starts_with("input:3: tile 1 appears twice and 2 is missing"));
+/// # Ok::<(), tilejudge::StreamError>(())
+/// ```
+pub fn solve_stream(
+    input: impl Read + Send,
+    mut output: impl Write + Send,
+    options: &StreamOptions,
+) -> Result<StreamSummary, StreamError> {
+    let goal = options.goal.map_or(Goal::Standard, Goal::Exactly);
+    let problem = Problem { size: options.goal.map(Board::size), goal, ..Problem::default() };
+    let writer = &AnswerWriter::new(&problem.output, Format::Text, false);
+    let solving = Solving { rules: &problem.rules(), engine: options.engine, writer };
+    let pool = Pool::new(options.jobs.unwrap_or_else(all_cores), || Solver::new(options.engine))?;
+    let mut summary = StreamSummary::default();
+    solving.run(
+        &pool,
+        vec![Input::Stream { name: "input", bytes: Box::new(input) }],
+        |solved, text| {
+            output.write_all(&text)?;
+            output.flush()?;
+            summary.boards += solved.answers.len() as u64;
+            summary.invalid += solved.batch.invalid();
+            for notice in solved.batch.notices {
+                if notice.level == Level::Failure {
+                    return Err(StreamError::Input(notice.to_string()));
+                }
+                summary.messages.push(notice.to_string());
+            }
+            Ok(())
+        },
+    )?;
+    Ok(summary)
+}

@@ -1,0 +1,75 @@
+//! How the process ends: exit codes, signals, and the files that must not be left behind.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::progress;
+
+/// How a command went. A later variant wins over an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Right,
+    /// Something judged is wrong.
+    Wrong,
+    /// The job itself is at fault.
+    Fault,
+    /// A code that a signal or another judge's protocol dictates.
+    Code(u8),
+}
+
+impl Status {
+    fn code(self) -> u8 {
+        match self {
+            Status::Right => 0,
+            Status::Wrong => 1,
+            Status::Fault => 2,
+            Status::Code(code) => code,
+        }
+    }
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> ExitCode {
+        status.code().into()
+    }
+}
+
+/// Files that are still being written.
+pub fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn forget_unfinished(path: &Path) {
+    unfinished().retain(|other| other != path);
+}
+
+/// Cleans up and exits without waiting for the workers, one of which may be blocked on its input.
+pub fn now(status: Status) -> ! {
+    progress::clear();
+    // The lock is held to the end, so that no other thread starts a file.
+    let unfinished = unfinished();
+    unfinished.iter().for_each(|path| _ = std::fs::remove_file(path));
+    std::process::exit(status.code().into())
+}
+
+/// Makes SIGINT and SIGTERM end the process at once, after cleaning up.
+pub fn on_signals() -> std::io::Result<()> {
+    watch_signals(|status| now(status))
+}
+
+#[cfg(unix)]
+fn watch_signals(mut react: impl FnMut(Status) + Send + 'static) -> std::io::Result<()> {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    let watch =
+        move || signals.forever().for_each(|signal| react(Status::Code(128 + signal as u8)));
+    std::thread::Builder::new().spawn(watch).map(drop)
+}
+
+#[cfg(not(unix))]
+fn watch_signals(_: impl FnMut(Status)) -> std::io::Result<()> {
+    Ok(())
+}

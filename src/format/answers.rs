@@ -1,0 +1,199 @@
+//! Answers as text, CSV or JSON lines.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::drawing::draw_steps;
+use super::problem::{AnswerKind, OutputForm};
+use super::read::Item;
+use super::rows::CsvWriter;
+use super::safe::counted;
+use super::solved::Solved;
+use crate::puzzle::Move;
+use crate::search::{Answer, PackedAnswer};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    #[default]
+    Text,
+    Csv,
+    Jsonl,
+}
+
+/// A whole line in a fixed space, so that writing it is one store.
+#[derive(Clone, Copy)]
+struct ShortLine {
+    bytes: [u8; 8],
+    len: usize,
+}
+
+pub struct AnswerWriter {
+    form: OutputForm,
+    format: Format,
+    /// Whether the board's goal is written after it.
+    paired: bool,
+    /// Each answer's line, if the answer alone decides it and all are short.
+    lines: Option<Box<[ShortLine; 256]>>,
+}
+
+#[derive(Serialize)]
+struct JsonRow<'a> {
+    file: &'a str,
+    line: u64,
+    board: Option<String>,
+    answer: serde_json::Value,
+}
+
+impl AnswerWriter {
+    pub fn new(form: &OutputForm, format: Format, paired: bool) -> AnswerWriter {
+        let mut writer = AnswerWriter { form: form.clone(), format, paired, lines: None };
+        let plain =
+            form.answer == AnswerKind::Count && form.prefix.is_empty() && !form.empty_line_between;
+        if format == Format::Text && plain && form.unsolvable_text().len() < 8 {
+            let mut text = Vec::new();
+            writer.lines = Some(Box::new(PackedAnswer::all().map(|answer| {
+                text.clear();
+                writer.write_case(1, answer.get(), &[], &mut text);
+                let bytes = std::array::from_fn(|at| text.get(at).copied().unwrap_or(0));
+                ShortLine { bytes, len: text.len() }
+            })));
+        }
+        writer
+    }
+
+    pub fn needs_paths(&self) -> bool {
+        self.form.answer != AnswerKind::Count
+    }
+
+    /// The most boards whose text should be held at once.
+    pub fn grain(&self) -> usize {
+        let long = self.form.prefix.len() + self.form.unsolvable_text().len() > 100;
+        if long || self.form.answer == AnswerKind::Steps { 512 } else { usize::MAX }
+    }
+
+    /// What comes before the first answer.
+    pub fn header(&self) -> &'static str {
+        if self.format == Format::Csv { "file,line,board,answer\n" } else { "" }
+    }
+
+    pub fn text(&self, solved: &Solved) -> Vec<u8> {
+        if let Some(lines) = &self.lines {
+            return short_lines(lines, &solved.answers);
+        }
+        let mut out = Vec::with_capacity(solved.paths.len() + 8 * solved.answers.len());
+        let written = match self.format {
+            Format::Csv => self.write_csv(solved, &mut out),
+            Format::Jsonl => self.write_jsonl(solved, &mut out),
+            Format::Text if self.form.answer == AnswerKind::Steps => {
+                self.write_steps(solved, &mut out)
+            }
+            Format::Text => {
+                let cases = (solved.batch.first + 1..).zip(solved.outcomes());
+                cases.for_each(|(case, (answer, path))| {
+                    self.write_case(case, answer, path, &mut out)
+                });
+                Ok(())
+            }
+        };
+        written.expect("writing to memory cannot fail");
+        out
+    }
+
+    /// The answer alone, as it would stand in a table's cell.
+    pub fn bare(&self, answer: Answer, path: &[Move]) -> String {
+        let mut text = Vec::new();
+        self.write_bare(answer, path, &mut text);
+        String::from_utf8_lossy(&text).into_owned()
+    }
+
+    fn write_case(&self, case: u64, answer: Answer, path: &[Move], out: &mut Vec<u8>) {
+        if self.form.empty_line_between && case > 1 {
+            out.push(b'\n');
+        }
+        out.extend_from_slice(self.form.prefix(case).as_bytes());
+        if let Some(moves) = answer.moves().filter(|_| self.form.count_first && self.needs_paths())
+        {
+            out.extend_from_slice(format!("{moves}\n").as_bytes());
+        }
+        self.write_bare(answer, path, out);
+        out.push(b'\n');
+    }
+
+    fn write_bare(&self, answer: Answer, path: &[Move], out: &mut Vec<u8>) {
+        match answer {
+            Answer::Moves(_) if self.needs_paths() => {
+                let letters = Move::ALL.map(|step| self.form.letters.of(step));
+                out.extend(path.iter().map(|&step| letters[step as usize]));
+            }
+            Answer::Moves(moves) => _ = write!(out, "{moves}"),
+            Answer::Unsolvable => out.extend_from_slice(self.form.unsolvable_text().as_bytes()),
+            Answer::Timeout => out.extend_from_slice(b"timeout"),
+            Answer::Invalid => out.extend_from_slice(b"invalid"),
+        }
+    }
+
+    fn write_steps(&self, solved: &Solved, out: &mut Vec<u8>) -> io::Result<()> {
+        for (item, answer, path) in solved.boards() {
+            let outcome = answer
+                .moves()
+                .map_or_else(|| self.bare(answer, path), |n| counted(n.into(), "move"));
+            writeln!(out, "{}:{}: {outcome}", solved.batch.file, item.line)?;
+            let drawing = item.puzzle.map_or("\n".into(), |puzzle| draw_steps(puzzle.board, path));
+            out.extend_from_slice(drawing.as_bytes());
+        }
+        Ok(())
+    }
+
+    fn board_text(&self, item: Item) -> Option<String> {
+        let goal = |goal| if self.paired { format!(" | {goal}") } else { String::new() };
+        item.puzzle.map(|puzzle| format!("{}{}", puzzle.board, goal(puzzle.goal)))
+    }
+
+    fn write_csv(&self, solved: &Solved, out: &mut Vec<u8>) -> io::Result<()> {
+        let mut csv = CsvWriter::new(out);
+        for (item, answer, path) in solved.boards() {
+            let board = self.board_text(item).unwrap_or_default();
+            csv.row([
+                &*solved.batch.file,
+                &item.line.to_string(),
+                &board,
+                &self.bare(answer, path),
+            ])?;
+        }
+        csv.finish()
+    }
+
+    fn write_jsonl(&self, solved: &Solved, out: &mut Vec<u8>) -> io::Result<()> {
+        for (item, answer, path) in solved.boards() {
+            let text = self.bare(answer, path);
+            let answer = text.parse::<i64>().map_or(text.into(), Into::into);
+            let row = JsonRow {
+                file: &solved.batch.file,
+                line: item.line,
+                board: self.board_text(item),
+                answer,
+            };
+            serde_json::to_writer(&mut *out, &row)?;
+            out.push(b'\n');
+        }
+        Ok(())
+    }
+}
+
+fn short_lines(lines: &[ShortLine; 256], answers: &[PackedAnswer]) -> Vec<u8> {
+    const AT_ONCE: usize = 256;
+    let mut out = Vec::with_capacity(3 * answers.len());
+    let mut staged = [0; 8 * AT_ONCE + 8];
+    for answers in answers.chunks(AT_ONCE) {
+        let mut len = 0;
+        for answer in answers {
+            let line = lines[answer.index()];
+            // The modulo changes nothing, but spares the bounds check.
+            staged[len % (8 * AT_ONCE)..][..8].copy_from_slice(&line.bytes);
+            len += line.len;
+        }
+        out.extend_from_slice(&staged[..len]);
+    }
+    out
+}

@@ -1,0 +1,240 @@
+//! One line of text as a list of cells.
+
+use std::fmt;
+
+use crate::format::safe;
+use crate::puzzle::{Board, BoardError, MAX_CELLS, MAX_RANKED_CELLS, Size};
+
+/// Room for a board and its goal.
+const CAPACITY: usize = 2 * MAX_CELLS;
+/// Stands in for a word that is no tile.
+const JUNK: u8 = u8::MAX;
+
+/// The tile that one character stands for; the blank is 0.
+pub const fn tile_of(byte: u8) -> Option<u8> {
+    match byte {
+        b'0'..=b'9' => Some(byte - b'0'),
+        b'x' | b'X' | b'_' | b'.' | b'*' => Some(0),
+        _ => None,
+    }
+}
+
+fn splits_rows(byte: u8) -> bool {
+    matches!(byte, b';' | b'|' | b'/' | b']' | b')' | b'}' | b'\n' | b'\r')
+}
+
+fn splits_cells(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b',' | b'[' | b'(' | b'{' | b'"' | b'\'' | 0x0B | 0x0C | 0x1A)
+        || splits_rows(byte)
+}
+
+/// Turns typographic and full-width characters into the ASCII that they stand for. Bytes that are
+/// not UTF-8 count as Latin-1, which has the same `×` and no-break space.
+fn to_ascii(text: &[u8]) -> Vec<u8> {
+    let mut plain = String::new();
+    for chunk in text.utf8_chunks() {
+        for c in chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| byte.into())) {
+            plain.push(match c {
+                '\u{FEFF}' | '\u{200B}'..='\u{200F}' | '\u{2060}' => continue,
+                '\u{FF01}'..='\u{FF5E}' => char::from((u32::from(c) - 0xFEE0) as u8),
+                '×' => 'x',
+                '、' => ',',
+                '‘' | '’' | '“' | '”' => '"',
+                '–' | '—' | '−' => '-',
+                _ if !c.is_ascii() && c.is_whitespace() => ' ',
+                _ => c,
+            });
+        }
+    }
+    plain.into_bytes()
+}
+
+/// `text` up to its `#` or `//` comment.
+pub fn before_comment(text: &[u8]) -> &[u8] {
+    let starts = |&at: &usize| text[at] == b'#' || text.get(at + 1) == Some(&b'/');
+    &text[..memchr::memchr2_iter(b'#', b'/', text).find(starts).unwrap_or(text.len())]
+}
+
+/// `3.0` as `3`: spreadsheets and data frames write whole numbers that way.
+pub fn without_zero_fraction(word: &[u8], point: u8) -> &[u8] {
+    match word.iter().position(|&byte| byte == point) {
+        Some(at @ 1..) if word.len() > at + 1 && word[at + 1..].iter().all(|&b| b == b'0') => {
+            &word[..at]
+        }
+        _ => word,
+    }
+}
+
+/// Why some text is not a board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Tiles(BoardError),
+    Stray(String),
+    PartlySpaced,
+    NoBlank(usize),
+    Shape { width: usize, size: Size },
+    Other(String),
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Cause::Tiles(error) => error.fmt(f),
+            Cause::Stray(word) => write!(f, "{word} is not a tile"),
+            Cause::PartlySpaced => write!(f, "the cells are neither one a word nor all unspaced"),
+            Cause::NoBlank(cells) => {
+                write!(f, "{cells} cells, no blank: did a spreadsheet drop a leading 0?")
+            }
+            Cause::Shape { width, size } => {
+                write!(f, "rows of {width} cells do not make a {size} board")
+            }
+            Cause::Other(text) => f.write_str(text),
+        }
+    }
+}
+
+/// A list that counts on past what it can keep.
+#[derive(Clone, Default)]
+struct List {
+    kept: [u8; CAPACITY],
+    len: usize,
+}
+
+impl List {
+    fn push(&mut self, tile: u8) {
+        if let Some(place) = self.kept.get_mut(self.len) {
+            *place = tile;
+        }
+        self.len += 1;
+    }
+
+    fn tiles(&self) -> &[u8] {
+        &self.kept[..self.len.min(CAPACITY)]
+    }
+}
+
+/// A line read in both ways, since the board's size decides whether `12` is one tile or two.
+#[derive(Clone, Default)]
+pub struct Cells {
+    by_word: List,
+    by_char: List,
+    /// The length that all words share, or 0.
+    word_len: usize,
+    /// The number of words that all bracketed or slashed rows share, if there are several.
+    row_len: Option<usize>,
+    /// The first word that is a tile in neither reading.
+    stray: Option<String>,
+}
+
+impl Cells {
+    pub fn of(text: &[u8]) -> Cells {
+        if text.is_ascii() { Cells::of_plain(text) } else { Cells::of_plain(&to_ascii(text)) }
+    }
+
+    fn of_plain(text: &[u8]) -> Cells {
+        let text = before_comment(text);
+        let mut cells = Cells::default();
+        if text.iter().all(|&byte| splits_cells(byte) || b"-=+~".contains(&byte)) {
+            return cells;
+        }
+        let (mut start, mut row_start, mut row_len, mut ragged) = (0, 0, None, false);
+        for (at, &byte) in text.iter().chain(b"\n").enumerate().filter(|&(_, &b)| splits_cells(b)) {
+            if at > start {
+                cells.push_word(&text[start..at]);
+            }
+            start = at + 1;
+            if splits_rows(byte) && cells.words() > row_start {
+                let len = cells.words() - row_start;
+                ragged |= *row_len.get_or_insert(len) != len;
+                row_start = cells.words();
+            }
+        }
+        cells.row_len = row_len.filter(|&len| !ragged && 1 < len && len < cells.words());
+        cells
+    }
+
+    fn push_word(&mut self, text: &[u8]) {
+        let word = without_zero_fraction(text, b'.');
+        let number = || str::from_utf8(word).ok()?.parse().ok().filter(|_| word[0] != b'+');
+        let tile = if let [byte] = word { tile_of(*byte) } else { number() };
+        self.word_len =
+            if self.words() == 0 || self.word_len == word.len() { word.len() } else { 0 };
+        self.by_word.push(tile.unwrap_or(JUNK));
+        for &byte in word {
+            self.by_char.push(tile_of(byte).unwrap_or(JUNK));
+            if tile_of(byte).is_none() && self.stray.is_none() {
+                self.stray = Some(safe::excerpt(text));
+            }
+        }
+    }
+
+    pub fn words(&self) -> usize {
+        self.by_word.len
+    }
+
+    pub fn has_stray(&self) -> bool {
+        self.stray.is_some()
+    }
+
+    pub fn shows_rows(&self) -> bool {
+        self.row_len.is_some()
+    }
+
+    /// The reading that suits `size`: unspaced if each word is one row or one board of it.
+    fn list(&self, size: Size) -> &List {
+        let grouped = self.word_len == size.cols() || self.word_len == size.cells();
+        let unspaced = self.words() == 1 || grouped && self.words() != size.cells();
+        if unspaced && size.cells() <= MAX_RANKED_CELLS { &self.by_char } else { &self.by_word }
+    }
+
+    /// How many cells the line holds, were it part of a board of `size`.
+    pub fn count(&self, size: Size) -> usize {
+        let one_stray_word = self.words() == 1 && self.tiles(size).iter().all(|&tile| tile == JUNK);
+        if one_stray_word { 1 } else { self.list(size).len }
+    }
+
+    /// The first cells, unchecked: some may be out of range.
+    pub fn tiles(&self, size: Size) -> &[u8] {
+        self.list(size).tiles()
+    }
+
+    /// The cells, if each is a number or a blank and there are `expected` of them.
+    pub fn exactly(&self, expected: usize, size: Size) -> Result<&[u8], Cause> {
+        let (tiles, found) = (self.tiles(size), self.count(size));
+        if let Some(word) = &self.stray {
+            Err(Cause::Stray(word.clone()))
+        } else if self.words() == 1 && self.word_len > 2 && size.cells() > MAX_RANKED_CELLS {
+            Err(Cause::Other(format!("the tiles of a {size} board need spaces between them")))
+        } else if tiles.contains(&JUNK) {
+            Err(Cause::PartlySpaced)
+        } else if found == expected {
+            Ok(tiles)
+        } else if found + 1 == size.cells() && !tiles.contains(&0) {
+            Err(Cause::NoBlank(found))
+        } else {
+            let whole = match expected {
+                _ if expected == size.cells() => format!("a {size} board has"),
+                _ if expected == size.cols() => format!("a row of a {size} board has"),
+                _ => format!("a {size} board and its goal have"),
+            };
+            let found = safe::counted(found as u64, "cell");
+            Err(Cause::Other(format!("{found} where {whole} {expected}")))
+        }
+    }
+
+    /// The line as `N` whole boards: one, or a board and its goal.
+    pub fn boards<const N: usize>(&self, size: Size) -> Result<[Board; N], Cause> {
+        let tiles = self.exactly(N * size.cells(), size)?;
+        let spaced = self.words() == tiles.len();
+        if let Some(width) =
+            self.row_len.filter(|&w| spaced && w != size.cols() && w != size.cells())
+        {
+            return Err(Cause::Shape { width, size });
+        }
+        let mut boards = [Board::standard(size); N];
+        for (board, tiles) in boards.iter_mut().zip(tiles.chunks(size.cells())) {
+            *board = Board::new(size, tiles).map_err(Cause::Tiles)?;
+        }
+        Ok(boards)
+    }
+}

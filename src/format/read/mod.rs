@@ -1,0 +1,52 @@
+//! Text to boards. [`Parser`] is the way in; `docs/input.md` lists what it accepts.
+
+mod batch;
+mod cells;
+mod collector;
+mod grid;
+mod infer;
+mod parser;
+mod plain;
+mod preamble;
+mod record;
+mod rows;
+mod table;
+mod template;
+#[cfg(test)]
+mod tests;
+#[cfg(target_arch = "x86_64")]
+mod vector;
+
+use std::io::Read;
+
+pub use batch::{Batch, Entry, Item, Level, Notice};
+pub use cells::tile_of;
+pub use infer::{ParseBoardError, parse_board};
+pub use parser::Parser;
+
+use crate::puzzle::{Goal, Size};
+
+/// A line or a table's record must be shorter than this.
+const MAX_LINE_BYTES: usize = 64 << 10;
+/// Invalid boards after these are only counted.
+pub const MAX_INVALID_SHOWN: u64 = 20;
+
+/// What the reader is told before it sees a file.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    /// `None` takes it from each file's first board.
+    pub size: Option<Size>,
+    pub goal: Goal,
+    /// Whether the problem puts a count above the boards.
+    pub counted: bool,
+    /// The board's column in a table, if it has none of the usual names.
+    pub column: Option<String>,
+    /// Whether to read a table's expected answers, and explain every invalid row.
+    pub keep_expected: bool,
+    pub expects_paths: bool,
+}
+
+/// `bytes` without a byte-order mark, and as UTF-8 if the mark says UTF-16.
+pub fn decoded<R: Read>(bytes: R) -> impl Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}

@@ -1,0 +1,185 @@
+//! Plain text: boards as lines or grids, under whatever stands above the first one.
+
+use super::batch::Level;
+use super::cells::{Cause, Cells};
+use super::collector::Collector;
+use super::grid::{self, Line};
+use super::infer::{self, Inferred};
+use super::preamble::{self, Preamble};
+use crate::format::safe::{counted, excerpt};
+use crate::puzzle::Size;
+
+const MAX_TITLES_NOTED: u64 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    Line,
+    Grid,
+}
+
+#[derive(Default)]
+pub struct Plain {
+    /// That of the last valid board, which says what a damaged line was meant to be.
+    pub layout: Option<Layout>,
+    pending: Vec<Line>,
+    gap: bool,
+    started: bool,
+    counted: bool,
+    titles: u64,
+    /// The lone number above the first board, and its line.
+    number: Option<(u64, u64)>,
+}
+
+impl Plain {
+    /// `counted` says that the problem puts a count first.
+    pub fn new(counted: bool) -> Plain {
+        Plain { counted, ..Plain::default() }
+    }
+
+    pub fn has_started(&self) -> bool {
+        self.started
+    }
+
+    /// Whether every line so far has been dealt with.
+    pub fn is_idle(&self) -> bool {
+        self.pending.is_empty()
+    }
+
+    /// Carries on after the fast path has read boards in `layout`.
+    pub fn resume(&mut self, layout: Layout) {
+        (self.layout, self.gap) = (Some(layout), false);
+    }
+
+    pub fn line(&mut self, number: u64, text: &[u8], out: &mut Collector) {
+        let cells = Cells::of(text);
+        if cells.words() == 0 {
+            return self.gap = true;
+        }
+        let after_gap = std::mem::take(&mut self.gap);
+        if let Some(size) = out.size.filter(|_| self.started && self.is_idle())
+            && cells.count(size) >= size.cells()
+        {
+            return self.whole_line(number, &cells, size, text, out);
+        }
+        self.pending.push(Line { number, after_gap, cells, text: text.to_vec() });
+        self.settle(false, out);
+    }
+
+    /// Deals with as many pending lines as can be told apart; with all of them if `at_end`.
+    pub fn settle(&mut self, at_end: bool, out: &mut Collector) {
+        while !self.is_idle() && !out.refused {
+            let step = if self.started { Plain::next_board } else { Plain::next_preamble };
+            let Some(used) = step(self, at_end, out) else { break };
+            self.pending.drain(..used);
+        }
+    }
+
+    fn next_preamble(&mut self, at_end: bool, out: &mut Collector) -> Option<usize> {
+        let size = out.size.unwrap_or(Size::EIGHT_PUZZLE);
+        let counted = self.counted && self.number.is_none();
+        let line = &self.pending[0];
+        match preamble::classify(&self.pending, size, counted, at_end)? {
+            Preamble::Number(number) if self.number.is_none() => {
+                self.number = Some((number, line.number))
+            }
+            Preamble::Title => {
+                self.titles += 1;
+                if self.titles <= MAX_TITLES_NOTED {
+                    let text = format!("skipped {} as a title", excerpt(&line.text));
+                    out.batch.notify(Level::Note, Some(line.number), text);
+                }
+            }
+            Preamble::Number(_) | Preamble::Over => {
+                self.started = true;
+                return Some(0);
+            }
+        }
+        Some(1)
+    }
+
+    fn next_board(&mut self, at_end: bool, out: &mut Collector) -> Option<usize> {
+        let (first, side) = (&self.pending[0], self.number.map(|(number, _)| number));
+        let infer = || infer::from_lines(&self.pending, side, out.is_paired(), at_end);
+        let size = match out.size.map(Inferred::Size).or_else(infer)? {
+            Inferred::Size(size) => size,
+            Inferred::Ambiguous(cause) => {
+                out.invalid(first.number, &cause, &first.text);
+                return Some(1);
+            }
+            Inferred::TooLarge => {
+                out.refuse(Some(first.number), infer::too_large());
+                return None;
+            }
+        };
+        if !self.starts_grid(size, at_end)? {
+            let line = self.pending.remove(0);
+            self.whole_line(line.number, &line.cells, size, &line.text, out);
+            return Some(0);
+        }
+        let rows = &self.pending[..grid::extent(&self.pending, size, at_end)?];
+        match grid::board(rows, size) {
+            Ok(board) => {
+                out.board(first.number, board);
+                self.layout = Some(Layout::Grid);
+            }
+            Err((row, cause)) => {
+                let text: Vec<&[u8]> = rows.iter().map(|row| row.text.trim_ascii()).collect();
+                out.invalid(rows[row].number, &cause, &text.join(&b" / "[..]));
+            }
+        }
+        Some(rows.len())
+    }
+
+    fn starts_grid(&self, size: Size, at_end: bool) -> Option<bool> {
+        let first = &self.pending[0];
+        Some(match self.layout {
+            _ if !first.is_row(size) => false,
+            _ if first.is_sound_row(size) => true,
+            Some(layout) => layout == Layout::Grid,
+            None if self.pending.len() == 1 && !at_end => return None,
+            None => self.pending.get(1).is_some_and(|next| next.is_sound_row(size)),
+        })
+    }
+
+    fn whole_line(
+        &mut self,
+        number: u64,
+        cells: &Cells,
+        size: Size,
+        text: &[u8],
+        out: &mut Collector,
+    ) {
+        if out.whole_line(number, cells, size, text) {
+            self.layout = Some(Layout::Line);
+        }
+    }
+
+    /// Keeps the place of a line that could not be looked at.
+    pub fn unreadable(&mut self, number: u64, cause: &Cause, text: &[u8], out: &mut Collector) {
+        self.settle(true, out);
+        self.started = true;
+        out.invalid(number, cause, text);
+    }
+
+    /// Says what is wrong with the file as a whole.
+    pub fn finish(&mut self, out: &mut Collector) {
+        let boards = counted(out.boards, "board");
+        let is_side =
+            |number| out.size.is_some_and(|size| size.is_square() && size.rows() as u64 == number);
+        match self.number {
+            Some((number, line)) if number != out.boards && out.boards == 0 => {
+                out.refuse(Some(line), format!("no board after the number {number}"));
+            }
+            None if out.boards == 0 && self.titles > 0 => {
+                let hint = "in a table, name the board's column with --column";
+                out.refuse(None, format!("there is text but no board ({hint})"));
+            }
+            Some((number, line)) if number != out.boards && !is_side(number) => {
+                let text =
+                    format!("{number} is neither a count nor a side length: {boards} follow");
+                out.batch.notify(Level::Warning, Some(line), text);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Other people's text, made harmless for a terminal or a spreadsheet.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::path::Path;
+
+const EXCERPT_CHARS: usize = 60;
+
+/// Control characters, and the invisible ones that reorder text or that XML forbids.
+fn is_unsafe(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+        || matches!(c, '\u{FFFE}' | '\u{FFFF}')
+}
+
+/// One line of text, with unsafe characters and bytes that are not UTF-8 written as escapes.
+pub fn escaped(text: impl AsRef<[u8]>) -> String {
+    let mut shown = String::with_capacity(text.as_ref().len());
+    for chunk in text.as_ref().utf8_chunks() {
+        for c in chunk.valid().chars() {
+            match c {
+                '\t' | '\n' | '\r' => shown.extend(c.escape_default()),
+                _ if c.is_ascii_control() => _ = write!(shown, "\\x{:02x}", u32::from(c)),
+                _ if is_unsafe(c) => shown.extend(c.escape_unicode()),
+                _ => shown.push(c),
+            }
+        }
+        chunk.invalid().iter().for_each(|byte| _ = write!(shown, "\\x{byte:02x}"));
+    }
+    shown
+}
+
+/// Like [`escaped`], but lines stay lines.
+pub fn escaped_lines(text: impl AsRef<[u8]>) -> String {
+    let lines = text.as_ref().trim_ascii_end().split(|&byte| byte == b'\n');
+    let shown = lines.map(|line| escaped(line.trim_ascii_end()).replace("\\t", "    "));
+    shown.collect::<Vec<_>>().join("\n")
+}
+
+/// The start of `text`, escaped and in backquotes.
+pub fn excerpt(text: impl AsRef<[u8]>) -> String {
+    let text = text.as_ref().trim_ascii();
+    let shown = escaped(&text[..text.len().min(4 * EXCERPT_CHARS + 4)]);
+    match shown.char_indices().nth(EXCERPT_CHARS) {
+        Some((cut, _)) => format!("`{}…`", &shown[..cut]),
+        None => format!("`{shown}`"),
+    }
+}
+
+pub fn path(path: &Path) -> String {
+    escaped(path.as_os_str().as_encoded_bytes())
+}
+
+/// A CSV field that a spreadsheet will not run as a formula. Whole numbers stay numbers.
+pub fn spreadsheet(text: &str) -> Cow<'_, str> {
+    let formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if formula && text.parse::<i64>().is_err() { format!("'{text}").into() } else { text.into() }
+}
+
+/// "1 board", "2 boards".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_terminal_controls_and_stray_bytes() {
+        assert_eq!(escaped(b"a\x1b[2J\xff\n\xc2\x9b"), r"a\x1b[2J\xff\n\u{9b}");
+        assert_eq!(escaped("数字\u{202e}"), r"数字\u{202e}");
+    }
+
+    #[test]
+    fn cuts_long_text_between_characters() {
+        assert_eq!(excerpt("é".repeat(500)), format!("`{}…`", "é".repeat(60)));
+    }
+
+    #[test]
+    fn formulas_become_text() {
+        assert_eq!(spreadsheet("=1+1.in"), "'=1+1.in");
+        assert_eq!(spreadsheet(" @x"), "' @x");
+        assert_eq!(spreadsheet("-1"), "-1");
+    }
+}

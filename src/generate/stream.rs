@@ -1,0 +1,72 @@
+//! A sampler's boards as text, made in parallel and written in order.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::{GenError, Sampler};
+use crate::batch::{InOrder, Pool};
+use crate::format::InputWriter;
+use crate::puzzle::Puzzle;
+use crate::search::Solver;
+
+/// Gives `sink` the text of all boards, piece by piece, each with its number of boards.
+pub fn write_boards<E: From<GenError> + Send>(
+    pool: &Pool<Solver>,
+    sampler: &Sampler,
+    writer: &InputWriter,
+    mut sink: impl FnMut(&[u8], u64) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    sink(writer.header(sampler.count).as_bytes(), 0)?;
+    let (count, grain) = (sampler.count, sampler.grain());
+    let ranges = (0..count.div_ceil(grain))
+        .map(|job| job * grain..count.min((job * grain).saturating_add(grain)));
+    let jobs = InOrder::new(ranges, if grain == 1 { 256 } else { 4 });
+    if !sampler.distinct {
+        let work = |solver: &mut Solver, numbers: Range<u64>| {
+            let mut text = Vec::with_capacity(grain as usize * 20);
+            for nth in numbers.clone() {
+                writer.write(sampler.nth(nth, solver)?, &mut text);
+            }
+            Ok::<_, GenError>((text, numbers.end - numbers.start))
+        };
+        return pool.run(jobs, work, |made| {
+            made.map_err(E::from).and_then(|(text, count)| sink(&text, count))
+        });
+    }
+    let mut distinct =
+        Distinct { sampler, seen: Default::default(), solver: pool.any_worker().sibling() };
+    let work = |solver: &mut Solver, numbers: Range<u64>| -> Result<Vec<_>, GenError> {
+        numbers.map(|nth| Ok((nth, sampler.nth(nth, solver)?))).collect()
+    };
+    pool.run(jobs, work, |drawn| {
+        let (drawn, mut text) = (drawn?, Vec::new());
+        for &(nth, puzzle) in &drawn {
+            writer.write(distinct.admit(nth, puzzle)?, &mut text);
+        }
+        sink(&text, drawn.len() as u64)
+    })
+}
+
+/// Replaces repeats, in order, so that the result does not depend on the thread count.
+struct Distinct<'a> {
+    sampler: &'a Sampler,
+    /// The unsolvable boards so far, and the solvable ones, by their keys.
+    seen: [HashSet<(u64, u64)>; 2],
+    solver: Solver,
+}
+
+impl Distinct<'_> {
+    fn admit(&mut self, nth: u64, mut puzzle: Puzzle) -> Result<Puzzle, GenError> {
+        let mut attempt = 0;
+        loop {
+            let solvable = puzzle.is_solvable();
+            let seen = &mut self.seen[usize::from(solvable)];
+            if seen.insert((puzzle.board.key(), puzzle.goal.key())) {
+                return Ok(puzzle);
+            }
+            let used_up = seen.len() as u64 >= self.sampler.population(solvable);
+            puzzle = self.sampler.retry(nth, attempt, solvable != used_up, &mut self.solver)?;
+            attempt += 1;
+        }
+    }
+}

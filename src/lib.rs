@@ -1,0 +1,33 @@
+//! Optimal solving of the 8-puzzle, and of other sliding-tile puzzles of up to 16 cells.
+//!
+//! A [`Board`] is a valid arrangement, a [`Solver`] finds its shortest path, and [`solve_stream`]
+//! answers a whole stream of boards on all cores, as `tilejudge solve` does. Judging, generating and
+//! stress-testing are offered by the command only.
+//!
+//! ```
+//! use tilejudge::{Board, Engine, Solver};
+//!
+//! let board: Board = "8 6 7 2 5 4 3 x 1".parse()?;
+//! let path = Solver::new(Engine::Auto).solve(board, Board::standard(board.size()))?;
+//! assert_eq!(path.map(|moves| moves.len()), Some(31));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+// A module imports only from those below it.
+mod cli;
+mod generate;
+mod batch;
+mod format;
+mod search;
+mod puzzle;
+
+#[cfg(test)]
+mod testing;
+
+pub use batch::{StreamError, StreamOptions, StreamSummary, solve_stream};
+/// The binary's entry point; not part of the library's interface.
+#[doc(hidden)]
+pub use cli::run_command_line;
+pub use format::read::ParseBoardError;
+pub use puzzle::{Board, BoardError, Move, Size, SizeError};
+pub use search::{Engine, SolveError, Solver};

@@ -1,0 +1,193 @@
+//! An arrangement of tiles.
+
+use std::fmt;
+
+use super::{MAX_CELLS, Move, Size};
+
+const NIBBLES: u64 = 0x1111_1111_1111_1111;
+
+/// An arrangement of the tiles 1, 2, … and one blank. A board that exists is valid, though it may
+/// not be solvable.
+///
+/// ```
+/// use tilejudge::{Board, Move};
+///
+/// let board: Board = "1 2 3 4 5 6 7 x 8".parse()?;
+/// assert_eq!(board.moved(Move::Right), Some(Board::standard(board.size())));
+/// assert_eq!(board.moved(Move::Down), None);
+/// # Ok::<(), tilejudge::ParseBoardError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Board {
+    /// Four bits a cell, the first cell lowest; the blank is 0.
+    packed: u64,
+    size: Size,
+}
+
+/// Why some tiles are not a [`Board`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(transparent)]
+pub struct BoardError(Flaw);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+enum Flaw {
+    #[error("{found} cells where a {size} board has {}", size.cells())]
+    Count { found: usize, size: Size },
+    #[error("tile {tile} is out of range: a {size} board has tiles 1 to {}", size.cells() - 1)]
+    Range { tile: u8, size: Size },
+    #[error("{} appears {} and {} is missing", name("tile ", *tile), times(*count), name("", *missing))]
+    Repeat { tile: u8, count: usize, missing: u8 },
+}
+
+fn name(prefix: &str, tile: u8) -> String {
+    if tile == 0 { "the blank".into() } else { format!("{prefix}{tile}") }
+}
+
+fn times(count: usize) -> String {
+    if count == 2 { "twice".into() } else { format!("{count} times") }
+}
+
+impl Board {
+    /// A board from its tiles in row order, with 0 for the blank.
+    pub fn new(size: Size, tiles: &[u8]) -> Result<Board, BoardError> {
+        if tiles.len() != size.cells() {
+            return Err(BoardError(Flaw::Count { found: tiles.len(), size }));
+        }
+        let (mut seen, mut repeated) = (0u32, None);
+        for &tile in tiles {
+            if usize::from(tile) >= size.cells() {
+                return Err(BoardError(Flaw::Range { tile, size }));
+            }
+            if seen >> tile & 1 == 1 {
+                repeated = repeated.or(Some(tile));
+            }
+            seen |= 1 << tile;
+        }
+        match repeated {
+            None => Ok(Board::from_permutation(size, tiles.iter().copied())),
+            Some(tile) => {
+                let count = tiles.iter().filter(|&&other| other == tile).count();
+                Err(BoardError(Flaw::Repeat { tile, count, missing: seen.trailing_ones() as u8 }))
+            }
+        }
+    }
+
+    /// The usual goal: the tiles in order, then the blank.
+    pub fn standard(size: Size) -> Board {
+        Board::ordered(size, size.cells() - 1)
+    }
+
+    /// The board's shape.
+    pub fn size(self) -> Size {
+        self.size
+    }
+
+    /// The tiles in row order, with 0 for the blank.
+    pub fn tiles(self) -> impl Iterator<Item = u8> {
+        (0..self.size.cells()).map(move |cell| self.tile(cell))
+    }
+
+    /// The board after one move, unless that would take the blank off the board.
+    pub fn moved(self, step: Move) -> Option<Board> {
+        let blank = self.blank();
+        self.size.neighbour(blank, step).map(|cell| self.swapped(blank, cell))
+    }
+
+    /// Whether some sequence of moves turns this board into `goal`.
+    pub fn can_reach(self, goal: Board) -> bool {
+        self.size == goal.size && self.parity() == goal.parity()
+    }
+
+    /// The caller vouches that `tiles` holds each tile of `size` once.
+    pub(super) fn from_permutation(size: Size, tiles: impl Iterator<Item = u8>) -> Board {
+        let place = |packed, (cell, tile): (usize, u8)| packed | u64::from(tile) << (4 * cell);
+        Board { packed: tiles.enumerate().fold(0, place), size }
+    }
+
+    /// The tiles in order around a blank at `blank`. Relabelling turns any goal into one of these.
+    pub(crate) fn ordered(size: Size, blank: usize) -> Board {
+        let tile = |cell: usize| if cell == blank { 0 } else { cell + usize::from(cell < blank) };
+        Board::from_permutation(size, (0..size.cells()).map(|cell| tile(cell) as u8))
+    }
+
+    /// The tiles as one number, which tells boards of one size apart and gives them an order.
+    pub(crate) fn key(self) -> u64 {
+        self.packed
+    }
+
+    /// The caller vouches that `key` is that of a board of `size`.
+    pub(crate) fn from_key(size: Size, key: u64) -> Board {
+        Board { packed: key, size }
+    }
+
+    pub(crate) fn tile(self, cell: usize) -> u8 {
+        (self.packed >> (4 * cell) & 15) as u8
+    }
+
+    /// The cell that holds the blank.
+    pub(crate) fn blank(self) -> usize {
+        let zeros = self.packed.wrapping_sub(NIBBLES) & !self.packed & (NIBBLES << 3);
+        zeros.trailing_zeros() as usize / 4
+    }
+
+    pub(crate) fn swapped(self, a: usize, b: usize) -> Board {
+        let change = u64::from(self.tile(a) ^ self.tile(b));
+        Board { packed: self.packed ^ change << (4 * a) ^ change << (4 * b), ..self }
+    }
+
+    /// The board with its last two tiles swapped, which no moves can undo.
+    pub(crate) fn twin(self) -> Board {
+        let (last, blank) = (self.size.cells() - 1, self.blank());
+        self.swapped(last - usize::from(blank == last), last - 1 - usize::from(blank >= last - 1))
+    }
+
+    /// Renames tiles so that `from` would become `to`. Both must have the blank in the same cell.
+    pub(crate) fn relabelled(self, from: Board, to: Board) -> Board {
+        if from == to {
+            return self;
+        }
+        let mut names = [0; MAX_CELLS];
+        from.tiles().zip(to.tiles()).for_each(|(old, new)| names[usize::from(old)] = new);
+        Board::from_permutation(self.size, self.tiles().map(|tile| names[usize::from(tile)]))
+    }
+
+    /// For each tile in row order, the number of smaller tiles after it: the Lehmer code.
+    pub(super) fn inversions(self) -> impl Iterator<Item = u32> {
+        // Nibble `t` counts the tiles below `t` that are still to come.
+        let mut smaller: u64 = 0xEDCB_A987_6543_2100;
+        let before_blank = (1 << (4 * self.blank())) - 1;
+        let tiles = self.packed & before_blank | self.packed >> 4 & !before_blank;
+        (0..self.size.cells() - 1).map(move |nth| {
+            let shift = 4 * (tiles >> (4 * nth) & 15);
+            let count = smaller >> shift & 15;
+            smaller -= NIBBLES << 4 << shift;
+            count as u32
+        })
+    }
+
+    /// What no move changes: 0 or 1.
+    pub(crate) fn parity(self) -> u32 {
+        self.inversions().sum::<u32>() & 1 ^ self.size.row_parity(self.blank())
+    }
+}
+
+/// One spaced line with `x` for the blank. Rows of a board that is not square are split by `/`,
+/// so that the text says its own size.
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (cell, tile) in self.tiles().enumerate() {
+            if cell > 0 {
+                let new_row = !self.size.is_square() && cell % self.size.cols() == 0;
+                f.write_str(if new_row { " / " } else { " " })?;
+            }
+            if tile == 0 { f.write_str("x")? } else { write!(f, "{tile}")? }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Board({self})")
+    }
+}

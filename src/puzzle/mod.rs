@@ -1,0 +1,13 @@
+//! The puzzle itself: boards, moves, goals, solvability and rank. No I/O.
+
+mod board;
+mod goal;
+mod moves;
+mod rank;
+mod size;
+
+pub use board::{Board, BoardError};
+pub use goal::{Goal, Puzzle};
+pub use moves::Move;
+pub use rank::{MAX_RANKED_CELLS, Rank, factorial};
+pub use size::{MAX_CELLS, Size, SizeError};

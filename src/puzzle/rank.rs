@@ -1,0 +1,121 @@
+//! A dense numbering of small boards.
+//!
+//! A board's index is `blank × (cells − 1)! + order`, where `order` is the lexicographic rank of its
+//! tiles read without the blank. A horizontal move leaves `order` alone. Indices `2k` and `2k + 1`
+//! differ by a swap of the last two tiles, so exactly one of them can reach a given goal, and a
+//! search needs only one slot for the pair.
+
+use super::{Board, MAX_CELLS, Size};
+
+/// The largest boards that are ranked, and so the largest that a BFS can hold.
+pub const MAX_RANKED_CELLS: usize = 10;
+
+#[inline]
+pub fn factorial(n: usize) -> u64 {
+    const FACTORIALS: [u64; MAX_CELLS + 1] = {
+        let (mut table, mut n) = ([1; MAX_CELLS + 1], 1);
+        while n < table.len() {
+            table[n] = table[n - 1] * n as u64;
+            n += 1;
+        }
+        table
+    };
+    FACTORIALS[n]
+}
+
+/// A board's index, shifted left to make room for its parity.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Rank(u32);
+
+impl Rank {
+    pub fn of(board: Board) -> Rank {
+        let tiles = board.size().cells() as u32 - 1;
+        debug_assert!((tiles as usize) < MAX_RANKED_CELLS);
+        let digits = board.inversions().zip((1..tiles + 1).rev());
+        let index = digits.fold(board.blank() as u32, |index, (digit, base)| index * base + digit);
+        Rank(index << 1 | board.parity())
+    }
+
+    pub fn index(self) -> u32 {
+        self.0 >> 1
+    }
+
+    pub fn parity(self) -> u32 {
+        self.0 & 1
+    }
+
+    #[inline]
+    pub fn board(self, size: Size) -> Board {
+        Board::nth(size, self.index())
+    }
+}
+
+impl Board {
+    /// The board of `size` with this index, which must be below `cells!`.
+    #[inline]
+    pub(crate) fn nth(size: Size, index: u32) -> Board {
+        let tiles = size.cells() - 1;
+        let (mut rest, mut digits) = (index, 0u64);
+        for base in 1..tiles as u32 + 1 {
+            digits = digits << 4 | u64::from(rest % base);
+            rest /= base;
+        }
+        Board::from_digits(size, rest as usize, |_| {
+            let digit = digits & 15;
+            digits >>= 4;
+            digit
+        })
+    }
+
+    /// The board whose Lehmer code `digit` gives, but for the last choice, which makes its
+    /// [`Board::parity`] come out as `parity`.
+    #[inline]
+    pub(crate) fn with_parity(
+        size: Size,
+        blank: usize,
+        parity: u32,
+        mut digit: impl FnMut(u64) -> u64,
+    ) -> Board {
+        let mut wanted = u64::from(parity ^ size.row_parity(blank));
+        Board::from_digits(size, blank, |base| {
+            let digit = if base == 2 { wanted & 1 } else { digit(base) };
+            wanted ^= digit;
+            digit
+        })
+    }
+
+    /// The board with this blank whose Lehmer code `digit` gives, when told each base in turn.
+    #[inline]
+    fn from_digits(size: Size, blank: usize, mut digit: impl FnMut(u64) -> u64) -> Board {
+        let count = size.cells() as u64 - 1;
+        let (mut unused, mut tiles): (u64, u64) = (0x0FED_CBA9_8765_4321, 0);
+        for base in (2..count + 1).rev() {
+            let shift = 4 * digit(base);
+            let below = (1 << shift) - 1;
+            tiles = (tiles | unused >> shift & 15).rotate_right(4);
+            unused = unused & below | unused >> 4 & !below;
+        }
+        let tiles = (tiles | unused & 15).rotate_left(4 * (count as u32 - 1));
+        let before_blank = (1 << (4 * blank)) - 1;
+        Board::from_key(size, tiles & before_blank | (tiles & !before_blank) << 4)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranking_undoes_unranking_and_twins_share_a_slot() {
+        for size in Size::all().filter(|size| size.cells() <= 9) {
+            for index in 0..factorial(size.cells()) as u32 {
+                let board = Board::nth(size, index);
+                assert_eq!(Board::new(size, &board.tiles().collect::<Vec<_>>()), Ok(board));
+                assert_eq!(Rank::of(board).index(), index);
+                assert_eq!(Rank::of(board.twin()).index(), index ^ 1);
+                assert!(!board.can_reach(board.twin()));
+            }
+        }
+    }
+}

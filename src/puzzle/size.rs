@@ -1,0 +1,110 @@
+//! The shape of a board.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::Move;
+
+/// The most cells a board can have: each takes four bits of a `u64`.
+pub const MAX_CELLS: usize = 16;
+
+/// Rows by columns: each side is 2 or more, and there are 16 cells at most.
+///
+/// ```
+/// let size: tilejudge::Size = "2x4".parse()?;
+/// assert_eq!((size.rows(), size.cols(), size.cells()), (2, 4, 8));
+/// # Ok::<(), tilejudge::SizeError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Size {
+    rows: u8,
+    cols: u8,
+}
+
+/// Why a [`Size`] could not be made.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(transparent)]
+pub struct SizeError(Flaw);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+enum Flaw {
+    #[error("a size is written ROWSxCOLS, such as 3x3")]
+    Syntax,
+    #[error("{0}x{1} is too thin: each side must be 2 or more")]
+    Thin(usize, usize),
+    #[error("{0}x{1} is too large: the limit is {MAX_CELLS} cells")]
+    Large(usize, usize),
+}
+
+impl Size {
+    pub(crate) const EIGHT_PUZZLE: Size = Size { rows: 3, cols: 3 };
+    pub(crate) const FIFTEEN_PUZZLE: Size = Size { rows: 4, cols: 4 };
+
+    /// Fails if a side is under 2 or there would be more than 16 cells.
+    pub fn new(rows: usize, cols: usize) -> Result<Size, SizeError> {
+        if rows < 2 || cols < 2 {
+            Err(SizeError(Flaw::Thin(rows, cols)))
+        } else if rows.saturating_mul(cols) > MAX_CELLS {
+            Err(SizeError(Flaw::Large(rows, cols)))
+        } else {
+            Ok(Size { rows: rows as u8, cols: cols as u8 })
+        }
+    }
+
+    /// The number of rows.
+    pub fn rows(self) -> usize {
+        self.rows.into()
+    }
+
+    /// The number of columns.
+    pub fn cols(self) -> usize {
+        self.cols.into()
+    }
+
+    /// The number of cells, the blank's included.
+    pub fn cells(self) -> usize {
+        self.rows() * self.cols()
+    }
+
+    /// Every size there is.
+    pub(crate) fn all() -> impl Iterator<Item = Size> {
+        (2..=8).flat_map(|rows| (2..=8).filter_map(move |cols| Size::new(rows, cols).ok()))
+    }
+
+    pub(crate) fn is_square(self) -> bool {
+        self.rows == self.cols
+    }
+
+    /// The blank's part in a board's parity. A vertical move takes a tile past `cols - 1` others, so
+    /// on an even width it flips the inversions' parity along with the blank's row.
+    pub(super) fn row_parity(self, blank: usize) -> u32 {
+        if self.cols.is_multiple_of(2) { u32::from(blank as u8 / self.cols) & 1 } else { 0 }
+    }
+
+    /// The cell one step from `cell`, unless that is off the board.
+    pub(crate) fn neighbour(self, cell: usize, step: Move) -> Option<usize> {
+        let col = || usize::from(cell as u8 % self.cols);
+        match step {
+            Move::Down => Some(cell + self.cols()).filter(|&below| below < self.cells()),
+            Move::Left => (col() > 0).then(|| cell - 1),
+            Move::Right => (col() + 1 < self.cols()).then_some(cell + 1),
+            Move::Up => cell.checked_sub(self.cols()),
+        }
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.rows, self.cols)
+    }
+}
+
+impl FromStr for Size {
+    type Err = SizeError;
+
+    fn from_str(text: &str) -> Result<Size, SizeError> {
+        let (rows, cols) = text.split_once(['x', 'X', '×']).ok_or(SizeError(Flaw::Syntax))?;
+        let side = |text: &str| text.trim().parse().map_err(|_| SizeError(Flaw::Syntax));
+        Size::new(side(rows)?, side(cols)?)
+    }
+}

@@ -1,0 +1,114 @@
+//! The `bfs` engine: a fresh search for every board, from both ends.
+//!
+//! Two searches of half the depth meet after about 2,500 boards where one would see 90,000. Marks in
+//! the visited buffer carry a generation stamp, so starting over costs an increment, not a clear.
+
+use std::hint::select_unpredictable;
+
+use super::frontier::Frontier;
+use super::steps::{Steps, slot};
+use crate::puzzle::{Move, Puzzle, Rank, Size};
+
+/// A mark is `generation << 7 | side << 6 | depth`.
+const GENERATION: u16 = 1 << 7;
+const FROM_GOAL: u16 = 1 << 6;
+
+pub struct Bfs {
+    pub size: Size,
+    /// Boards expanded over all searches so far.
+    pub work: usize,
+    steps: Steps,
+    visited: Vec<u16>,
+    stamp: u16,
+    from_board: Frontier,
+    from_goal: Frontier,
+}
+
+impl Bfs {
+    pub fn new(size: Size) -> Bfs {
+        let steps = Steps::new(size);
+        let visited = vec![0; steps.slots()];
+        let (from_board, from_goal) = Default::default();
+        Bfs { size, work: 0, steps, visited, stamp: 0, from_board, from_goal }
+    }
+
+    /// The distance of a solvable puzzle; also appends its path if asked.
+    pub fn search(&mut self, puzzle: Puzzle, path: Option<&mut Vec<Move>>) -> u8 {
+        if puzzle.board == puzzle.goal {
+            return 0;
+        }
+        let (board, goal) = (Rank::of(puzzle.board).index(), Rank::of(puzzle.goal).index());
+        self.restart(board, goal);
+        while !self.expand(0) && !self.expand(FROM_GOAL) {}
+        let distance = self.from_board.depth + self.from_goal.depth;
+        if let Some(path) = path {
+            self.mark_shortest_paths(distance);
+            self.descend(board, distance, path);
+        }
+        distance
+    }
+
+    fn restart(&mut self, board: u32, goal: u32) {
+        self.stamp = self.stamp.checked_add(GENERATION).unwrap_or_else(|| {
+            self.visited.fill(0);
+            GENERATION
+        });
+        self.visited[slot(board)] = self.stamp;
+        self.visited[slot(goal)] = self.stamp | FROM_GOAL;
+        self.from_board.restart(&self.steps, board);
+        self.from_goal.restart(&self.steps, goal);
+    }
+
+    /// Grows one side by a layer, and says whether it touched the other side.
+    fn expand(&mut self, side: u16) -> bool {
+        let frontier = if side == FROM_GOAL { &mut self.from_goal } else { &mut self.from_board };
+        let (visited, stamp) = (self.visited.as_mut_slice(), self.stamp);
+        let mark = stamp | side | u16::from(frontier.depth + 1);
+        let mut met = false;
+        self.work += frontier.len();
+        frontier.expand(&self.steps, |index, _| {
+            let entry = &mut visited[slot(index)];
+            let new = *entry < stamp;
+            met |= (*entry ^ mark) / FROM_GOAL == 1;
+            *entry = select_unpredictable(new, mark, *entry);
+            new
+        });
+        met
+    }
+
+    /// Carries the goal side's marks on to the board, through the boards on a shortest path only.
+    fn mark_shortest_paths(&mut self, distance: u8) {
+        if self.from_goal.depth == self.from_board.depth {
+            // The goal side moved last, and its layer lacks the boards where the sides met.
+            self.from_goal.retreat();
+        }
+        let (visited, stamp) = (self.visited.as_mut_slice(), self.stamp);
+        while self.from_goal.depth < distance {
+            let depth = u16::from(self.from_goal.depth + 1);
+            self.from_goal.expand(&self.steps, |index, _| {
+                let on_path = visited[slot(index)] == stamp | (u16::from(distance) - depth);
+                if on_path {
+                    visited[slot(index)] = stamp | FROM_GOAL | depth;
+                }
+                on_path
+            });
+        }
+    }
+
+    fn descend(&self, mut index: u32, distance: u8, path: &mut Vec<Move>) {
+        for left in (0..distance).rev() {
+            let closer = self.stamp | FROM_GOAL | u16::from(left);
+            let mut steps = self.steps.from(self.steps.blank(index));
+            let step = steps
+                .find(|step| self.visited[slot(step.apply(index))] == closer)
+                .expect("a board on a shortest path has a neighbour one move closer");
+            path.push(step.direction);
+            index = step.apply(index);
+        }
+    }
+
+    #[cfg(test)]
+    pub fn buffer_address(&self) -> usize {
+        self.visited.as_ptr().addr()
+    }
+}

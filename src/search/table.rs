@@ -1,0 +1,86 @@
+//! The `table` engine: one BFS outward from the goal, paused between boards.
+//!
+//! The visited buffer keeps each board's distance and its first move toward the goal, in one byte.
+//! The search resumes only as deep as a board needs, and every later board costs one look-up.
+
+use std::hint::select_unpredictable;
+
+use super::frontier::Frontier;
+use super::steps::{Steps, slot};
+use super::{Answer, PackedAnswer};
+use crate::puzzle::{Board, Move, Rank};
+
+/// An entry is `distance << 2 | move`. No board of 10 cells is more than 55 moves from its goal.
+const UNSEEN: u8 = u8::MAX;
+
+pub struct Table {
+    pub goal: Board,
+    parity: u32,
+    steps: Steps,
+    visited: Vec<u8>,
+    frontier: Frontier,
+}
+
+impl Table {
+    pub fn new(goal: Board) -> Table {
+        let (steps, rank) = (Steps::new(goal.size()), Rank::of(goal));
+        let mut visited = vec![UNSEEN; steps.slots()];
+        visited[slot(rank.index())] = 0;
+        let mut frontier = Frontier::default();
+        frontier.restart(&steps, rank.index());
+        Table { goal, parity: rank.parity(), steps, visited, frontier }
+    }
+
+    /// The distance of a board that can reach the goal.
+    pub fn distance(&mut self, index: u32) -> u8 {
+        while self.visited[slot(index)] == UNSEEN {
+            self.deepen();
+        }
+        self.visited[slot(index)] >> 2
+    }
+
+    fn deepen(&mut self) {
+        let (visited, depth) = (self.visited.as_mut_slice(), self.frontier.depth + 1);
+        self.frontier.expand(&self.steps, move |index, back| {
+            let entry = &mut visited[slot(index)];
+            let new = *entry == UNSEEN;
+            *entry = (*entry).min(depth << 2 | back as u8);
+            new
+        });
+    }
+
+    /// Appends an answer for each of `ranks`.
+    pub fn answer_all(&mut self, ranks: &[Rank], answers: &mut Vec<PackedAnswer>) {
+        let start = answers.len();
+        let unseen = Answer::Moves(UNSEEN >> 2).pack();
+        let (visited, parity) = (self.visited.as_slice(), self.parity);
+        answers.extend(ranks.iter().map(|rank| {
+            let moves = Answer::Moves(visited[slot(rank.index())] >> 2).pack();
+            select_unpredictable(rank.parity() == parity, moves, Answer::Unsolvable.pack())
+        }));
+        // Not `contains`: a scan with no early exit is vectorised.
+        if answers[start..].iter().fold(false, |any, &answer| any | (answer == unseen)) {
+            for (answer, rank) in answers[start..].iter_mut().zip(ranks) {
+                if *answer == unseen {
+                    *answer = Answer::Moves(self.distance(rank.index())).pack();
+                }
+            }
+        }
+    }
+
+    /// Appends the path of a board whose distance has been asked for.
+    pub fn path(&self, mut index: u32, path: &mut Vec<Move>) {
+        let mut blank = self.steps.blank(index);
+        path.extend((0..self.visited[slot(index)] >> 2).map(|_| {
+            let direction = Move::ALL[usize::from(self.visited[slot(index)] & 3)];
+            let step = self.steps.get(blank, direction).expect("the BFS came by this move");
+            (index, blank) = (step.apply(index), step.to);
+            direction
+        }));
+    }
+
+    #[cfg(test)]
+    pub fn buffer_address(&self) -> usize {
+        self.visited.as_ptr().addr()
+    }
+}

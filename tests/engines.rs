@@ -1,0 +1,147 @@
+//! The engines against a plain BFS that shares no code with them, and against published counts.
+
+use std::collections::{HashMap, VecDeque};
+use std::io::Read;
+use std::num::NonZero;
+use std::sync::LazyLock;
+
+use tilejudge::{Board, Engine, Size, Solver, StreamOptions, solve_stream};
+
+/// Boards at each distance from the standard goal (OEIS A089473).
+const EIGHT_PUZZLE_COUNTS: [usize; 32] = [
+    1, 2, 4, 8, 16, 20, 39, 62, 116, 152, 286, 396, 748, 1024, 1893, 2512, 4485, 5638, 9529, 10878,
+    16993, 17110, 23952, 20224, 24047, 15578, 14560, 6274, 3910, 760, 221, 2,
+];
+
+static DISTANCES: LazyLock<HashMap<Vec<u8>, usize>> = LazyLock::new(|| {
+    let goal = vec![1, 2, 3, 4, 5, 6, 7, 8, 0];
+    let (mut distances, mut queue) = (HashMap::from([(goal.clone(), 0)]), VecDeque::from([goal]));
+    while let Some(tiles) = queue.pop_front() {
+        for (_, next) in neighbours(&tiles) {
+            if !distances.contains_key(&next) {
+                distances.insert(next.clone(), distances[&tiles] + 1);
+                queue.push_back(next);
+            }
+        }
+    }
+    distances
+});
+
+/// In alphabetical order.
+fn neighbours(tiles: &[u8]) -> Vec<(char, Vec<u8>)> {
+    let blank = tiles.iter().position(|&tile| tile == 0).unwrap() as i32;
+    let moves = [
+        ('d', 3, blank < 6),
+        ('l', -1, blank % 3 > 0),
+        ('r', 1, blank % 3 < 2),
+        ('u', -3, blank > 2),
+    ];
+    let apply = |(letter, step, _): (char, i32, bool)| {
+        let mut next = tiles.to_vec();
+        next.swap(blank as usize, (blank + step) as usize);
+        (letter, next)
+    };
+    moves.into_iter().filter(|(_, _, legal)| *legal).map(apply).collect()
+}
+
+fn arrangements(cells: u8) -> impl Iterator<Item = Vec<u8>> {
+    std::iter::successors(Some((0..cells).collect::<Vec<u8>>()), |tiles| {
+        let pivot = tiles.windows(2).rposition(|pair| pair[0] < pair[1])?;
+        let mut next = tiles.clone();
+        next.swap(pivot, tiles.iter().rposition(|&tile| tile > tiles[pivot])?);
+        next[pivot + 1..].reverse();
+        Some(next)
+    })
+}
+
+fn line(tiles: &[u8]) -> String {
+    tiles.iter().map(|tile| tile.to_string()).collect::<Vec<_>>().join(" ") + "\n"
+}
+
+fn expected(tiles: &[u8]) -> String {
+    DISTANCES.get(tiles).map_or("-1\n".into(), |distance| format!("{distance}\n"))
+}
+
+fn solve(input: impl Read + Send, engine: Engine, jobs: usize, goal: Option<Board>) -> String {
+    let (mut options, mut output) = (StreamOptions::default(), Vec::new());
+    (options.engine, options.jobs, options.goal) = (engine, NonZero::new(jobs), goal);
+    assert_eq!(solve_stream(input, &mut output, &options).unwrap().invalid, 0);
+    String::from_utf8(output).unwrap()
+}
+
+fn counts_by_depth(answers: &str) -> Vec<usize> {
+    let mut counts = Vec::new();
+    for depth in answers.lines().filter_map(|answer| answer.parse::<usize>().ok()) {
+        counts.resize(counts.len().max(depth + 1), 0);
+        counts[depth] += 1;
+    }
+    counts
+}
+
+#[test]
+fn every_arrangement_in_order_on_every_engine_and_thread_count() {
+    let input: String = arrangements(9).map(|tiles| line(&tiles)).collect();
+    let right: String = arrangements(9).map(|tiles| expected(&tiles)).collect();
+    for (engine, jobs) in
+        [(Engine::Auto, 1), (Engine::Auto, 2), (Engine::Table, 8), (Engine::Bfs, 8)]
+    {
+        assert!(solve(input.as_bytes(), engine, jobs, None) == right, "{engine} on {jobs} threads");
+    }
+    let counts = counts_by_depth(&right);
+    assert_eq!(counts, EIGHT_PUZZLE_COUNTS);
+    assert_eq!(counts.iter().sum::<usize>(), 181_440);
+    assert_eq!(
+        counts.iter().enumerate().map(|(depth, count)| depth * count).sum::<usize>(),
+        3_986_672
+    );
+}
+
+/// Hands out its bytes so many at a time.
+struct Trickle<'a>(&'a [u8], usize);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let most = self.1.min(buffer.len());
+        self.0.read(&mut buffer[..most])
+    }
+}
+
+#[test]
+fn order_holds_wherever_a_block_ends() {
+    let boards: Vec<Vec<u8>> = arrangements(9).step_by(3571).collect();
+    let right: String = boards.iter().map(|tiles| expected(tiles)).collect();
+    let lines: String = boards.iter().map(|tiles| line(tiles).replace('\n', "\r\n")).collect();
+    let grids: String = boards.iter().flat_map(|tiles| tiles.chunks(3)).map(line).collect();
+    for (text, block) in
+        [&lines, &grids].into_iter().flat_map(|text| (1..40).map(move |block| (text, block)))
+    {
+        for jobs in [1, 2, 8] {
+            assert_eq!(solve(Trickle(text.as_bytes(), block), Engine::Auto, jobs, None), right);
+        }
+    }
+}
+
+#[test]
+fn every_path_is_the_alphabetically_first_shortest_one() {
+    let size = Size::new(3, 3).unwrap();
+    let mut solvers = [Engine::Table, Engine::Bfs].map(Solver::new);
+    let first_step = |tiles: &Vec<u8>| {
+        neighbours(tiles).into_iter().find(|(_, next)| DISTANCES[next] < DISTANCES[tiles])
+    };
+    let steps: HashMap<_, _> = DISTANCES.keys().map(|tiles| (tiles, first_step(tiles))).collect();
+    for tiles in DISTANCES.keys() {
+        let walk = std::iter::successors(steps[tiles].as_ref(), |(_, next)| steps[next].as_ref());
+        let right: String = walk.map(|(letter, _)| letter).collect();
+        for solver in &mut solvers {
+            let path = solver
+                .solve(Board::new(size, tiles).unwrap(), Board::standard(size))
+                .unwrap()
+                .unwrap();
+            assert_eq!(
+                path.iter().map(|step| step.to_string()).collect::<String>(),
+                right,
+                "{solver:?} {tiles:?}"
+            );
+        }
+    }
+}
