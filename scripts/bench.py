@@ -1,0 +1,151 @@
+#!/usr/bin/env python3
+"""The benchmark: checks the answers, then prints ratios measured side by side.
+
+It needs 6 GB under target/ and a few minutes. docs/performance.md explains the figures.
+"""
+
+import argparse
+import filecmp
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+
+from harness import BASELINES, ROOT, Command, Word, build, require, side_by_side, tilejudge
+
+BOARDS = 20_000_000
+SHUFFLED: list[Word] = ["--seed", 1, "--unsolvable-share", 0.5]
+
+
+def report(work: str, figure: float, target: str, detail: str) -> None:
+    """One row of a Markdown table. `target` is such as "≤ 2.5", or empty."""
+    sign, _, bound = target.partition(" ")
+    met = not target or (figure <= float(bound) if sign == "≤" else figure >= float(bound))
+    shown = f"{figure:,.0f}" if figure >= 100 else f"{figure:.2f}"
+    print(f"| {work} | {shown} | {target}{'' if met else ' MISSED'} | {detail} |", flush=True)
+
+
+def ratio(work: str, ours: float, theirs: float, target: str) -> None:
+    report(work, ours / theirs, target, f"{ours * 1000:,.1f} ms / {theirs * 1000:,.1f} ms")
+
+
+class Bench:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def write(self, name: str, text: str) -> Path:
+        (self.folder / name).write_text(text)
+        return self.folder / name
+
+    def gen(self, name: str, count: int, *flags: Word) -> Path:
+        return tilejudge("gen", "--count", count, *flags).save(self.folder / name)
+
+    def check(self, command: Command, right: Path) -> Command:
+        same = filecmp.cmp(command.save(self.folder / "checked"), right, shallow=False)
+        filecmp.clear_cache()
+        require(same, f"the answers of {command}")
+        return command
+
+    @cached_property
+    def spaced(self) -> Path:
+        return self.gen("spaced", BOARDS, *SHUFFLED)
+
+    @cached_property
+    def answers(self) -> Path:
+        return Command([BASELINES, "counts"], self.spaced).save(self.folder / "answers")
+
+    def respelled(self, name: str, problem: str) -> Path:
+        form = self.write("form.toml", f"version = 1\n[input]\n{problem}")
+        return self.gen(name, BOARDS, *SHUFFLED, "--problem", form)
+
+    def with_commas(self) -> Path:
+        path, table = self.folder / "commas", bytes.maketrans(b" x", b",0")
+        with self.spaced.open("rb") as source, path.open("wb") as sink:
+            while block := source.read(1 << 20):
+                sink.write(block.translate(table).replace(b"\n", b"\r\n"))
+        return path
+
+    def as_table(self) -> Path:
+        path = self.folder / "table.csv"
+        with self.spaced.open() as boards, self.answers.open() as answers, path.open("w") as sink:
+            sink.write("id,board,expected\n")
+            rows = enumerate(zip(boards, answers, strict=True))
+            sink.writelines(f"{nth},{board[:-1]},{answer}" for nth, (board, answer) in rows)
+        return path
+
+    def solve(self) -> None:
+        forms = [
+            ("Commas, `0` and CRLF", self.with_commas(), "≤ 2"),
+            ("Unspaced", self.respelled("unspaced", 'layout = "unspaced"'), "≤ 2"),
+            ("Grids", self.respelled("grids", 'layout = "grid"\nempty-line-before = true'), "≤ 10"),
+            ("A CSV column (`id,board,expected`)", self.as_table(), "≤ 10"),
+        ]
+        files = [self.spaced, *(path for _, path, _ in forms)]
+        solves = [self.check(tilejudge("solve", path), self.answers) for path in files]
+        os.sync()
+        wc, spaced, *others = side_by_side([Command(["wc", "-l", self.spaced]), *solves], 15)
+        ratio("`solve`, 20 million spaced boards / `wc -l`", spaced, wc, "≤ 2.5")
+        for (name, path, target), seconds in zip(forms, others, strict=True):
+            ratio(f"{name} / spaced", seconds, spaced, target)
+            path.unlink()
+        theirs, ours = side_by_side([Command([BASELINES, "counts"], self.spaced), solves[0]], 1)
+        ratio("A `pathfinding` table / `solve`", theirs, ours, "")
+
+    def against_true(self, work: str, board: str, answer: int, target: str) -> None:
+        one = self.check(
+            tilejudge("solve", self.write("one", board)), self.write("n", f"{answer}\n")
+        )
+        ours, true = side_by_side([one.repeated(100), Command(["/bin/true"]).repeated(100)], 9)
+        ratio(f"{work} / `/bin/true`", ours / 100, true / 100, target)
+
+    def start(self) -> None:
+        self.against_true("One 31-move board", "8 6 7 2 5 4 3 x 1\n", 31, "≤ 8")
+
+    def bfs(self) -> None:
+        few, many = self.gen("few", 60, "--seed", 2), self.gen("many", 60_000, "--seed", 2)
+        right = Command([BASELINES, "counts"], many).save(self.folder / "right")
+        textbook = Command([BASELINES, "textbook"], few)
+        self.check(textbook, tilejudge("solve", few).save(self.folder / "ours"))
+        bfs = [self.check(tilejudge("solve", many, "--engine=bfs", "-j", j), right) for j in (1, 2)]
+        slow, one, two = side_by_side([textbook, *bfs], 5)
+        rates = f"{60_000 / one:,.0f} / {60 / slow:.0f} boards a second"
+        report(
+            "`--engine bfs`, one thread / textbook BFS, speed", 1000 * slow / one, "≥ 500", rates
+        )
+        ratio("`--engine bfs`, one thread / two", one, two, "≥ 1.7")
+
+    def memory(self) -> None:
+        huge = self.gen("huge", 10 * BOARDS, *SHUFFLED)
+        for name, path in (("20", self.spaced), ("200", huge)):
+            peak = tilejudge("solve", path).peak_mib()
+            report(f"`solve`, peak MiB at {name} million boards", peak, "≤ 64", "")
+        huge.unlink()
+
+
+PARTS: dict[str, Callable[[Bench], None]] = {
+    "solve": Bench.solve,
+    "start": Bench.start,
+    "bfs": Bench.bfs,
+    "memory": Bench.memory,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS), help="some parts")
+    args = parser.parse_args()
+    build()
+    folder = Path(tempfile.mkdtemp(prefix="bench-", dir=ROOT / "target"))
+    try:
+        bench = Bench(folder)
+        print("| Work | Figure | Target | Measured |\n|---|--:|---|---|")
+        for part in args.only:
+            PARTS[part](bench)
+    finally:
+        shutil.rmtree(folder)
+
+
+if __name__ == "__main__":
+    main()
