@@ -11,12 +11,22 @@ use super::turnstile::Turnstile;
 use crate::format::read::{Batch, Parser, Rules};
 use crate::puzzle::Size;
 
+const PAGE_BYTES: usize = 4096;
+
 /// A worker's buffer for reading.
 pub struct Block(Vec<u8>);
 
 impl Default for Block {
     fn default() -> Block {
-        Block(vec![0; BLOCK_BYTES])
+        Block(vec![0; BLOCK_BYTES + PAGE_BYTES])
+    }
+}
+
+impl Block {
+    /// The kernel copies three times faster into a buffer that is aligned as its own pages are.
+    fn aligned(&mut self) -> &mut [u8] {
+        let start = self.0.as_ptr().addr().wrapping_neg() % PAGE_BYTES;
+        &mut self.0[start..start + BLOCK_BYTES]
     }
 }
 
@@ -57,8 +67,8 @@ pub fn read_batches<'a>(
 ) -> impl Iterator<Item = Batch> {
     let (mut source, mut parsing) = (Source::new(vec![input]), Parsing { rules, parser: None });
     let batches = std::iter::from_fn(move || {
-        let (origin, claim) = source.claim(&mut block.0)?;
-        Some(parsing.parse(&origin, claim.redeem(&mut block.0)).0)
+        let (origin, claim) = source.claim(block.aligned())?;
+        Some(parsing.parse(&origin, claim.redeem(block.aligned())).0)
     });
     batches.filter(|batch| !batch.entries.is_empty() || !batch.notices.is_empty())
 }
@@ -101,10 +111,11 @@ impl<G: Fn(Size) -> usize + Sync> Feed for Batches<'_, G> {
     type Job = Batch;
     type Scratch = Block;
 
-    fn next(&self, Block(buffer): &mut Block) -> Option<(Ticket, Batch)> {
+    fn next(&self, block: &mut Block) -> Option<(Ticket, Batch)> {
         if let Some(job) = lock(&self.parsed).exchange(Vec::new()) {
             return Some(job);
         }
+        let buffer = block.aligned();
         let (turn, claim) = {
             let (turns, source) = &mut *lock(&self.source);
             *turns += 1;

@@ -11,7 +11,7 @@ pub struct InputWriter {
     form: InputForm,
     format: Format,
     paired: bool,
-    /// With one-digit tiles, all boards are the same text but for these places in it.
+    /// With one-digit tiles, all puzzles are the same text but for these places in it.
     template: Option<(Vec<u8>, Vec<usize>)>,
 }
 
@@ -20,9 +20,9 @@ impl InputWriter {
         let (size, paired) = (problem.size_or_default(), problem.goal == Goal::Paired);
         let mut writer =
             InputWriter { form: problem.input.clone(), format, paired, template: None };
-        if size.cells() <= MAX_RANKED_CELLS {
-            let mut text = Vec::new();
-            writer.write_board(Board::standard(size), &mut text);
+        if size.cells() <= MAX_RANKED_CELLS && format == Format::Text {
+            let (mut text, goal) = (Vec::new(), Board::standard(size));
+            writer.write(Puzzle { board: goal, goal }, &mut text);
             let places = (0..text.len()).filter(|&at| tile_of(text[at]).is_some()).collect();
             writer.template = Some((text, places));
         }
@@ -41,13 +41,38 @@ impl InputWriter {
 
     /// A whole input file.
     pub fn file(&self, puzzles: &[Puzzle]) -> Vec<u8> {
-        let mut text = self.header(puzzles.len() as u64).into_bytes();
-        puzzles.iter().for_each(|&puzzle| self.write(puzzle, &mut text));
+        [self.header(puzzles.len() as u64).into_bytes(), self.text(puzzles)].concat()
+    }
+
+    pub fn text(&self, puzzles: &[Puzzle]) -> Vec<u8> {
+        let Some((template, places)) = &self.template else {
+            let mut text = Vec::new();
+            puzzles.iter().for_each(|&puzzle| self.write(puzzle, &mut text));
+            return text;
+        };
+        let (mut text, symbols) = (template.repeat(puzzles.len()), self.symbols());
+        let (of_board, of_goal) = places.split_at(places.len() / (1 + usize::from(self.paired)));
+        for (record, puzzle) in text.chunks_exact_mut(template.len()).zip(puzzles) {
+            for (places, mut tiles) in
+                [(of_board, puzzle.board.key()), (of_goal, puzzle.goal.key())]
+            {
+                for &at in places {
+                    record[at] = symbols[(tiles & 15) as usize];
+                    tiles >>= 4;
+                }
+            }
+        }
         text
     }
 
-    #[inline]
-    pub fn write(&self, Puzzle { board, goal }: Puzzle, out: &mut Vec<u8>) {
+    /// Each tile's last character.
+    fn symbols(&self) -> [u8; 16] {
+        let mut symbols = *b"0123456789012345";
+        symbols[0] = self.form.blank as u8;
+        symbols
+    }
+
+    fn write(&self, Puzzle { board, goal }: Puzzle, out: &mut Vec<u8>) {
         // A board's text has nothing in it that CSV or JSON would need to escape.
         match (self.format, self.paired) {
             (Format::Csv, false) => _ = writeln!(out, "{board}"),
@@ -66,20 +91,7 @@ impl InputWriter {
         }
     }
 
-    #[inline]
     fn write_board(&self, board: Board, out: &mut Vec<u8>) {
-        let mut digits = *b"0123456789abcdef";
-        digits[0] = self.form.blank as u8;
-        if let Some((text, places)) = &self.template {
-            let start = out.len();
-            out.extend_from_slice(text);
-            let (written, mut tiles) = (&mut out[start..], board.key());
-            for &at in places {
-                written[at] = digits[(tiles & 15) as usize];
-                tiles >>= 4;
-            }
-            return;
-        }
         let [open, between_cells, between_rows, close] = match self.form.layout {
             Layout::Spaced => ["", " ", " ", "\n"],
             Layout::Unspaced => ["", "", "", "\n"],
@@ -89,10 +101,8 @@ impl InputWriter {
         for (cell, tile) in board.tiles().enumerate() {
             let inner = if cell % board.size().cols() == 0 { between_rows } else { between_cells };
             out.extend_from_slice(if cell == 0 { open } else { inner }.as_bytes());
-            match tile {
-                0..10 => out.push(digits[usize::from(tile)]),
-                _ => out.extend([b'1', b'0' + tile - 10]),
-            }
+            out.extend((tile >= 10).then_some(b'1'));
+            out.push(self.symbols()[usize::from(tile)]);
         }
         out.extend_from_slice(close.as_bytes());
     }

@@ -29,6 +29,7 @@ impl Random {
         Random::new(Random::new(self.clone().next() ^ key).next())
     }
 
+    #[inline]
     fn next(&mut self) -> u64 {
         self.0.next_u64()
     }
@@ -60,7 +61,7 @@ impl Random {
     }
 
     /// A uniform board of `size` whose [`Board::parity`] is `parity`.
-    #[inline]
+    #[inline(always)]
     pub fn board(&mut self, size: Size, parity: u32) -> Board {
         // One draw gives the blank and every digit of the tile order's Lehmer code.
         let mut fraction = self.fraction(factorial(size.cells()) / 2);

@@ -1,5 +1,7 @@
 //! A request for boards, checked, as a function from a number to a board.
 
+use std::ops::Range;
+
 use super::atlas::{Atlas, Depths};
 use super::{GenError, Random};
 use crate::format::Problem;
@@ -131,15 +133,35 @@ impl Sampler {
     pub fn grain(&self) -> u64 {
         match &self.way {
             Way::ByDepth(atlas, depths) if atlas.count(depths).is_none() => 1,
-            _ => 8192,
+            _ => 2048,
         }
     }
 
-    /// The `nth` board, counting from 0.
+    /// The boards with these numbers, counting from 0.
+    pub fn range(&self, numbers: Range<u64>, solver: &mut Solver) -> Result<Vec<Puzzle>, GenError> {
+        let (Way::Shuffled, Size::EIGHT_PUZZLE, Some((goal, parity))) =
+            (&self.way, self.size, self.goal)
+        else {
+            return numbers.map(|nth| self.nth(nth, solver)).collect();
+        };
+        // The same boards as `nth` gives, from a loop that the compiler can unroll.
+        let shuffle = |nth| {
+            let (mut random, solvable) = self.start(nth);
+            Puzzle { board: random.board(Size::EIGHT_PUZZLE, parity ^ u32::from(!solvable)), goal }
+        };
+        Ok(numbers.map(shuffle).collect())
+    }
+
+    /// The generator for place `nth`, and whether its board is to be solvable.
     #[inline]
-    pub fn nth(&self, nth: u64, solver: &mut Solver) -> Result<Puzzle, GenError> {
+    fn start(&self, nth: u64) -> (Random, bool) {
         let mut random = self.random.fork(nth);
         let solvable = !random.chance(self.unsolvable_share);
+        (random, solvable)
+    }
+
+    fn nth(&self, nth: u64, solver: &mut Solver) -> Result<Puzzle, GenError> {
+        let (mut random, solvable) = self.start(nth);
         match (&self.way, self.goal) {
             (Way::All, Some((goal, _))) => {
                 Ok(Puzzle { board: Board::nth(self.size, nth as u32), goal })
@@ -164,7 +186,6 @@ impl Sampler {
         self.draw(solvable, &mut self.random.fork(nth).fork(attempt), solver)
     }
 
-    #[inline]
     fn draw(
         &self,
         solvable: bool,

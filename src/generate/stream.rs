@@ -23,11 +23,8 @@ pub fn write_boards<E: From<GenError> + Send>(
     let jobs = InOrder::new(ranges, if grain == 1 { 256 } else { 4 });
     if !sampler.distinct {
         let work = |solver: &mut Solver, numbers: Range<u64>| {
-            let mut text = Vec::with_capacity(grain as usize * 20);
-            for nth in numbers.clone() {
-                writer.write(sampler.nth(nth, solver)?, &mut text);
-            }
-            Ok::<_, GenError>((text, numbers.end - numbers.start))
+            let puzzles = sampler.range(numbers, solver)?;
+            Ok::<_, GenError>((writer.text(&puzzles), puzzles.len() as u64))
         };
         return pool.run(jobs, work, |made| {
             made.map_err(E::from).and_then(|(text, count)| sink(&text, count))
@@ -35,15 +32,12 @@ pub fn write_boards<E: From<GenError> + Send>(
     }
     let mut distinct =
         Distinct { sampler, seen: Default::default(), solver: pool.any_worker().sibling() };
-    let work = |solver: &mut Solver, numbers: Range<u64>| -> Result<Vec<_>, GenError> {
-        numbers.map(|nth| Ok((nth, sampler.nth(nth, solver)?))).collect()
-    };
-    pool.run(jobs, work, |drawn| {
-        let (drawn, mut text) = (drawn?, Vec::new());
-        for &(nth, puzzle) in &drawn {
-            writer.write(distinct.admit(nth, puzzle)?, &mut text);
-        }
-        sink(&text, drawn.len() as u64)
+    let work =
+        |solver: &mut Solver, numbers: Range<u64>| (numbers.start, sampler.range(numbers, solver));
+    pool.run(jobs, work, |(first, drawn)| {
+        let admitted = (first..).zip(drawn?).map(|(nth, puzzle)| distinct.admit(nth, puzzle));
+        let puzzles: Vec<Puzzle> = admitted.collect::<Result<_, _>>()?;
+        sink(&writer.text(&puzzles), puzzles.len() as u64)
     })
 }
 

@@ -47,13 +47,17 @@ impl Rank {
 
     #[inline]
     pub fn board(self, size: Size) -> Board {
-        Board::nth(size, self.index())
+        // With the size a constant, the usual case needs no division and no loop.
+        match size {
+            Size::EIGHT_PUZZLE => Board::nth(Size::EIGHT_PUZZLE, self.index()),
+            _ => Board::nth(size, self.index()),
+        }
     }
 }
 
 impl Board {
     /// The board of `size` with this index, which must be below `cells!`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn nth(size: Size, index: u32) -> Board {
         let tiles = size.cells() - 1;
         let (mut rest, mut digits) = (index, 0u64);
@@ -70,7 +74,7 @@ impl Board {
 
     /// The board whose Lehmer code `digit` gives, but for the last choice, which makes its
     /// [`Board::parity`] come out as `parity`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn with_parity(
         size: Size,
         blank: usize,
@@ -86,7 +90,7 @@ impl Board {
     }
 
     /// The board with this blank whose Lehmer code `digit` gives, when told each base in turn.
-    #[inline]
+    #[inline(always)]
     fn from_digits(size: Size, blank: usize, mut digit: impl FnMut(u64) -> u64) -> Board {
         let count = size.cells() as u64 - 1;
         let (mut unused, mut tiles): (u64, u64) = (0x0FED_CBA9_8765_4321, 0);

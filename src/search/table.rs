@@ -51,14 +51,20 @@ impl Table {
 
     /// Appends an answer for each of `ranks`.
     pub fn answer_all(&mut self, ranks: &[Rank], answers: &mut Vec<PackedAnswer>) {
-        let start = answers.len();
-        let unseen = Answer::Moves(UNSEEN >> 2).pack();
-        let (visited, parity) = (self.visited.as_slice(), self.parity);
-        answers.extend(ranks.iter().map(|rank| {
-            let moves = Answer::Moves(visited[slot(rank.index())] >> 2).pack();
-            select_unpredictable(rank.parity() == parity, moves, Answer::Unsolvable.pack())
+        let (start, unseen) = (answers.len(), Answer::Moves(UNSEEN >> 2).pack());
+        // The look-ups get a loop of their own: the shorter it is, the more cache misses overlap,
+        // and the rest is vectorised.
+        let visited = self.visited.as_slice();
+        let entries: Vec<u8> = ranks.iter().map(|rank| visited[slot(rank.index())]).collect();
+        let parity = self.parity as u8;
+        answers.extend(entries.iter().zip(ranks).map(|(entry, rank)| {
+            let solvable = rank.parity() as u8 == parity;
+            select_unpredictable(
+                solvable,
+                Answer::Moves(entry >> 2).pack(),
+                Answer::Unsolvable.pack(),
+            )
         }));
-        // Not `contains`: a scan with no early exit is vectorised.
         if answers[start..].iter().fold(false, |any, &answer| any | (answer == unseen)) {
             for (answer, rank) in answers[start..].iter_mut().zip(ranks) {
                 if *answer == unseen {

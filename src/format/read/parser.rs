@@ -181,7 +181,7 @@ impl<'a> Parser<'a> {
         let end = match end {
             Some(end) => end,
             None if text.len() >= MAX_LINE_BYTES => {
-                self.unreadable("the line is too long: the limit is 64 KiB", text);
+                self.unreadable("the line is too long: the limit is 64 KiB", window);
                 self.dropping = true;
                 return Some(MAX_LINE_BYTES);
             }

@@ -61,6 +61,7 @@ impl Scanner {
     #[target_feature(enable = "avx2")]
     fn scan_groups<const WINDOWS: usize>(&self, mut text: &[u8], ranks: &mut Vec<Rank>) {
         let len = self.len;
+        ranks.reserve(text.len() / len);
         let windows: [_; WINDOWS] =
             from_fn(|nth| (self.windows[nth].0, both_lanes(self.windows[nth].1)));
         while text.len() >= GROUP * len + WINDOW {
@@ -71,20 +72,25 @@ impl Scanner {
                 let changed = _mm256_xor_si256(load(bytes), load(model));
                 wrong = _mm256_or_si256(wrong, _mm256_and_si256(changed, load(fixed)));
             }
-            // Boards are dealt to the two lanes in fours, which the widening in `rank` undoes.
-            let mut rows = [_mm256_setzero_si256(); 16];
-            for (nth, row) in rows.iter_mut().enumerate() {
-                let low = (nth / 4 * 8 + nth % 4) * len;
+            let row = |board: usize| {
+                let mut row = _mm256_setzero_si256();
                 for (start, shuffle) in windows {
                     // SAFETY: a window starts inside one of the group's boards, and the loop's
                     // condition leaves a window's length of text after the last of them.
                     let bytes = unsafe {
-                        let low = text.as_ptr().add(low + start);
+                        let low = text.as_ptr().add(board * len + start);
                         _mm256_loadu2_m128i(low.add(4 * len).cast(), low.cast())
                     };
-                    *row = _mm256_or_si256(*row, _mm256_shuffle_epi8(bytes, shuffle));
+                    row = _mm256_or_si256(row, _mm256_shuffle_epi8(bytes, shuffle));
                 }
-            }
+                row
+            };
+            // Boards are dealt to the two lanes in fours, which the widening in `rank` undoes.
+            #[rustfmt::skip]
+            let rows = [
+                row(0), row(1), row(2), row(3), row(8), row(9), row(10), row(11),
+                row(16), row(17), row(18), row(19), row(24), row(25), row(26), row(27),
+            ];
             let group = rank(transpose(rows), &mut wrong);
             if _mm256_testz_si256(wrong, wrong) == 0 {
                 return;
