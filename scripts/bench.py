@@ -123,12 +123,52 @@ class Bench:
             report(f"`solve`, peak MiB at {name} million boards", peak, "≤ 64", "")
         huge.unlink()
 
+    def compare(self) -> None:
+        compare = tilejudge("compare", self.spaced, self.answers)
+        ours, solve = side_by_side([compare, tilejudge("solve", self.spaced)], 15)
+        ratio("`compare`, 20 million boards / `solve`", ours, solve, "≤ 3")
+        report("`compare`, peak MiB", compare.peak_mib(), "≤ 64", "")
+
+    def moves(self) -> None:
+        boards = self.gen("solvable", 3_000_000, "--seed", 3)
+        commands = [
+            Command([BASELINES, "paths"], boards),
+            tilejudge("solve", boards, "--answer=moves"),
+        ]
+        for command in commands:
+            tilejudge(
+                "compare", boards, command.save(self.folder / "paths"), "--answer=moves"
+            ).run()
+        theirs, ours = side_by_side(commands, 3)
+        ratio(
+            "A `pathfinding` table with parent links / `solve --answer moves`", theirs, ours, "≥ 10"
+        )
+
+    def cases(self, count: int) -> Path:
+        boards, folder = self.gen("boards", count, *SHUFFLED), self.folder / f"cases{count}"
+        answers = Command([BASELINES, "counts"], boards).save(self.folder / "right")
+        folder.mkdir()
+        for kind, lines in (("in", boards), ("ans", answers)):
+            for nth, line in enumerate(lines.read_text().splitlines(keepends=True)):
+                (folder / f"{nth}.{kind}").write_text(line)
+        os.sync()
+        return folder
+
+    def audit(self) -> None:
+        cases = self.cases(100_000)
+        cat = Command(["find", cases, "-type", "f", "-exec", "cat", "{}", "+"])
+        ours, theirs = side_by_side([tilejudge("grade", cases), cat], 3)
+        ratio("`grade`, 100,000 cases / `find -exec cat`", ours, theirs, "≤ 3")
+
 
 PARTS: dict[str, Callable[[Bench], None]] = {
     "solve": Bench.solve,
     "start": Bench.start,
     "bfs": Bench.bfs,
     "memory": Bench.memory,
+    "compare": Bench.compare,
+    "moves": Bench.moves,
+    "audit": Bench.audit,
 }
 
 

@@ -15,6 +15,7 @@
 
 // A module imports only from those below it.
 mod cli;
+mod judge;
 mod generate;
 mod batch;
 mod format;

@@ -1,5 +1,6 @@
 //! Blocks of bytes as batches of boards, for a pool or for one thread.
 
+use std::borrow::BorrowMut;
 use std::collections::VecDeque;
 use std::io;
 use std::sync::Mutex;
@@ -63,12 +64,13 @@ impl Parsing<'_> {
 pub fn read_batches<'a>(
     input: Input<'a>,
     rules: &'a Rules,
-    block: &'a mut Block,
+    mut block: impl BorrowMut<Block>,
 ) -> impl Iterator<Item = Batch> {
     let (mut source, mut parsing) = (Source::new(vec![input]), Parsing { rules, parser: None });
     let batches = std::iter::from_fn(move || {
-        let (origin, claim) = source.claim(block.aligned())?;
-        Some(parsing.parse(&origin, claim.redeem(block.aligned())).0)
+        let buffer = block.borrow_mut().aligned();
+        let (origin, claim) = source.claim(buffer)?;
+        Some(parsing.parse(&origin, claim.redeem(buffer)).0)
     });
     batches.filter(|batch| !batch.entries.is_empty() || !batch.notices.is_empty())
 }

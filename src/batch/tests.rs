@@ -33,7 +33,10 @@ fn each_worker_keeps_one_visited_buffer_of_its_own() {
             // These would take the place of a freed buffer, so that a new one could not hide there.
             (vec![1u8; 181_440], vec![1u16; 181_440])
         };
-        let keep = |decoy| Ok::<_, ()>(decoys.push(decoy));
+        let keep = |decoy| {
+            decoys.push(decoy);
+            Ok::<_, ()>(())
+        };
         pool(4, || Solver::new(engine))
             .run(Batches::new(vec![input], &rules, |_| 50), work, keep)
             .unwrap();
@@ -51,13 +54,14 @@ fn results_come_in_order_and_few_wait_behind_a_slow_job() {
         let (started, mut sunk) = (AtomicUsize::new(0), 0);
         let work = |_: &mut (), job: usize| {
             started.fetch_add(1, SeqCst);
-            thread::sleep(Duration::from_millis(if job % 200 == 0 { 20 } else { 0 }));
+            thread::sleep(Duration::from_millis(if job.is_multiple_of(200) { 20 } else { 0 }));
             job
         };
         let sink = |job| {
             assert_eq!(job, sunk);
             assert!(started.load(SeqCst) <= sunk + 5 * jobs);
-            Ok::<_, ()>(sunk += 1)
+            sunk += 1;
+            Ok::<_, ()>(())
         };
         pool(jobs, || ()).run(InOrder::new(0..1000, 4), work, sink).unwrap();
         assert_eq!(sunk, 1000);

@@ -1,10 +1,10 @@
-//! How the process ends: exit codes, signals, and the files that must not be left behind.
+//! How the process ends: exit codes and signals.
 
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::progress;
+use crate::format::abandon_unfinished_files;
+use crate::judge::Verdict;
 
 /// How a command went. A later variant wins over an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,22 +35,20 @@ impl From<Status> for ExitCode {
     }
 }
 
-/// Files that are still being written.
-pub fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-pub fn forget_unfinished(path: &Path) {
-    unfinished().retain(|other| other != path);
+impl From<Verdict> for Status {
+    fn from(verdict: Verdict) -> Status {
+        match verdict {
+            Verdict::Accepted => Status::Right,
+            Verdict::JudgeError => Status::Fault,
+            _ => Status::Wrong,
+        }
+    }
 }
 
 /// Cleans up and exits without waiting for the workers, one of which may be blocked on its input.
 pub fn now(status: Status) -> ! {
     progress::clear();
-    // The lock is held to the end, so that no other thread starts a file.
-    let unfinished = unfinished();
-    unfinished.iter().for_each(|path| _ = std::fs::remove_file(path));
+    abandon_unfinished_files();
     std::process::exit(status.code().into())
 }
 

@@ -1,12 +1,19 @@
 //! The command line: flags, progress, colour and exit codes. Only this module knows the terminal.
 
-mod exit;
+mod compare;
 mod generate;
+mod grade;
+mod problems;
+mod solve;
+
+mod exit;
 mod notices;
 mod options;
 mod output;
 mod progress;
-mod solve;
+mod reports;
+mod results;
+mod screen;
 mod stats;
 
 use std::process::ExitCode;
@@ -34,14 +41,20 @@ Run `tilejudge COMMAND --help` for a command's flags and examples.";
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
+    Compare(compare::Args),
+    Grade(grade::Args),
     Gen(generate::Args),
+    Problems(problems::Args),
 }
 
 /// Runs the command that the process's arguments name.
 pub fn run_command_line() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Solve(args) => solve::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Grade(args) => grade::run(args),
         Command::Gen(args) => generate::run(args),
+        Command::Problems(args) => problems::run(args),
     };
     outcome
         .unwrap_or_else(|error| {

@@ -148,6 +148,13 @@ pub struct OutputArgs {
     pub format: Format,
 }
 
+#[derive(clap::Args)]
+pub struct ColumnArg {
+    /// The board's column in a table [default: board, state, puzzle, or pos0, pos1, …]
+    #[arg(long, value_name = "NAME")]
+    pub column: Option<String>,
+}
+
 /// The input that an argument names; `-` is stdin.
 pub fn input(path: &Path) -> Input<'_> {
     if path == "-" {
@@ -158,9 +165,9 @@ pub fn input(path: &Path) -> Input<'_> {
 }
 
 /// The inputs' total length, if they are all regular files.
-pub fn total_bytes(paths: &[PathBuf]) -> Option<u64> {
+pub fn total_bytes<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Option<u64> {
     paths
-        .iter()
+        .into_iter()
         .map(|path| path.metadata().ok().filter(|data| data.is_file()).map(|data| data.len()))
         .sum()
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::exit::{self, Status};
 use super::notices::Notices;
-use super::options::{OutputArgs, ProblemArgs, WorkArgs, input, one_of, total_bytes};
+use super::options::{ColumnArg, OutputArgs, ProblemArgs, WorkArgs, input, one_of, total_bytes};
 use super::output::{Output, refuse_to_overwrite};
 use super::progress::{Progress, note};
 use super::stats::Histogram;
@@ -35,9 +35,8 @@ pub struct Args {
     #[command(flatten)]
     out: OutputArgs,
 
-    /// The board's column in a table [default: board, state, puzzle, or pos0, pos1, …]
-    #[arg(long, value_name = "NAME")]
-    column: Option<String>,
+    #[command(flatten)]
+    table: ColumnArg,
 
     /// How to search; all engines give the same answers
     #[arg(long, default_value = "auto", value_parser = one_of(ENGINES))]
@@ -61,11 +60,11 @@ pub fn run(args: Args) -> Result<Status> {
         bail!("--answer steps draws boards, so it needs --format text");
     }
     let inputs = args.files.iter().chain(&args.problem.problem).map(PathBuf::as_path);
-    refuse_to_overwrite(args.out.output.as_deref().filter(|&path| path != "-"), inputs)?;
+    refuse_to_overwrite(args.out.output.as_deref(), inputs)?;
     exit::on_signals()?;
     let mut output = Output::open(args.out.output.as_deref())?;
     let writer = &AnswerWriter::new(&problem.output, args.out.format, problem.goal == Goal::Paired);
-    let rules = &Rules { column: args.column, ..problem.rules() };
+    let rules = &Rules { column: args.table.column, ..problem.rules() };
     let solver = Solver::new(args.engine);
     let pool = args.work.pool(|| solver.sibling())?;
 

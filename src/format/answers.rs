@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::drawing::draw_steps;
 use super::problem::{AnswerKind, OutputForm};
 use super::read::Item;
-use super::rows::CsvWriter;
 use super::safe::counted;
 use super::solved::Solved;
+use super::spreadsheet::CsvWriter;
 use crate::puzzle::Move;
 use crate::search::{Answer, PackedAnswer};
 
@@ -60,6 +60,10 @@ impl AnswerWriter {
             })));
         }
         writer
+    }
+
+    pub fn form(&self) -> &OutputForm {
+        &self.form
     }
 
     pub fn needs_paths(&self) -> bool {

@@ -34,10 +34,16 @@ pub struct ProblemError {
     cause: String,
 }
 
+#[derive(Deserialize)]
+struct Versioned {
+    version: Option<Spanned<u32>>,
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct ProblemFile {
-    version: Option<Spanned<u32>>,
+    #[serde(rename = "version")]
+    _version: u32,
     title: String,
     size: Option<Spanned<String>>,
     goal: Option<Spanned<String>>,
@@ -57,10 +63,9 @@ impl Problem {
                 key.map_or(String::new(), |(key, _)| format!("key `{}`: ", escaped(key.trim())));
             ProblemError { file: file.into(), line: line + 1, key, cause: escaped(cause) }
         };
-        let parsed =
-            toml::from_str(text).map_err(|e| error(e.span().unwrap_or(0..0), e.message().into()));
-        let ProblemFile { version, title, size, goal, boards, input, output } = parsed?;
-        match version {
+        let malformed = |e: toml::de::Error| error(e.span().unwrap_or(0..0), e.message().into());
+        // The version comes first, as another version's keys would be the wrong thing to blame.
+        match toml::from_str::<Versioned>(text).map_err(malformed)?.version {
             Some(version) if *version.get_ref() == FORMAT_VERSION => {}
             Some(version) => {
                 return Err(error(
@@ -75,6 +80,8 @@ impl Problem {
                 return Err(ProblemError { file: file.into(), line: 1, key: String::new(), cause });
             }
         }
+        let ProblemFile { title, size, goal, boards, input, output, .. } =
+            toml::from_str(text).map_err(malformed)?;
         let mut problem =
             Problem { title: escaped(title), boards, input, output, ..Problem::default() };
         if let Some(size) = size {

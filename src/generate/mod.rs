@@ -7,6 +7,7 @@ mod random;
 mod sampler;
 mod stream;
 
+pub use atlas::Atlas;
 pub use random::{Random, fresh_seed};
 pub use sampler::{Request, Sampler};
 pub use stream::write_boards;

@@ -1,5 +1,8 @@
 //! The command as its users meet it: a file per command.
 
 mod common;
+mod compare;
 mod generate;
+mod grade;
+mod problems;
 mod solve;

@@ -93,7 +93,7 @@ pub struct Batch {
     /// How much of the file these boards stand for, to show progress by.
     pub bytes: u64,
     pub entries: Vec<Entry>,
-    /// A table's expected answer for each board, if they were asked for and it has such a column.
+    /// A table's expected answer for each board, if they were asked for; empty where it has none.
     pub expected: Vec<String>,
     pub notices: Vec<Notice>,
 }
@@ -112,6 +112,10 @@ impl Batch {
 
     pub fn items(&self) -> impl Iterator<Item = Item> {
         self.entries.iter().flat_map(|entry| (0..entry.len()).map(|nth| entry.item(nth)))
+    }
+
+    pub fn first_error(&self) -> Option<String> {
+        self.notices.iter().find(|notice| notice.is_error()).map(Notice::to_string)
     }
 
     pub fn notify(&mut self, level: Level, line: Option<u64>, text: String) {

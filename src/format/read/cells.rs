@@ -49,10 +49,20 @@ fn to_ascii(text: &[u8]) -> Vec<u8> {
     plain.into_bytes()
 }
 
-/// `text` up to its `#` or `//` comment.
+/// Whether `text` starts with a `#` or `//` comment. A spreadsheet's error value is none: to skip it
+/// would drop a board and shift every later answer.
+pub fn starts_comment(text: &[u8]) -> bool {
+    const ERRORS: [&str; 10] =
+        ["N/A", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!", "NULL!", "SPILL!", "CALC!", "ERROR!"];
+    match text {
+        [b'#', rest @ ..] => !ERRORS.iter().any(|error| rest.starts_with(error.as_bytes())),
+        _ => text.starts_with(b"//"),
+    }
+}
+
 pub fn before_comment(text: &[u8]) -> &[u8] {
-    let starts = |&at: &usize| text[at] == b'#' || text.get(at + 1) == Some(&b'/');
-    &text[..memchr::memchr2_iter(b'#', b'/', text).find(starts).unwrap_or(text.len())]
+    let comment = memchr::memchr2_iter(b'#', b'/', text).find(|&at| starts_comment(&text[at..]));
+    &text[..comment.unwrap_or(text.len())]
 }
 
 /// `3.0` as `3`: spreadsheets and data frames write whole numbers that way.

@@ -192,7 +192,7 @@ impl<'a> Parser<'a> {
             self.read_plain(&text[..end]);
             return Some(self.end_line(text, end));
         };
-        if !table.skips(&text[..end]) {
+        if !table.skips(self.line, &text[..end], &mut self.out) {
             match table.splitter.extent(text) {
                 Extent::Ends(end) if end < text.len() || at_end => {
                     table.row(self.line, &text[..end], &mut self.out);

@@ -4,7 +4,7 @@ use csv::ByteRecord;
 
 use super::Rules;
 use super::batch::Level;
-use super::cells::{Cause, Cells, before_comment, without_zero_fraction};
+use super::cells::{Cause, Cells, before_comment, starts_comment, without_zero_fraction};
 use super::collector::Collector;
 use super::infer::{self, Inferred};
 use super::record::Splitter;
@@ -24,6 +24,9 @@ pub struct Table {
     board: Vec<usize>,
     goal: Option<usize>,
     expected: Option<usize>,
+    keep_expected: bool,
+    /// Whether a row that looks like data has been skipped as a comment.
+    warned: bool,
     fields: ByteRecord,
     joined: Vec<u8>,
 }
@@ -31,12 +34,6 @@ pub struct Table {
 fn column_name(field: &[u8]) -> String {
     let padding = |c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}' | '"' | '\'');
     String::from_utf8_lossy(field).trim_matches(padding).to_lowercase()
-}
-
-fn is_comment(line: &[u8]) -> bool {
-    before_comment(line).len() < line.len()
-        && Cells::of(line).words() == 0
-        && !line.starts_with(b"\"")
 }
 
 impl Table {
@@ -52,7 +49,7 @@ impl Table {
             .iter()
             .filter_map(|&by| Table::with_delimiter(line, by, wanted.as_deref(), rules));
         let table = tables.max_by_key(|table| table.names.len())?;
-        (!is_comment(line) || table.names[0] == "#").then_some(table)
+        (!starts_comment(line.trim_ascii_start()) || table.names[0] == "#").then_some(table)
     }
 
     fn with_delimiter(
@@ -82,9 +79,20 @@ impl Table {
             },
         };
         let expected = if rules.expects_paths { PATH_COLUMNS } else { COUNT_COLUMNS };
-        let expected = expected.into_iter().find_map(find).filter(|_| rules.keep_expected);
+        let expected = expected.into_iter().find_map(find);
+        let keep_expected = rules.keep_expected;
         let goal = find("goal").filter(|column| !board.contains(column));
-        Some(Table { splitter, board, goal, expected, names, fields, joined: Vec::new() })
+        Some(Table {
+            splitter,
+            board,
+            goal,
+            expected,
+            keep_expected,
+            warned: false,
+            names,
+            fields,
+            joined: Vec::new(),
+        })
     }
 
     /// A single column has no fields to split, and reads as plain text does.
@@ -101,24 +109,34 @@ impl Table {
 
     pub fn learn(&self, row: &[u8], board: Board) -> Option<RowTemplate> {
         let columns = self.board[0]..self.board[0] + self.board.len();
-        let simple = columns.clone().eq(self.board.iter().copied()) && self.expected.is_none();
+        let simple = columns.clone().eq(self.board.iter().copied()) && !self.keep_expected;
         RowTemplate::learn(row, self.splitter.delimiter, columns, board).filter(|_| simple)
     }
 
     /// Whether the line is a comment or holds only separators.
-    pub fn skips(&self, line: &[u8]) -> bool {
-        let numbered = self.names[0] == "#" && line.get(1).is_some_and(u8::is_ascii_digit);
-        let first = line.trim_ascii_start();
-        let commented = first.starts_with(b"#") && !numbered || first.starts_with(b"//");
+    pub fn skips(&mut self, number: u64, line: &[u8], out: &mut Collector) -> bool {
+        let numbered = line.starts_with(b"#") && line.get(1).is_some_and(u8::is_ascii_digit);
+        if starts_comment(line.trim_ascii_start()) && !(numbered && self.names[0] == "#") {
+            if numbered
+                && line.contains(&self.splitter.delimiter)
+                && !std::mem::replace(&mut self.warned, true)
+            {
+                let text =
+                    "rows that start with # are skipped as comments; quote the field to keep them";
+                out.batch.notify(Level::Warning, Some(number), text.into());
+            }
+            return true;
+        }
         // Most rows start with a letter or a digit, and need no closer look.
-        let bare = || !line.first().is_some_and(u8::is_ascii_alphanumeric) && !line.contains(&b'#');
-        commented || bare() && !line.contains(&b'/') && Cells::of(line).words() == 0
+        let only_separators =
+            || before_comment(line).len() == line.len() && Cells::of(line).words() == 0;
+        !line.first().is_some_and(u8::is_ascii_alphanumeric) && only_separators()
     }
 
     /// Keeps the place of a row that could not be split.
     pub fn unreadable(&self, line: u64, cause: &Cause, text: &[u8], out: &mut Collector) {
         out.invalid_puzzle(line, cause, text);
-        out.batch.expected.extend(self.expected.map(|_| String::new()));
+        out.batch.expected.extend(self.keep_expected.then(String::new));
     }
 
     pub fn row(&mut self, line: u64, text: &[u8], out: &mut Collector) {
@@ -160,8 +178,9 @@ impl Table {
                 out.pair(line, cells.boards(size).and_then(|[board]| Ok([board, goal?[0]])), text)
             }
         };
-        if let Some(column) = self.expected {
-            let expected = without_zero_fraction(before_comment(number(column)).trim_ascii(), b'.');
+        if self.keep_expected {
+            let expected = before_comment(self.expected.map_or(&[], number)).trim_ascii();
+            let expected = without_zero_fraction(expected, b'.');
             out.batch.expected.push(String::from_utf8_lossy(expected).trim().into());
         }
     }

@@ -179,6 +179,18 @@ fn tables() {
 }
 
 #[test]
+fn a_row_is_not_lost_to_a_hash_sign() {
+    expect(format!("{A}\n#N/A\n{B}\n"), &[A, BAD, B], &["f:2: `#N` is not a tile"]);
+    expect(format!("board,id\n#DIV/0!,1\n{B},2\n"), &[BAD, B], &["f:2: `#DIV` is not a tile"]);
+    expect(
+        format!("id,board\n#REF!,{A}\n#2,{B}\n"),
+        &[A],
+        &["f:3: warning: rows that start with #"],
+    );
+    expect(format!("#,board\n#1,{A}\n"), &[A], &[]);
+}
+
+#[test]
 fn an_unclosed_quote_costs_one_row() {
     let unclosed = ["f:2: a quote is not closed"];
     expect(format!("id,board\n1,\"{A}\n2,{B}\n"), &[BAD, B], &unclosed);

@@ -1,0 +1,119 @@
+//! The verdicts of `grade`, shown and counted as they come.
+
+use std::io;
+
+use super::exit::Status;
+use super::screen::Screen;
+use crate::format::safe::counted;
+use crate::judge::report::Graded;
+use crate::judge::{Covered, Outcome, Summary, Verdict};
+
+/// Boards and logs are shown for this many failures of one submission; the rest get their reasons only.
+const DRAWN: u64 = 3;
+
+pub struct Results {
+    screen: Screen,
+    submissions: Vec<Graded>,
+    cases: u64,
+    keep: bool,
+    /// That of the submission being graded, when there are several.
+    first_failure: Option<Outcome>,
+}
+
+impl Results {
+    /// `keep` says whether the outcomes are needed afterwards.
+    pub fn new(
+        screen: Screen,
+        names: impl IntoIterator<Item = String>,
+        cases: u64,
+        keep: bool,
+    ) -> Results {
+        let submissions =
+            names.into_iter().map(|name| Graded { name, ..Graded::default() }).collect();
+        Results { screen, submissions, cases, keep, first_failure: None }
+    }
+
+    /// One submission gets a line per case. Several get a line each, and their first failure.
+    pub fn add(&mut self, submission: usize, outcome: Outcome) {
+        let alone = self.submissions.len() == 1;
+        let (graded, verdict) = (&mut self.submissions[submission], outcome.finding.verdict);
+        graded.tally.add(verdict);
+        if !alone {
+            if graded.tally.total() == 1 {
+                self.first_failure = None;
+            }
+            if !matches!(verdict, Verdict::Accepted | Verdict::JudgeError) {
+                self.first_failure.get_or_insert_with(|| outcome.clone());
+            }
+        } else if verdict != Verdict::CompileError || graded.tally.of(verdict) == 1 {
+            let drawn = graded.tally.total() - graded.passed() <= DRAWN;
+            show(&mut self.screen, &outcome, drawn);
+        }
+        graded.outcomes.extend(self.keep.then_some(outcome));
+        if !alone && graded.tally.total() == self.cases {
+            self.show_submission(submission);
+        }
+    }
+
+    /// Shows a faulty case once, where there will be no line per case.
+    pub fn faulty_case(&mut self, outcome: &Outcome) {
+        if self.submissions.len() > 1 {
+            show(&mut self.screen, outcome, true);
+        }
+    }
+
+    fn show_submission(&mut self, submission: usize) {
+        let (graded, failure) = (&self.submissions[submission], self.first_failure.take());
+        let untested = if graded.passed() == 0 { Verdict::JudgeError } else { Verdict::Accepted };
+        let verdict = failure.as_ref().map_or(untested, |failure| failure.finding.verdict);
+        let score = format!("{}/{}", graded.passed(), graded.tally.judged());
+        let (tinted, faults) = (
+            self.screen.tinted(verdict, format_args!("{verdict:<3}")),
+            self.screen.faults(&graded.tally),
+        );
+        self.screen.line(format_args!("{tinted}  {}  {score}{faults}", graded.name));
+        if let Some(Outcome { case, mut finding, .. }) = failure {
+            if !matches!(verdict, Verdict::CompileError) && !finding.message.contains(&case) {
+                finding.message = format!("{case}: {}", finding.message);
+            }
+            self.screen.reasons(&finding, true);
+        }
+    }
+
+    pub fn show_coverage(&mut self, coverage: &[(&Covered, Summary)]) {
+        for (covered, Summary { covers, misses, .. }) in coverage {
+            self.screen.line(format_args!(
+                "\n{} of size {}",
+                counted(covered.boards(), "board"),
+                covered.size
+            ));
+            let misses = if misses.is_empty() { "nothing".into() } else { misses.join("; ") };
+            self.screen.line(format_args!("  cover  {}\n  miss   {misses}", covers.join("; ")));
+        }
+    }
+
+    /// Prints the total, and gives the status unless stdout failed.
+    pub fn finish(mut self) -> (Vec<Graded>, io::Result<Status>) {
+        self.screen.line("");
+        if let [only] = self.submissions.as_slice() {
+            self.screen.total(&only.tally, "case");
+        } else {
+            let perfect =
+                self.submissions.iter().filter(|graded| graded.passed() == self.cases).count();
+            let (all, cases) =
+                (counted(self.submissions.len() as u64, "submission"), counted(self.cases, "case"));
+            self.screen.line(format_args!("{perfect} of {all} passed all of {cases}"));
+        }
+        let verdicts = self.submissions.iter().flat_map(|graded| graded.tally.faults());
+        let status = verdicts.map(|(verdict, _)| verdict.into()).max().unwrap_or(Status::Right);
+        (self.submissions, self.screen.finish().map(|()| status))
+    }
+}
+
+fn show(screen: &mut Screen, Outcome { case, finding, usage }: &Outcome, drawn: bool) {
+    let usage = usage.map_or(String::new(), |usage| {
+        let mib = usage.memory_kib as f64 / 1024.0;
+        screen.dim(format_args!("  {} ms, {mib:.1} MiB", usage.cpu.as_millis()))
+    });
+    screen.finding(&format!("{case}{usage}"), finding, drawn);
+}

@@ -1,0 +1,144 @@
+//! An output as a stream of words, in bounded memory whatever it holds.
+
+use std::io::{self, ErrorKind, Read};
+
+/// Longer words are cut here. Depth-first solutions do print paths of 100,000 moves.
+pub const MAX_TOKEN_BYTES: usize = 1 << 20;
+const LINE_SHOWN_BYTES: usize = 256;
+
+pub struct Tokens<R> {
+    source: Option<R>,
+    buffer: Vec<u8>,
+    /// What is read but not yet used.
+    start: usize,
+    end: usize,
+    error: Option<io::Error>,
+}
+
+/// The length of the white space that `text` starts with: ASCII, the DOS end-of-file mark, no-break
+/// and ideographic spaces, or a stray byte-order mark.
+fn space_len(text: &[u8]) -> usize {
+    match text {
+        [b'\t'..=b'\r' | b' ' | 0x1A, ..] => 1,
+        [0xC2, 0xA0, ..] => 2,
+        [0xE3, 0x80, 0x80, ..] | [0xEF, 0xBB, 0xBF, ..] => 3,
+        _ => 0,
+    }
+}
+
+impl<R: Read> Tokens<R> {
+    pub fn new(source: R) -> Tokens<R> {
+        Tokens { source: Some(source), buffer: Vec::new(), start: 0, end: 0, error: None }
+    }
+
+    /// The unused bytes: `least` or more, unless the output ends sooner.
+    #[inline]
+    fn ahead(&mut self, least: usize) -> &[u8] {
+        if self.end - self.start < least && self.source.is_some() {
+            self.fill(least);
+        }
+        &self.buffer[self.start..self.end]
+    }
+
+    fn fill(&mut self, least: usize) {
+        self.buffer.copy_within(self.start..self.end, 0);
+        (self.start, self.end) = (0, self.end - self.start);
+        // Most outputs are a few bytes, so the buffer starts small.
+        let size = (2 * self.buffer.len()).clamp(256, 32 << 10).max(2 * least);
+        self.buffer.resize(size.max(self.buffer.len()), 0);
+        while self.end < least
+            && let Some(source) = &mut self.source
+        {
+            match source.read(&mut self.buffer[self.end..]) {
+                Ok(0) => self.source = None,
+                Ok(len) => self.end += len,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => (self.source, self.error) = (None, Some(error)),
+            }
+        }
+    }
+
+    fn space_at(&mut self, offset: usize) -> usize {
+        self.ahead(offset + 3).get(offset..).map_or(0, space_len)
+    }
+
+    fn word_ends_at(&mut self, offset: usize) -> bool {
+        self.space_at(offset) > 0 || self.ahead(0).len() <= offset
+    }
+
+    fn skip_space(&mut self) {
+        while let len @ 1.. = self.space_at(0) {
+            self.start += len;
+        }
+    }
+
+    /// The next word, which stays unused; empty at the end. One that is too long is cut a byte past the limit.
+    pub fn peek(&mut self) -> &[u8] {
+        self.skip_space();
+        let mut len = 0;
+        while len <= MAX_TOKEN_BYTES && !self.word_ends_at(len) {
+            len += 1;
+        }
+        &self.ahead(0)[..len]
+    }
+
+    pub fn take(&mut self) -> Vec<u8> {
+        let word = self.peek().to_vec();
+        self.start += word.len();
+        while word.len() > MAX_TOKEN_BYTES && !self.word_ends_at(0) {
+            self.start += 1;
+        }
+        word
+    }
+
+    /// Uses up the next word if it is `wanted`.
+    pub fn take_if(&mut self, wanted: impl FnOnce(&[u8]) -> bool) -> bool {
+        let word = self.peek();
+        let len = wanted(word).then_some(word.len());
+        self.start += len.unwrap_or(0);
+        len.is_some()
+    }
+
+    /// Uses up the line of the next word, and gives its start.
+    pub fn take_line(&mut self) -> Vec<u8> {
+        self.skip_space();
+        let mut line = Vec::new();
+        loop {
+            let text = self.ahead(1);
+            let len = memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len());
+            line.extend(text[..len].iter().take(LINE_SHOWN_BYTES - line.len()));
+            self.start += len;
+            if len == 0 {
+                return line;
+            }
+        }
+    }
+
+    /// Uses up `words` if they come next, however spaced. Unless `whole`, the last may start a longer word.
+    pub fn eat<'a>(&mut self, words: impl IntoIterator<Item = &'a [u8]>, whole: bool) -> bool {
+        self.skip_space();
+        let mut at = 0;
+        for word in words {
+            if at > 0 && self.space_at(at) == 0 {
+                return false;
+            }
+            while at < MAX_TOKEN_BYTES
+                && let len @ 1.. = self.space_at(at)
+            {
+                at += len;
+            }
+            if !self.ahead(at + word.len())[at..].starts_with(word) {
+                return false;
+            }
+            at += word.len();
+        }
+        let found = at == 0 || !whole || self.word_ends_at(at);
+        self.start += if found { at } else { 0 };
+        found
+    }
+
+    /// The error that cut the output short, if any.
+    pub fn finish(self) -> io::Result<()> {
+        self.error.map_or(Ok(()), Err)
+    }
+}

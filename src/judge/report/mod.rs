@@ -1,0 +1,74 @@
+//! Report files: a file here for each format.
+
+mod csv;
+mod json;
+mod scores;
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::coverage::{Covered, Summary};
+use super::{Outcome, Tally, Verdict};
+
+/// One submission's results, in case order.
+#[derive(Default)]
+pub struct Graded {
+    pub name: String,
+    pub tally: Tally,
+    /// Kept only if a report needs them.
+    pub outcomes: Vec<Outcome>,
+}
+
+pub struct Gradebook<'a> {
+    pub submissions: &'a [Graded],
+    /// How many cases a submission has once it is finished.
+    pub cases: u64,
+    pub coverage: &'a [(&'a Covered, Summary)],
+}
+
+pub type Writer = fn(&Gradebook<'_>, &mut dyn Write) -> io::Result<()>;
+
+pub const FORMATS: &[(&str, Writer)] = &[("csv", csv::write), ("json", json::write)];
+pub const SCORES: Writer = scores::write;
+
+/// The format that `path`'s extension names.
+pub fn writer_for(path: &Path) -> Option<Writer> {
+    let extension = path.extension()?;
+    FORMATS.iter().find(|(name, _)| extension.eq_ignore_ascii_case(name)).map(|&(_, writer)| writer)
+}
+
+/// The columns of the CSV and JSON reports.
+#[derive(Serialize)]
+struct Row<'a> {
+    submission: &'a str,
+    case: &'a str,
+    verdict: &'static str,
+    cpu_ms: Option<u64>,
+    wall_ms: Option<u64>,
+    memory_kib: Option<u64>,
+    message: String,
+}
+
+impl Gradebook<'_> {
+    fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        self.submissions.iter().flat_map(|graded| {
+            graded.outcomes.iter().map(|Outcome { case, finding, usage }| Row {
+                submission: &graded.name,
+                case,
+                verdict: finding.verdict.code(),
+                cpu_ms: usage.map(|usage| usage.cpu.as_millis() as u64),
+                wall_ms: usage.map(|usage| usage.wall.as_millis() as u64),
+                memory_kib: usage.map(|usage| usage.memory_kib),
+                message: finding.full_message(),
+            })
+        })
+    }
+}
+
+impl Graded {
+    pub fn passed(&self) -> u64 {
+        self.tally.of(Verdict::Accepted)
+    }
+}

@@ -1,0 +1,171 @@
+use crate::common::*;
+
+const BOARD: &str = "1 2 3 x 4 6 7 5 8\n";
+
+/// The verdict and the case of each line that has them.
+fn verdicts(ran: &Ran) -> Vec<String> {
+    let lines = ran
+        .out
+        .lines()
+        .filter(|line| ["AC ", "WA ", "JE "].iter().any(|code| line.starts_with(code)));
+    lines.map(|line| line.split_whitespace().take(2).collect::<Vec<_>>().join(" ")).collect()
+}
+
+#[test]
+fn every_way_to_pair_files_in_natural_order() {
+    let sandbox = Sandbox::new();
+    for (input, expected) in [
+        ("c/10.in", "c/10.out"),
+        ("c/2.in", "c/2.ans"),
+        ("c/3.IN", "c/3.OUT"),
+        ("c/a/input1.txt", "c/a/output1.txt"),
+        ("c/b/input/1.txt", "c/b/output/1.txt"),
+        ("c/b/input/2.in", "c/b/output/2.out"),
+        ("c/b/input/input03.txt", "c/b/output/output03.txt"),
+    ] {
+        sandbox.write(input, BOARD).write(expected, "3\n");
+    }
+    sandbox.write("c/README.md", "").write("c/._2.in", "\0").write("c/b/input/README.txt", "hello");
+    let names = [
+        "2.in",
+        "3.IN",
+        "10.in",
+        "a/input1.txt",
+        "b/input/1.txt",
+        "b/input/2.in",
+        "b/input/input03.txt",
+    ];
+    assert_eq!(
+        verdicts(&sandbox.run("grade c").says(0, "7 of 7 cases passed")),
+        names.map(|name| format!("AC c/{name}"))
+    );
+    sandbox.run("grade c/b/input c/2.in").says(0, "4 of 4 cases passed");
+}
+
+#[test]
+fn a_wrong_expected_file_is_shown_with_its_board_and_the_coverage() {
+    let ran = run("grade testdata/audit")
+        .says(1, "expected `26`, got `28`")
+        .says(1, "4 8 x\n       3 7 5");
+    ran.says(1, "cover  depth 3, 26; the blank in cell 3-4, 9; an unsolvable board")
+        .says(1, "miss   depth 0-2, 4-25, 27-31; the blank in cell 1-2, 5-8; the solved board; the deepest (31 moves)")
+        .says(1, "2 of 3 cases passed: 1 WA");
+}
+
+#[test]
+fn nothing_passes_for_want_of_data() {
+    let sandbox = Sandbox::new();
+    sandbox.write("none/notes.txt", "").run("grade none").says(2, "no case in none");
+    sandbox.run("grade missing").says(2, "cannot read missing");
+    sandbox.write("t.csv", "board,expected\n").run("grade t.csv").says(2, "no case in t.csv");
+    sandbox
+        .write("c/1.in", BOARD)
+        .write("c/2.in", "")
+        .write("c/2.out", "")
+        .write("c/3.in", BOARD)
+        .write("c/3.out", "");
+    let ran = sandbox
+        .run("grade c")
+        .says(2, "no expected file, such as c/1.ans")
+        .says(2, "the input has no board");
+    assert_eq!(verdicts(&ran), ["JE c/1.in", "JE c/2.in", "WA c/3.in"]);
+}
+
+#[test]
+fn write_expected_creates_the_missing_and_overwrites_none() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("c/1.in", BOARD)
+        .write("c/2.in", BOARD)
+        .write("c/2.out", "4")
+        .write("c/3.in", "1 1 3 4 5 6 7 8 x");
+    sandbox
+        .write("c/input/input4.txt", BOARD)
+        .run("grade c --write-expected")
+        .says(2, "wrote c/1.ans");
+    assert_eq!(
+        ["c/1.ans", "c/2.out", "c/output/output4.txt"].map(|name| sandbox.read(name)),
+        ["3\n", "4", "3\n"]
+    );
+    assert_eq!(sandbox.list("c"), ["1.ans", "1.in", "2.in", "2.out", "3.in", "input", "output"]);
+}
+
+#[test]
+fn a_table_has_a_case_per_row() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.csv", "Week 3\nboard;Optimal\n123x46758;3,0\n\n23415x768;21\n113x46758;3\n12345687x;-1.0\n12345678x;\n");
+    let ran = sandbox
+        .run("grade t.csv --problem lightoj1139 --unsolvable-text -1")
+        .says(2, "t.csv:6: tile 1 appears twice");
+    assert_eq!(
+        verdicts(&ran),
+        ["AC t.csv:3", "WA t.csv:5", "JE t.csv:6", "AC t.csv:7", "JE t.csv:8"]
+    );
+
+    let boards = run("gen --count 100 --depth 0..3 --goal paired --unsolvable-share 0.2").ok();
+    sandbox.pipe("solve --goal paired --answer moves --format csv -o back.csv", boards).ok();
+    sandbox.run("grade back.csv --goal paired --answer moves").says(0, "100 of 100");
+}
+
+#[test]
+fn reports_keep_text_as_text() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("=1+1.in", BOARD)
+        .write("=1+1.out", "3")
+        .write("b.in", BOARD)
+        .write("b.out", "\x1b[31m");
+    sandbox.run("grade . --report r.csv --report r.json --scores s.csv").says(1, "1 WA");
+    let header = "submission,case,verdict,cpu_ms,wall_ms,memory_kib,message\n";
+    assert!(
+        sandbox
+            .read("r.csv")
+            .starts_with(&format!("{header}expected,'=1+1.in,AC,,,,\nexpected,b.in,WA,"))
+    );
+    assert_eq!(sandbox.read("s.csv"), "submission,passed,total,score\nexpected,1,2,50.00\n");
+    let rows: serde_json::Value = serde_json::from_str(&sandbox.read("r.json")).unwrap();
+    assert_eq!((&rows[0]["case"], &rows[1]["verdict"]), (&"=1+1.in".into(), &"WA".into()));
+    assert!(rows[1]["message"].as_str().unwrap().contains(r"got `\x1b[31m`"));
+}
+
+#[test]
+fn a_bad_report_name_is_refused_before_any_work() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.csv", "board,expected\n123x46758,3\n");
+    for (flags, error) in [
+        ("--report t.csv", "both an input and the output"),
+        ("--report r.pdf", "must end in .csv"),
+        ("--report r.csv --scores ./r.csv", "two reports"),
+        ("--report no/r.csv", "cannot write no/r.csv"),
+    ] {
+        assert_eq!(sandbox.run(&format!("grade t.csv {flags}")).says(2, error).out, "");
+    }
+    assert_eq!(sandbox.list(""), ["t.csv"]);
+}
+
+#[test]
+fn colour_is_for_terminals_and_yields_to_no_color() {
+    let coloured = |vars: &[(&str, &str)]| {
+        let sandbox = Sandbox::new();
+        let mut command = sandbox.command("grade testdata/cases");
+        command
+            .env_remove("NO_COLOR")
+            .envs(vars.iter().copied())
+            .output()
+            .unwrap()
+            .stdout
+            .contains(&0x1b)
+    };
+    assert!(!coloured(&[]) && coloured(&[("CLICOLOR_FORCE", "1")]));
+    assert!(!coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
+}
+
+#[test]
+fn a_closed_pipe_does_not_turn_a_failure_into_success() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_eq!(
+        Sandbox::new().command("grade testdata/audit").stdout(writer).status().unwrap().code(),
+        Some(1)
+    );
+}
