@@ -144,8 +144,8 @@ class Bench:
             "A `pathfinding` table with parent links / `solve --answer moves`", theirs, ours, "≥ 10"
         )
 
-    def cases(self, count: int) -> Path:
-        boards, folder = self.gen("boards", count, *SHUFFLED), self.folder / f"cases{count}"
+    def cases(self, count: int, *flags: Word) -> Path:
+        boards, folder = self.gen("boards", count, *flags), self.folder / f"cases{count}"
         answers = Command([BASELINES, "counts"], boards).save(self.folder / "right")
         folder.mkdir()
         for kind, lines in (("in", boards), ("ans", answers)):
@@ -155,10 +155,25 @@ class Bench:
         return folder
 
     def audit(self) -> None:
-        cases = self.cases(100_000)
+        cases = self.cases(100_000, *SHUFFLED)
         cat = Command(["find", cases, "-type", "f", "-exec", "cat", "{}", "+"])
         ours, theirs = side_by_side([tilejudge("grade", cases), cat], 3)
         ratio("`grade`, 100,000 cases / `find -exec cat`", ours, theirs, "≤ 3")
+
+    @cached_property
+    def tiny(self) -> Path:
+        """A right solution that starts at once, and is done at once on a shallow board."""
+        source = ROOT / "testdata/programs/right/ida.c"
+        Command(["cc", "-O2", "-o", self.folder / "tiny", source]).run()
+        return self.folder / "tiny"
+
+    def runner(self) -> None:
+        cases = self.cases(1000, "--seed", 4, "--depth", "0..12")
+        bare = Command([self.tiny], cases / "0.in").repeated(1000)
+        grades = [tilejudge("grade", cases, "-j", jobs, "--", self.tiny) for jobs in (1, 2)]
+        loop, one, two = side_by_side([bare, *grades], 9)
+        ratio("`grade`, 1,000 tiny runs, one job / a bare spawn loop", one, loop, "≤ 1.8")
+        ratio("`grade`, one job / two", one, two, "≥ 1.6")
 
 
 PARTS: dict[str, Callable[[Bench], None]] = {
@@ -169,6 +184,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "compare": Bench.compare,
     "moves": Bench.moves,
     "audit": Bench.audit,
+    "runner": Bench.runner,
 }
 
 

@@ -16,6 +16,7 @@
 // A module imports only from those below it.
 mod cli;
 mod judge;
+mod runner;
 mod generate;
 mod batch;
 mod format;

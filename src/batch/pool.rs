@@ -1,6 +1,7 @@
 //! Jobs spread over workers, with their results put back in order.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::io;
 use std::num::NonZero;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -76,6 +77,19 @@ impl<W: Send> Pool<W> {
     /// A worker, for something to do between runs.
     pub fn any_worker(&self) -> MutexGuard<'_, W> {
         lock(&self.workers[0])
+    }
+
+    /// Like [`Pool::run`], for a sink that cannot fail.
+    pub fn for_each<F: Feed, R: Send>(
+        &self,
+        feed: F,
+        work: impl Fn(&mut W, F::Job) -> R + Sync,
+        mut sink: impl FnMut(R) + Send,
+    ) {
+        let Ok(()) = self.run(feed, work, |result| {
+            sink(result);
+            Ok::<_, Infallible>(())
+        });
     }
 
     /// Calls `work` on every job in parallel, and `sink` on the results in order, until it fails.

@@ -1,6 +1,9 @@
 //! How the process ends: exit codes and signals.
 
 use std::process::ExitCode;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use super::progress;
 use crate::format::abandon_unfinished_files;
@@ -55,6 +58,33 @@ pub fn now(status: Status) -> ! {
 /// Makes SIGINT and SIGTERM end the process at once, after cleaning up.
 pub fn on_signals() -> std::io::Result<()> {
     watch_signals(|status| now(status))
+}
+
+static STOPPING: AtomicBool = AtomicBool::new(false);
+static STOPPED_BY: OnceLock<Status> = OnceLock::new();
+
+/// Makes SIGINT and SIGTERM set the returned flag, for a command that has programs to kill and
+/// results to report. A second signal ends the process at once.
+pub fn stop_on_signals() -> std::io::Result<&'static AtomicBool> {
+    let mut first = None;
+    watch_signals(move |status| {
+        // `timeout` and shells send one signal twice, to the process and to its group.
+        if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(200) {
+            now(status);
+        }
+        _ = STOPPED_BY.set(status);
+        STOPPING.store(true, Ordering::Release);
+    })?;
+    Ok(&STOPPING)
+}
+
+pub fn is_stopping() -> bool {
+    STOPPING.load(Ordering::Acquire)
+}
+
+/// The status that a signal has earned, if one came.
+pub fn stopped_by() -> Option<Status> {
+    STOPPED_BY.get().copied()
 }
 
 #[cfg(unix)]

@@ -1,19 +1,26 @@
 //! `tilejudge grade`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::exit::{self, Status};
 use super::options::{ColumnArg, ProblemArgs, WorkArgs};
-use super::progress::{Progress, note};
+use super::programs::{ProgramArgs, Programs};
+use super::progress::{Progress, When, note};
 use super::reports::ReportArgs;
 use super::results::Results;
 use super::screen::Screen;
-use crate::batch::InOrder;
+use crate::batch::{InOrder, Pool};
 use crate::judge::report::Gradebook;
-use crate::judge::{Audit, Auditor, Cases, Coverage, Desk, Outcome};
+use crate::judge::{
+    Audit, Auditor, Case, Cases, Coverage, Desk, Grader, Outcome, Prepared, Submission,
+};
+use crate::runner::RunError;
 use crate::search::{Engine, Solver};
+
+/// How many results may wait behind a slow case, per worker.
+const AHEAD: usize = 1024;
 
 /// Audit test-case files, or judge programs on them
 #[derive(clap::Args)]
@@ -35,6 +42,9 @@ pub struct Args {
     table: ColumnArg,
 
     #[command(flatten)]
+    programs: ProgramArgs,
+
+    #[command(flatten)]
     reports: ReportArgs,
 
     #[command(flatten)]
@@ -48,41 +58,121 @@ pub fn run(args: Args) -> Result<Status> {
     let problem = args.problem.resolve()?;
     let cases = Cases::find(&args.cases, &problem, args.table.column.clone())?;
     cases.notices.iter().for_each(note);
-    exit::on_signals()?;
-    let reports = args.reports.open(&cases.files())?;
+    let submissions = args.programs.submissions()?;
+    let stop = exit::stop_on_signals()?;
+    let inputs: Vec<&Path> =
+        cases.files().into_iter().chain(submissions.iter().filter_map(Submission::file)).collect();
+    let reports = args.reports.open(&inputs)?;
+
+    let audit_only = submissions.is_empty();
+    let names = submissions.iter().map(|submission| submission.name.clone());
+    let names = names.chain(audit_only.then(|| "expected".into()));
+    let screen = Screen::new(problem.goal, !audit_only);
     let solver = Solver::new(Engine::Auto);
-    let pool = args.work.pool(|| Desk::new(solver.sibling()))?;
-    let auditor = Auditor::new(&problem, args.write_expected);
-    let mut results = Results::new(
-        Screen::new(problem.goal, false),
-        ["expected".into()],
-        cases.count,
-        args.reports.needs_outcomes(),
-    );
-    let mut coverage = Coverage::default();
-    let progress = Progress::start(args.work.progress, Some(cases.count), "cases");
-    pool.run(
-        InOrder::new(cases.iter(), 1024),
-        |desk, case| auditor.audit(desk, case, drop),
-        |mut audit: Audit| {
-            audit.notices.iter().for_each(note);
-            coverage.add(&audit.sightings);
-            results.add(
-                0,
-                Outcome { finding: audit.finding_or_missing(), case: audit.case.name, usage: None },
-            );
-            anyhow::Ok(progress.advance(1, 1))
-        },
-    )?;
-    drop(progress);
-    let coverage: Vec<_> =
-        coverage.0.iter().map(|covered| (covered, covered.summary(&problem))).collect();
-    results.show_coverage(&coverage);
-    let (submissions, shown) = results.finish();
+    let auditor = &Auditor::new(&problem, args.write_expected);
+    let mut grading = Grading {
+        pool: args.work.pool(|| Desk::new(solver.sibling(), stop))?,
+        cases: &cases,
+        bar: args.work.progress,
+        results: Results::new(screen, names, cases.count, args.reports.needs_outcomes()),
+        coverage: Coverage::default(),
+    };
+    if audit_only {
+        grading.audit(auditor);
+    } else {
+        let grader = Grader { problem: &problem, auditor, limits: args.programs.limits() };
+        match grading.judge(&grader, &submissions) {
+            Ok(()) | Err(RunError::Stopped) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+
+    let Grading { mut results, coverage, .. } = grading;
+    let summarised = coverage.0.iter().filter(|_| audit_only || args.reports.needs_outcomes());
+    let coverage: Vec<_> = summarised.map(|covered| (covered, covered.summary(&problem))).collect();
+    if audit_only {
+        results.show_coverage(&coverage);
+    }
+    let (submissions, status) = results.finish();
     reports.write(&Gradebook {
         submissions: &submissions,
         cases: cases.count,
         coverage: &coverage,
     })?;
-    Ok(shown?)
+    Ok(status?)
+}
+
+struct Grading<'a> {
+    pool: Pool<Desk>,
+    cases: &'a Cases,
+    bar: When,
+    results: Results,
+    coverage: Coverage,
+}
+
+impl Grading<'_> {
+    /// Runs `audit` on every case until a signal comes, and gives `sink` what it returns, in order.
+    fn each_case<T: Send>(
+        &mut self,
+        audit: impl Fn(&mut Desk, Case) -> (Audit, T) + Sync,
+        mut sink: impl FnMut(&mut Results, Audit, T) + Send,
+    ) {
+        let progress = Progress::start(self.bar, Some(self.cases.count), "cases");
+        let cases = InOrder::new(self.cases.iter().take_while(|_| !exit::is_stopping()), AHEAD);
+        // What ends after a signal may have been cut short by it.
+        let work = |desk: &mut Desk, case| Some(audit(desk, case)).filter(|_| !exit::is_stopping());
+        self.pool.for_each(cases, work, |finished| {
+            let Some((audit, extra)) = finished else { return };
+            audit.notices.iter().for_each(note);
+            self.coverage.add(&audit.sightings);
+            sink(&mut self.results, audit, extra);
+            progress.advance(1, 1);
+        });
+    }
+
+    fn audit(&mut self, auditor: &Auditor) {
+        self.each_case(
+            |desk, case| (auditor.audit(desk, case, drop), ()),
+            |results, mut audit, ()| {
+                let finding = audit.finding_or_missing();
+                results.add(0, Outcome { case: audit.case.name, finding, usage: None });
+            },
+        );
+    }
+
+    fn judge(&mut self, grader: &Grader<'_>, submissions: &[Submission]) -> Result<(), RunError> {
+        let mut cases: Vec<Prepared> = Vec::new();
+        self.each_case(
+            |desk, case| grader.prepare(desk, case),
+            |results, _, case| {
+                case.fault.iter().for_each(|fault| results.faulty_case(case.name(), fault));
+                cases.push(case);
+            },
+        );
+        let programs = Programs::build(&self.pool, submissions, grader.limits, self.bar)?;
+        let progress =
+            Progress::start(self.bar, Some((submissions.len() * cases.len()) as u64), "runs");
+        let runs = (0..submissions.len()).flat_map(|nth| cases.iter().map(move |case| (nth, case)));
+        let work = |desk: &mut Desk, (nth, case): (usize, &Prepared)| {
+            match grader.judge(desk, programs.built[nth].as_ref(), case) {
+                Err(RunError::Stopped) => Ok(None),
+                // One executable that will not start must not cost the others their grades.
+                Err(error @ RunError::Start { .. }) if submissions.len() > 1 => {
+                    Ok(Some((nth, case.not_judged(&error))))
+                }
+                judged => judged.map(|outcome| Some((nth, outcome))),
+            }
+        };
+        self.pool.run(
+            InOrder::new(runs.take_while(|_| !exit::is_stopping()), AHEAD),
+            work,
+            |finished| {
+                if let Some((nth, outcome)) = finished? {
+                    self.results.add(nth, outcome);
+                    progress.advance(1, 1);
+                }
+                Ok(())
+            },
+        )
+    }
 }

@@ -10,6 +10,7 @@ mod exit;
 mod notices;
 mod options;
 mod output;
+mod programs;
 mod progress;
 mod reports;
 mod results;
@@ -20,6 +21,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::runner;
 use exit::Status;
 
 /// A fast batch solver and judge for the 8-puzzle and other sliding-tile puzzles
@@ -49,6 +51,10 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn run_command_line() -> ExitCode {
+    // Before anything else is touched, so that a supervisor stays small.
+    if std::env::args_os().nth(1).is_some_and(|first| first == runner::SUPERVISOR_FLAG) {
+        return runner::supervise().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
     let outcome = match Cli::parse().command {
         Command::Solve(args) => solve::run(args),
         Command::Compare(args) => compare::run(args),
@@ -56,10 +62,9 @@ pub fn run_command_line() -> ExitCode {
         Command::Gen(args) => generate::run(args),
         Command::Problems(args) => problems::run(args),
     };
-    outcome
-        .unwrap_or_else(|error| {
-            progress::note(format_args!("tilejudge: {error:#}"));
-            Status::Fault
-        })
-        .into()
+    let status = outcome.unwrap_or_else(|error| {
+        progress::note(format_args!("tilejudge: {error:#}"));
+        Status::Fault
+    });
+    exit::stopped_by().unwrap_or(status).into()
 }

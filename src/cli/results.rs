@@ -2,11 +2,11 @@
 
 use std::io;
 
-use super::exit::Status;
+use super::exit::{self, Status};
 use super::screen::Screen;
 use crate::format::safe::counted;
 use crate::judge::report::Graded;
-use crate::judge::{Covered, Outcome, Summary, Verdict};
+use crate::judge::{Covered, Finding, Outcome, Summary, Verdict};
 
 /// Boards and logs are shown for this many failures of one submission; the rest get their reasons only.
 const DRAWN: u64 = 3;
@@ -42,8 +42,15 @@ impl Results {
             if graded.tally.total() == 1 {
                 self.first_failure = None;
             }
-            if !matches!(verdict, Verdict::Accepted | Verdict::JudgeError) {
-                self.first_failure.get_or_insert_with(|| outcome.clone());
+            // The submission's own fault says more than the test data's, which is shown once.
+            let weight = |verdict| {
+                usize::from(verdict != Verdict::Accepted)
+                    + usize::from(Status::from(verdict) == Status::Wrong)
+            };
+            if weight(verdict)
+                > self.first_failure.as_ref().map_or(0, |first| weight(first.finding.verdict))
+            {
+                self.first_failure = Some(outcome.clone());
             }
         } else if verdict != Verdict::CompileError || graded.tally.of(verdict) == 1 {
             let drawn = graded.tally.total() - graded.passed() <= DRAWN;
@@ -56,16 +63,18 @@ impl Results {
     }
 
     /// Shows a faulty case once, where there will be no line per case.
-    pub fn faulty_case(&mut self, outcome: &Outcome) {
+    pub fn faulty_case(&mut self, case: &str, fault: &Finding) {
         if self.submissions.len() > 1 {
-            show(&mut self.screen, outcome, true);
+            self.screen.finding(case, fault, true);
         }
     }
 
     fn show_submission(&mut self, submission: usize) {
         let (graded, failure) = (&self.submissions[submission], self.first_failure.take());
-        let untested = if graded.passed() == 0 { Verdict::JudgeError } else { Verdict::Accepted };
-        let verdict = failure.as_ref().map_or(untested, |failure| failure.finding.verdict);
+        let verdict = failure.as_ref().map_or(Verdict::Accepted, |failure| failure.finding.verdict);
+        // Faulty cases alone do not mark a submission that passed all the others.
+        let failure = failure.filter(|_| verdict != Verdict::JudgeError || graded.passed() == 0);
+        let verdict = if failure.is_some() { verdict } else { Verdict::Accepted };
         let score = format!("{}/{}", graded.passed(), graded.tally.judged());
         let (tinted, faults) = (
             self.screen.tinted(verdict, format_args!("{verdict:<3}")),
@@ -95,14 +104,19 @@ impl Results {
     /// Prints the total, and gives the status unless stdout failed.
     pub fn finish(mut self) -> (Vec<Graded>, io::Result<Status>) {
         self.screen.line("");
+        if exit::is_stopping() {
+            let done: u64 = self.submissions.iter().map(|graded| graded.tally.total()).sum();
+            let all = self.submissions.len() as u64 * self.cases;
+            self.screen
+                .line(format_args!("interrupted after {done} of {}", counted(all, "verdict")));
+        }
         if let [only] = self.submissions.as_slice() {
             self.screen.total(&only.tally, "case");
         } else {
             let perfect =
                 self.submissions.iter().filter(|graded| graded.passed() == self.cases).count();
-            let (all, cases) =
-                (counted(self.submissions.len() as u64, "submission"), counted(self.cases, "case"));
-            self.screen.line(format_args!("{perfect} of {all} passed all of {cases}"));
+            let all = counted(self.submissions.len() as u64, "submission");
+            self.screen.line(format_args!("{perfect} of {all} passed every case"));
         }
         let verdicts = self.submissions.iter().flat_map(|graded| graded.tally.faults());
         let status = verdicts.map(|(verdict, _)| verdict.into()).max().unwrap_or(Status::Right);

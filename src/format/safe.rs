@@ -30,21 +30,18 @@ pub fn escaped(text: impl AsRef<[u8]>) -> String {
     shown
 }
 
-/// Like [`escaped`], but lines stay lines.
-pub fn escaped_lines(text: impl AsRef<[u8]>) -> String {
-    let lines = text.as_ref().trim_ascii_end().split(|&byte| byte == b'\n');
-    let shown = lines.map(|line| escaped(line.trim_ascii_end()).replace("\\t", "    "));
-    shown.collect::<Vec<_>>().join("\n")
+/// At most `chars` characters of `text`, and a mark if there were more.
+pub fn cut(text: String, chars: usize) -> String {
+    match text.char_indices().nth(chars) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
 }
 
 /// The start of `text`, escaped and in backquotes.
 pub fn excerpt(text: impl AsRef<[u8]>) -> String {
     let text = text.as_ref().trim_ascii();
-    let shown = escaped(&text[..text.len().min(4 * EXCERPT_CHARS + 4)]);
-    match shown.char_indices().nth(EXCERPT_CHARS) {
-        Some((cut, _)) => format!("`{}…`", &shown[..cut]),
-        None => format!("`{shown}`"),
-    }
+    format!("`{}`", cut(escaped(&text[..text.len().min(4 * EXCERPT_CHARS + 4)]), EXCERPT_CHARS))
 }
 
 pub fn path(path: &Path) -> String {

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 
 use super::cases::{Case, Data};
 use super::checker::Checker;
@@ -11,17 +12,20 @@ use super::{Finding, Verdict};
 use crate::batch::{Block, Input, read_batches, solve_batch};
 use crate::format::read::{Batch, Notice, Rules, decoded};
 use crate::format::{AnswerWriter, Format, Problem, Solved, WholeFile, safe};
+use crate::runner::Runner;
 use crate::search::{Answer, Solver};
 
 /// What a worker keeps from case to case.
 pub struct Desk {
     pub(super) solver: Solver,
+    pub runner: Runner,
     block: Block,
 }
 
 impl Desk {
-    pub fn new(solver: Solver) -> Desk {
-        Desk { solver, block: Block::default() }
+    /// Setting `stop` ends whatever the worker is running.
+    pub fn new(solver: Solver, stop: &'static AtomicBool) -> Desk {
+        Desk { solver, runner: Runner::new(stop), block: Block::default() }
     }
 }
 
@@ -47,7 +51,7 @@ impl Audit {
                         safe::path(place)
                     )
                 }
-                Data::Row(_) => "no expected answer in this row".into(),
+                Data::Boards(_) => "no expected answer in this row".into(),
             };
             Finding::new(Verdict::JudgeError, message)
         })
@@ -96,7 +100,7 @@ impl Auditor {
             Data::Files { expected: Err(place), .. } if self.write_expected => {
                 Some(self.write(desk, &case, place, watch).unwrap_or_else(|finding| *finding))
             }
-            Data::Row(row) if self.has_answer(row) => Some(self.check(
+            Data::Boards(row) if self.has_answer(row) => Some(self.check(
                 desk,
                 &case,
                 &self.bare_writer,
@@ -183,7 +187,7 @@ impl Auditor {
             Data::Files { input, .. } => {
                 read_batches(Input::File(input), &self.rules, block).try_for_each(solve)?
             }
-            Data::Row(row) => solve(Batch::clone(row))?,
+            Data::Boards(row) => solve(Batch::clone(row))?,
         }
         if boards == 0 { Err("the input has no board".into()) } else { Ok(()) }
     }

@@ -9,10 +9,14 @@ mod hints;
 mod pairing;
 mod reply;
 pub mod report;
+mod submission;
+mod trial;
 mod verdict;
 
 pub use audit::{Audit, Auditor, Desk};
-pub use cases::Cases;
+pub use cases::{Case, Cases};
 pub use compare::{Comparison, Output};
 pub use coverage::{Coverage, Covered, Summary};
+pub use submission::Submission;
+pub use trial::{Grader, Prepared};
 pub use verdict::{Finding, Outcome, Tally, Verdict};

@@ -1,9 +1,9 @@
 //! What a judgement says.
 
 use std::fmt;
-use std::time::Duration;
 
 use crate::puzzle::Puzzle;
+use crate::runner::Usage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -92,14 +92,6 @@ impl Finding {
             self.hint.as_ref().map_or(String::new(), |hint| format!(". Likely cause: {hint}"));
         format!("{}{hint}\n{}", self.message, self.log).trim_end().into()
     }
-}
-
-/// What one run of a program took.
-#[derive(Clone, Copy, Debug)]
-pub struct Usage {
-    pub cpu: Duration,
-    pub wall: Duration,
-    pub memory_kib: u64,
 }
 
 /// One submission on one case.

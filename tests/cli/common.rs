@@ -1,6 +1,7 @@
 //! Running the binary in a scratch folder.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -134,4 +135,37 @@ pub fn signal(child: &std::process::Child, name: &str) {
             .unwrap()
             .success()
     );
+}
+
+/// Whether the tools for `file`'s language are installed. If not, says that its test is skipped.
+pub fn can_run(file: &str) -> bool {
+    let (tool, flag) = match file.rsplit('.').next().unwrap() {
+        "cpp" => ("c++", "--version"),
+        "java" => ("javac", "-version"),
+        "py" => ("python3", "--version"),
+        "js" => ("node", "--version"),
+        _ => return true,
+    };
+    let found = Command::new(tool).arg(flag).output().is_ok_and(|output| output.status.success());
+    if !found {
+        assert!(
+            std::env::var_os("TILEJUDGE_TEST_EVERY_LANGUAGE").is_none(),
+            "{tool} is not installed"
+        );
+        // Unlike `eprintln!`, this is shown for a test that passes.
+        std::io::stderr()
+            .write_all(format!("skipped {file}: {tool} is not installed\n").as_bytes())
+            .unwrap();
+    }
+    found
+}
+
+/// The files in one of `testdata/programs`' folders that can be run here.
+pub fn programs(folder: &str) -> Vec<String> {
+    let names = Sandbox::new().list(project("testdata/programs").join(folder).to_str().unwrap());
+    names
+        .into_iter()
+        .filter(|name| can_run(name))
+        .map(|name| format!("testdata/programs/{folder}/{name}"))
+        .collect()
 }

@@ -5,4 +5,6 @@ mod compare;
 mod generate;
 mod grade;
 mod problems;
+#[cfg(unix)]
+mod programs;
 mod solve;

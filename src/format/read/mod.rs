@@ -3,6 +3,7 @@
 mod batch;
 mod cells;
 mod collector;
+mod encoding;
 mod grid;
 mod infer;
 mod parser;
@@ -17,10 +18,9 @@ mod tests;
 #[cfg(target_arch = "x86_64")]
 mod vector;
 
-use std::io::Read;
-
 pub use batch::{Batch, Entry, Item, Level, Notice};
 pub use cells::tile_of;
+pub use encoding::{copy_as_plain_text, decoded};
 pub use infer::{ParseBoardError, parse_board};
 pub use parser::Parser;
 
@@ -44,9 +44,4 @@ pub struct Rules {
     /// Whether to read a table's expected answers, and explain every invalid row.
     pub keep_expected: bool,
     pub expects_paths: bool,
-}
-
-/// `bytes` without a byte-order mark, and as UTF-8 if the mark says UTF-16.
-pub fn decoded<R: Read>(bytes: R) -> impl Read {
-    encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }

@@ -1,0 +1,25 @@
+//! Bytes as text.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+
+/// `bytes` without a byte-order mark, and as UTF-8 if the mark says UTF-16.
+pub fn decoded<R: Read>(bytes: R) -> impl Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}
+
+/// Copies a file as a judge would send it to a program: decoded, with LF for every line end.
+pub fn copy_as_plain_text(bytes: impl Read, out: &mut dyn Write) -> io::Result<()> {
+    let (mut text, mut after_cr) = (BufReader::new(decoded(bytes)), false);
+    while let block @ [.., last] = text.fill_buf()? {
+        for (nth, piece) in block.split(|&byte| byte == b'\r').enumerate() {
+            out.write_all(if nth > 0 { b"\n" } else { b"" })?;
+            out.write_all(
+                piece.strip_prefix(b"\n").filter(|_| nth > 0 || after_cr).unwrap_or(piece),
+            )?;
+        }
+        after_cr = *last == b'\r';
+        let len = block.len();
+        text.consume(len);
+    }
+    Ok(())
+}

@@ -1,0 +1,2 @@
+/* A right submission. */
+#include "../programs/right/astar.c"

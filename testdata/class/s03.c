@@ -1,0 +1,2 @@
+/* A submission that crashes. */
+#include "../programs/unruly/segfaults.c"

@@ -1,0 +1,2 @@
+/* AC: A* with an estimate that never overshoots. */
+#include "../astar.h"

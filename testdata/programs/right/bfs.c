@@ -1,0 +1,2 @@
+/* AC: a breadth-first search from the board. */
+#include "../bfs.h"

@@ -1,0 +1,6 @@
+/* CE: undeclared */
+#include "../unruly.h"
+
+int main(void) {
+    return missing;
+}

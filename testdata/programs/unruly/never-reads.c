@@ -1,0 +1,6 @@
+/* AC: */
+#include "../unruly.h"
+
+int main(void) {
+    puts("3");
+}

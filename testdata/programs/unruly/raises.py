@@ -1,0 +1,2 @@
+# RE: ZeroDivisionError
+print(3 // 0)

@@ -1,0 +1,7 @@
+/* TLE: of CPU time */
+#include "../unruly.h"
+
+int main(void) {
+    signal(SIGTERM, SIG_IGN);
+    for (volatile unsigned turn = 0;; turn++) {}
+}

@@ -1,0 +1,193 @@
+//! `grade` with programs: real processes, and the verdicts that they must get.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::common::*;
+
+fn with_case() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("1.in", "1 2 3 x 4 6 7 5 8\n");
+    sandbox
+}
+
+fn rows(sandbox: &Sandbox) -> Vec<Value> {
+    serde_json::from_str(&sandbox.read("r.json")).unwrap()
+}
+
+fn assert_children_are_gone(sandbox: &Sandbox, expected: usize) {
+    let children = sandbox.read("children");
+    assert_eq!(children.lines().count(), expected);
+    for pid in children.lines().filter(|_| cfg!(target_os = "linux")) {
+        assert!(!Path::new("/proc").join(pid).exists(), "process {pid} is still there");
+    }
+}
+
+#[test]
+fn each_unruly_program_gets_the_verdict_in_its_first_line() {
+    let (sandbox, files) = (with_case(), programs("unruly"));
+    let mut command = sandbox
+        .command(&format!("grade 1.in --report r.json --solution {}", files.join(" --solution ")));
+    let output = command.env("CHILDREN", sandbox.path("children")).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(!String::from_utf8(output.stdout).unwrap().contains('\x1b'));
+    assert_eq!(rows(&sandbox).len(), files.len());
+    for (file, row) in files.iter().zip(rows(&sandbox)) {
+        let source = fs::read_to_string(project(file)).unwrap();
+        let (verdict, text) = source
+            .lines()
+            .next()
+            .unwrap()
+            .trim_matches(['/', '*', '#', ' '])
+            .split_once(':')
+            .unwrap();
+        assert_eq!(row["verdict"], verdict, "{row}");
+        assert!(
+            row["message"].as_str().unwrap().contains(&text.trim().replace("\\n", "\n")),
+            "{row}"
+        );
+    }
+    assert_children_are_gone(&sandbox, 3);
+}
+
+#[test]
+fn right_programs_pass_in_every_language() {
+    let files = programs("right");
+    let ran = run(&format!(
+        "grade testdata/cases --time-limit 20 --solution {}",
+        files.join(" --solution ")
+    ));
+    ran.says(0, &format!("{0} of {0} submissions passed every case", files.len()));
+}
+
+#[test]
+fn runtimes_start_under_the_default_limits() {
+    let java = "class A { public static void main(String[] a) { System.out.println(3); } }";
+    for (file, text, how) in [
+        ("a.py", "print(3)", "-- python3"),
+        ("a.js", "console.log(3)", "-- node"),
+        ("a.java", java, "--solution"),
+    ] {
+        if can_run(file) {
+            with_case()
+                .write(file, text)
+                .run(&format!("grade 1.in {how} {file}"))
+                .says(0, "1 of 1 case passed");
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_programs_memory_is_its_own_and_ours_stays_flat() {
+    // A table for ten cells, and a long input that is never read, make tilejudge itself large first.
+    let sandbox = with_case();
+    sandbox.write("0.in", run("gen --size 2x5 --count 300000 --seed 1 --problem leetcode773").ok());
+    sandbox
+        .run("grade . --report r.json --solution testdata/programs/unruly/never-reads.c")
+        .says(1, "1 WA");
+    assert!(
+        rows(&sandbox).iter().all(|row| (100..4096).contains(&row["memory_kib"].as_u64().unwrap())),
+        "{:?}",
+        rows(&sandbox)
+    );
+
+    // The outer tilejudge measures the inner one, which is sent 64 MiB.
+    let inner =
+        format!("'{}' grade 1.in -- cat /dev/zero | grep -c ^OLE", env!("CARGO_BIN_EXE_tilejudge"));
+    sandbox.write("inner.sh", inner).write("outer/1.in", "1234567x8");
+    sandbox
+        .run("grade outer --time-limit 20 --memory-limit 32 -- sh inner.sh")
+        .says(0, "1 of 1 case passed");
+}
+
+#[test]
+fn wrong_test_data_is_never_the_programs_fault() {
+    let sandbox = with_case();
+    sandbox.write("1.ans", "5").write("2.in", "123x46758").write("3.in", "oops");
+    let ran = sandbox
+        .run("grade . --scores s.csv -- echo 3")
+        .says(2, "1.ans is wrong")
+        .says(2, "1 of 3 cases passed: 2 JE");
+    assert!(!ran.out.contains("WA"));
+    assert_eq!(sandbox.read("s.csv"), "submission,passed,total,score\necho 3,1,1,100.00\n");
+}
+
+#[test]
+fn a_missing_command_or_compiler_is_our_error() {
+    let sandbox = with_case();
+    sandbox.run("grade 1.in -- no-such-command").says(2, "cannot start `no-such-command`");
+    sandbox.run("grade 1.in --solution gone.c").says(2, "cannot read gone.c");
+    let output = sandbox
+        .command("grade 1.in --solution testdata/class")
+        .env("PATH", sandbox.path(""))
+        .output()
+        .unwrap();
+    assert_eq!((output.status.code(), output.stdout.as_slice()), (Some(2), &b""[..]));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("cannot start `cc`"));
+}
+
+#[test]
+fn a_class_is_graded_in_order_whatever_its_files_are_called() {
+    let (sandbox, three) = (Sandbox::new(), "#include <stdio.h>\nint main(void) { puts(\"3\"); }");
+    sandbox.write("第 1 周/a b.in", "123x46758").write("第 1 周/ü.in", "1234567x8");
+    sandbox
+        .write("-the class/10 $(x).c", three)
+        .write("-the class/2 λύση.c", "oops")
+        .write("-the class/notes.txt", "");
+    sandbox.write("-the class/3.sh", "#!/no/such/shell\n");
+    let ran = sandbox.run("grade '第 1 周' --solution='-the class' --scores s.csv --report r.json");
+    ran.says(2, "notes.txt: note: skipped").says(2, "the build failed").says(2, "cannot start");
+    let scores = "submission,passed,total,score\n'-the class/2 λύση.c,0,2,0.00\n'-the class/3.sh,0,0,\n'-the class/10 $(x).c,1,2,50.00\n";
+    assert_eq!(sandbox.read("s.csv"), scores);
+    let verdicts: Vec<_> = rows(&sandbox).iter().map(|row| row["verdict"].clone()).collect();
+    assert_eq!(verdicts, ["CE", "CE", "JE", "JE", "AC", "WA"]);
+}
+
+#[test]
+fn a_program_gets_clean_text_and_its_arguments_untouched() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("1.in", utf16("1 2 3\r\nx 4 6\r7 5 8\n"))
+        .write("t.csv", "board\tn\n123x46758\t1\n");
+    let keep = r#"-j 1 -- sh -c 'cat >> seen; echo "$0" >> seen; echo 3' '$HOME; *'"#;
+    sandbox.run(&format!("grade 1.in t.csv --problem boj1525 {keep}")).says(0, "2 of 2");
+    assert_eq!(
+        sandbox.read("seen"),
+        "1 2 3\nx 4 6\n7 5 8\n$HOME; *\n1 2 3\n0 4 6\n7 5 8\n$HOME; *\n"
+    );
+}
+
+#[test]
+fn a_signal_leaves_nothing_running_and_reports_what_was_finished() {
+    for (name, code) in [("INT", Some(130)), ("TERM", Some(143)), ("KILL", None)] {
+        let sandbox = with_case();
+        sandbox.write("children", "").write("tmp/.keep", "");
+        let both = "--solution testdata/programs/unruly/never-reads.c --solution testdata/programs/unruly/sleeps.c";
+        let mut command = sandbox.command(&format!(
+            "grade 1.in -j 1 --time-limit 60 --report r.json --scores s.csv {both}"
+        ));
+        let child = command
+            .env("CHILDREN", sandbox.path("children"))
+            .env("TMPDIR", sandbox.path("tmp"))
+            .spawn()
+            .unwrap();
+        wait_until(|| !sandbox.read("children").is_empty());
+        signal(&child, name);
+        // The supervisor holds stderr, so this also waits for its clean-up.
+        assert_eq!(child.wait_with_output().unwrap().status.code(), code);
+        assert_children_are_gone(&sandbox, 1);
+        if code.is_some() {
+            assert_eq!(
+                rows(&sandbox).iter().map(|row| &row["verdict"]).collect::<Vec<_>>(),
+                ["AC"]
+            );
+            assert_eq!(
+                (sandbox.read("s.csv").lines().count(), sandbox.list("tmp")),
+                (2, vec![".keep".into()])
+            );
+        }
+    }
+}
