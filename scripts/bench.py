@@ -175,6 +175,20 @@ class Bench:
         ratio("`grade`, 1,000 tiny runs, one job / a bare spawn loop", one, loop, "≤ 1.8")
         ratio("`grade`, one job / two", one, two, "≥ 1.6")
 
+    def stress(self) -> None:
+        form = self.write("shallow.toml", "version = 1\n[boards]\nmax-depth = 12\n")
+        bare = Command([self.tiny], self.gen("one", 1, "--seed", 5, "--depth", 9)).repeated(1000)
+        flags: list[Word] = ["--seed", 5, "--save", self.folder, "-j", 1, "--", self.tiny]
+        runs = [tilejudge("stress", *flags), tilejudge("stress", "--problem", form, *flags)]
+        loop, every_depth, shallow = side_by_side([bare, *runs], 7)
+        ratio("A bare spawn loop / `stress`, 1,000 rounds, one job", loop, every_depth, "≥ 0.55")
+        ratio("The same with shallow boards only, as the loop has", loop, shallow, "≥ 0.55")
+
+    def generate(self) -> None:
+        gen = tilejudge("gen", "--count", BOARDS, *SHUFFLED)
+        ours, solve = side_by_side([gen, tilejudge("solve", self.spaced)], 15)
+        ratio("`gen`, 20 million boards / `solve`", ours, solve, "≤ 5")
+
 
 PARTS: dict[str, Callable[[Bench], None]] = {
     "solve": Bench.solve,
@@ -185,6 +199,8 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "moves": Bench.moves,
     "audit": Bench.audit,
     "runner": Bench.runner,
+    "stress": Bench.stress,
+    "gen": Bench.generate,
 }
 
 

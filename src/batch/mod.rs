@@ -14,7 +14,7 @@ mod tests;
 mod turnstile;
 
 pub use feed::{Block, read_batches};
-pub use pool::{InOrder, Pool, all_cores};
+pub use pool::{InOrder, Pool, all_cores, ranges};
 pub use solve::{Solving, solve_batch};
 pub use source::Input;
 pub use stream::{StreamError, StreamOptions, StreamSummary, solve_stream};

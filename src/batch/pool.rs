@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::io;
 use std::num::NonZero;
+use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 /// How much finished work may wait for an earlier job, per worker, in [`Ticket::weight`].
@@ -32,6 +33,12 @@ pub trait Feed: Sync {
     type Scratch: Default;
 
     fn next(&self, scratch: &mut Self::Scratch) -> Option<(Ticket, Self::Job)>;
+}
+
+/// `0..count` in ranges of `each`.
+pub fn ranges(count: u64, each: u64) -> impl Iterator<Item = Range<u64>> {
+    (0..count.div_ceil(each))
+        .map(move |nth| nth * each..count.min((nth * each).saturating_add(each)))
 }
 
 /// An iterator's items as jobs.

@@ -1,16 +1,21 @@
 //! `tilejudge gen`.
 
+use std::fs;
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::exit::{self, Status};
 use super::options::{OutputArgs, ProblemArgs, WorkArgs};
 use super::output::{Output, refuse_to_overwrite};
 use super::progress::{Progress, note};
-use crate::format::InputWriter;
-use crate::generate::{Request, Sampler, fresh_seed, write_boards};
+use crate::format::{InputWriter, WholeFile, safe};
+use crate::generate::{Request, Sampler, fresh_seed, suite_files, write_boards};
 use crate::search::{Engine, Solver};
+
+/// All 479,001,600 arrangements of 12 cells fill 13 GB; the next size would take 3 TB.
+const MAX_CELLS_FOR_ALL: usize = 12;
 
 /// Write random boards, or a whole test suite
 #[derive(clap::Args)]
@@ -43,6 +48,10 @@ pub struct Args {
     /// Every arrangement that the problem allows, once
     #[arg(long, conflicts_with_all = ["count", "depth", "unsolvable_share"])]
     all: bool,
+
+    /// Write up to 40 pairs of NN-name.in and .ans that catch the classic mistakes
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["count", "depth", "unsolvable_share", "all", "output", "format"])]
+    suite: Option<PathBuf>,
 
     #[command(flatten)]
     out: OutputArgs,
@@ -84,9 +93,13 @@ pub fn run(args: Args) -> Result<Status> {
     refuse_to_overwrite(args.out.output.as_deref(), args.problem.problem.as_deref())?;
     exit::on_signals()?;
     let solver = Solver::new(Engine::Auto);
+    if let Some(folder) = &args.suite {
+        let files = suite_files(&problem, seed_or_fresh(args.seed), &mut solver.sibling())?;
+        return write_suite(folder, &files).map(|()| Status::Right);
+    }
     let pool = args.work.pool(|| solver.sibling())?;
     let sampler = if args.all {
-        Sampler::all(&problem)?
+        Sampler::all(&problem, MAX_CELLS_FOR_ALL)?
     } else {
         let Args { count, depth: depths, unsolvable_share, distinct, .. } = args;
         Sampler::new(
@@ -104,4 +117,23 @@ pub fn run(args: Args) -> Result<Status> {
     })?;
     output.finish()?;
     Ok(Status::Right)
+}
+
+/// Writes nothing if that would replace a file, or leave a case with another's expected file.
+fn write_suite(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<()> {
+    let mut missing = Vec::new();
+    for (name, text) in files {
+        let path = folder.join(name);
+        if path.symlink_metadata().is_err() {
+            missing.push((path, text));
+        } else if !path.is_file() || fs::read(&path).ok().as_ref() != Some(text) {
+            bail!(
+                "{} exists and differs: choose another folder, or remove the old suite",
+                safe::path(&path)
+            );
+        }
+    }
+    missing.into_iter().try_for_each(|(path, text)| WholeFile::write_new(&path, text))?;
+    note(format_args!("{} cases in {}", files.len() / 2, safe::path(folder)));
+    Ok(())
 }

@@ -145,7 +145,7 @@ impl Grading<'_> {
         self.each_case(
             |desk, case| grader.prepare(desk, case),
             |results, _, case| {
-                case.fault.iter().for_each(|fault| results.faulty_case(case.name(), fault));
+                case.fault.iter().for_each(|fault| results.faulty_case(&case.name, fault));
                 cases.push(case);
             },
         );

@@ -5,6 +5,7 @@ mod generate;
 mod grade;
 mod problems;
 mod solve;
+mod stress;
 
 mod exit;
 mod notices;
@@ -45,6 +46,7 @@ enum Command {
     Solve(solve::Args),
     Compare(compare::Args),
     Grade(grade::Args),
+    Stress(stress::Args),
     Gen(generate::Args),
     Problems(problems::Args),
 }
@@ -59,6 +61,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Solve(args) => solve::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Grade(args) => grade::run(args),
+        Command::Stress(args) => stress::run(args),
         Command::Gen(args) => generate::run(args),
         Command::Problems(args) => problems::run(args),
     };

@@ -1,5 +1,6 @@
 //! The flags that several commands share.
 
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Read};
 use std::num::NonZero;
@@ -29,6 +30,15 @@ pub fn one_of<T: Copy + Send + Sync>(
             .map(|&(_, value)| value)
             .ok_or("not a choice")
     })
+}
+
+fn name_of<T: PartialEq>(choices: &[(&str, T)], value: Option<T>) -> Option<OsString> {
+    choices.iter().find(|(_, choice)| Some(choice) == value.as_ref()).map(|(name, _)| name.into())
+}
+
+/// `--name=value`, which stays one flag even if the value starts with a hyphen.
+pub fn flag(name: &str, value: impl AsRef<OsStr>) -> OsString {
+    [format!("--{name}=").as_ref(), value.as_ref()].into_iter().collect()
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -81,6 +91,19 @@ impl ProblemArgs {
             bail!("`steps` answers are drawings for people, which only `solve` prints");
         }
         Ok(problem)
+    }
+
+    /// The flags that were given, for a command that is printed.
+    pub fn flags(&self) -> impl Iterator<Item = OsString> {
+        let given: [(&str, Option<OsString>); 6] = [
+            ("problem", self.problem.clone().map(Into::into)),
+            ("size", self.size.map(|size| size.to_string().into())),
+            ("goal", self.goal.clone().map(Into::into)),
+            ("answer", name_of(ANSWERS, self.answer)),
+            ("unsolvable-text", self.unsolvable_text.clone().map(Into::into)),
+            ("paths", name_of(PATHS, self.paths)),
+        ];
+        given.into_iter().filter_map(|(name, value)| Some(flag(name, value?)))
     }
 
     pub fn resolve_for_people(&self) -> Result<Problem> {

@@ -8,13 +8,16 @@ use anyhow::{Context, Result, bail};
 use clap::value_parser;
 use tempfile::TempDir;
 
-use super::options::seconds;
+use super::options::{flag, seconds};
 use super::progress::{Progress, When, note};
 use crate::batch::{InOrder, Pool};
 use crate::format::safe;
 use crate::judge::{Desk, Finding, Submission};
 use crate::runner::{Limits, Program, RunError};
 
+const SECONDS: &str = "2";
+const MEMORY_MIB: &str = "256";
+const OUTPUT_MIB: &str = "64";
 const MAX_MIB: u64 = 1 << 24;
 
 #[derive(clap::Args)]
@@ -25,15 +28,15 @@ pub struct ProgramArgs {
     solution: Vec<PathBuf>,
 
     /// CPU time for one case; the clock stops a program at twice that plus 1 s
-    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = SECONDS, value_parser = seconds)]
     time_limit: Duration,
 
     /// Resident memory
-    #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = value_parser!(u64).range(1..=MAX_MIB))]
+    #[arg(long, value_name = "MIB", default_value = MEMORY_MIB, value_parser = value_parser!(u64).range(1..=MAX_MIB))]
     memory_limit: u64,
 
     /// Output on stdout
-    #[arg(long, value_name = "MIB", default_value_t = 64, value_parser = value_parser!(u64).range(1..=MAX_MIB))]
+    #[arg(long, value_name = "MIB", default_value = OUTPUT_MIB, value_parser = value_parser!(u64).range(1..=MAX_MIB))]
     output_limit: u64,
 
     /// The program and its arguments, which no shell sees
@@ -48,6 +51,24 @@ impl ProgramArgs {
             memory_kib: self.memory_limit << 10,
             output_bytes: self.output_limit << 20,
         }
+    }
+
+    /// The flags that run `submission` under these limits, for a command that is printed.
+    pub fn flags(&self, submission: Option<&Submission>) -> Vec<OsString> {
+        let limits = [
+            ("time-limit", self.time_limit.as_secs_f64(), SECONDS),
+            ("memory-limit", self.memory_limit as f64, MEMORY_MIB),
+            ("output-limit", self.output_limit as f64, OUTPUT_MIB),
+        ];
+        let changed = limits.into_iter().filter(|(_, value, usual)| value.to_string() != *usual);
+        let mut flags: Vec<_> =
+            changed.map(|(name, value, _)| flag(name, value.to_string())).collect();
+        match submission.map(Submission::file) {
+            Some(Some(path)) => flags.push(flag("solution", path)),
+            Some(None) => flags.extend(["--".into()].into_iter().chain(self.command.clone())),
+            None => {}
+        }
+        flags
     }
 
     /// Empty if no program was named.

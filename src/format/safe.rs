@@ -1,6 +1,7 @@
 //! Other people's text, made harmless for a terminal or a spreadsheet.
 
 use std::borrow::Cow;
+use std::ffi::OsStr;
 use std::fmt::Write;
 use std::path::Path;
 
@@ -54,6 +55,17 @@ pub fn spreadsheet(text: &str) -> Cow<'_, str> {
     if formula && text.parse::<i64>().is_err() { format!("'{text}").into() } else { text.into() }
 }
 
+/// `word` as a shell must be given it. Unsafe characters become `$'…'` escapes, so that the command
+/// is both harmless to print and right to paste.
+pub fn shell_word(word: &OsStr) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./=:,+@".contains(c);
+    match word.to_str().filter(|text| !text.contains(is_unsafe)) {
+        Some(text) if !text.is_empty() && text.chars().all(is_plain) => text.into(),
+        Some(text) => format!("'{}'", text.replace('\'', r"'\''")),
+        None => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
+    }
+}
+
 /// "1 board", "2 boards".
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -72,6 +84,12 @@ mod tests {
     #[test]
     fn cuts_long_text_between_characters() {
         assert_eq!(excerpt("é".repeat(500)), format!("`{}…`", "é".repeat(60)));
+    }
+
+    #[test]
+    fn shell_words_stay_one_word() {
+        let quoted = ["a/b.c", "", "it's $(x)", "\x1b'"].map(|word| shell_word(word.as_ref()));
+        assert_eq!(quoted, ["a/b.c", "''", r"'it'\''s $(x)'", r"$'\x1b\''"]);
     }
 
     #[test]

@@ -13,6 +13,15 @@ pub struct Solved {
 }
 
 impl Solved {
+    /// How many searches were stopped.
+    pub fn timeouts(&self) -> u64 {
+        // Counting in bytes, a few at a time, is what the compiler vectorises.
+        let count = |answers: &[PackedAnswer]| {
+            answers.iter().map(|&answer| u8::from(answer == Answer::Timeout.pack())).sum::<u8>()
+        };
+        self.answers.chunks(128).map(|answers| u64::from(count(answers))).sum()
+    }
+
     /// Each board's answer and path.
     pub fn outcomes(&self) -> impl Iterator<Item = (Answer, &[Move])> {
         let mut paths = self.paths.as_slice();

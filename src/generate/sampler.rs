@@ -9,9 +9,6 @@ use crate::format::safe::counted;
 use crate::puzzle::{Board, Puzzle, Size, factorial};
 use crate::search::Solver;
 
-/// All 479,001,600 arrangements of 12 cells fill 13 GB; the next size would take 3 TB.
-const MAX_CELLS_FOR_ALL: usize = 12;
-
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     pub seed: u64,
@@ -86,8 +83,8 @@ impl Sampler {
         Ok(sampler)
     }
 
-    /// Every arrangement that the problem allows, once.
-    pub fn all(problem: &Problem) -> Result<Sampler, GenError> {
+    /// Every arrangement that the problem allows, once. Refused above `max_cells`, which is 12 at most.
+    pub fn all(problem: &Problem, max_cells: usize) -> Result<Sampler, GenError> {
         let mut sampler = Sampler::new(problem, Request::default())?;
         let (size, unsolvable) = (sampler.size, problem.boards.unsolvable);
         if sampler.goal.is_none() {
@@ -95,7 +92,7 @@ impl Sampler {
                 "--all could not finish with paired goals: every board has every goal".into(),
             );
         }
-        if size.cells() > MAX_CELLS_FOR_ALL {
+        if size.cells() > max_cells {
             let all = factorial(size.cells());
             return impossible(format!("--all could not finish: {size} has {all} arrangements"));
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::{GenError, Sampler};
-use crate::batch::{InOrder, Pool};
+use crate::batch::{InOrder, Pool, ranges};
 use crate::format::InputWriter;
 use crate::puzzle::Puzzle;
 use crate::search::Solver;
@@ -17,10 +17,8 @@ pub fn write_boards<E: From<GenError> + Send>(
     mut sink: impl FnMut(&[u8], u64) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     sink(writer.header(sampler.count).as_bytes(), 0)?;
-    let (count, grain) = (sampler.count, sampler.grain());
-    let ranges = (0..count.div_ceil(grain))
-        .map(|job| job * grain..count.min((job * grain).saturating_add(grain)));
-    let jobs = InOrder::new(ranges, if grain == 1 { 256 } else { 4 });
+    let grain = sampler.grain();
+    let jobs = InOrder::new(ranges(sampler.count, grain), if grain == 1 { 256 } else { 4 });
     if !sampler.distinct {
         let work = |solver: &mut Solver, numbers: Range<u64>| {
             let puzzles = sampler.range(numbers, solver)?;

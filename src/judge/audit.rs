@@ -13,19 +13,21 @@ use crate::batch::{Block, Input, read_batches, solve_batch};
 use crate::format::read::{Batch, Notice, Rules, decoded};
 use crate::format::{AnswerWriter, Format, Problem, Solved, WholeFile, safe};
 use crate::runner::Runner;
-use crate::search::{Answer, Solver};
+use crate::search::Solver;
 
 /// What a worker keeps from case to case.
 pub struct Desk {
     pub(super) solver: Solver,
     pub runner: Runner,
+    /// One solver for each engine, once they are set against each other.
+    pub(super) rivals: Vec<Solver>,
     block: Block,
 }
 
 impl Desk {
     /// Setting `stop` ends whatever the worker is running.
     pub fn new(solver: Solver, stop: &'static AtomicBool) -> Desk {
-        Desk { solver, runner: Runner::new(stop), block: Block::default() }
+        Desk { solver, runner: Runner::new(stop), rivals: Vec::new(), block: Block::default() }
     }
 }
 
@@ -51,7 +53,7 @@ impl Audit {
                         safe::path(place)
                     )
                 }
-                Data::Boards(_) => "no expected answer in this row".into(),
+                Data::Row(_) => "no expected answer in this row".into(),
             };
             Finding::new(Verdict::JudgeError, message)
         })
@@ -100,7 +102,7 @@ impl Auditor {
             Data::Files { expected: Err(place), .. } if self.write_expected => {
                 Some(self.write(desk, &case, place, watch).unwrap_or_else(|finding| *finding))
             }
-            Data::Boards(row) if self.has_answer(row) => Some(self.check(
+            Data::Row(row) if self.has_answer(row) => Some(self.check(
                 desk,
                 &case,
                 &self.bare_writer,
@@ -176,7 +178,7 @@ impl Auditor {
             batch.first_error().map_or(Ok(()), Err)?;
             let solved = solve_batch(solver, batch, self.writer.needs_paths())
                 .map_err(|error| error.to_string())?;
-            if solved.answers.contains(&Answer::Timeout.pack()) {
+            if solved.timeouts() > 0 {
                 return Err("the search was stopped".into());
             }
             boards += solved.answers.len();
@@ -187,7 +189,7 @@ impl Auditor {
             Data::Files { input, .. } => {
                 read_batches(Input::File(input), &self.rules, block).try_for_each(solve)?
             }
-            Data::Boards(row) => solve(Batch::clone(row))?,
+            Data::Row(row) => solve(Batch::clone(row))?,
         }
         if boards == 0 { Err("the input has no board".into()) } else { Ok(()) }
     }

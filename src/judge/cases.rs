@@ -21,8 +21,8 @@ pub struct Case {
 pub enum Data {
     /// `expected` is an error if there is no such file yet.
     Files { input: PathBuf, expected: Result<PathBuf, PathBuf> },
-    /// Boards with no file of their own: a table's row with its expected answer, or generated ones.
-    Boards(Box<Batch>),
+    /// One row of a table: a batch of one board, with its expected answer.
+    Row(Box<Batch>),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -146,7 +146,7 @@ impl Case {
     fn files(&self) -> impl Iterator<Item = &Path> {
         let files = match &self.data {
             Data::Files { input, expected } => [Some(input), expected.as_ref().ok()],
-            Data::Boards(_) => [None; 2],
+            Data::Row(_) => [None; 2],
         };
         files.into_iter().flatten().map(PathBuf::as_path)
     }
@@ -160,10 +160,7 @@ fn row_cases(mut batch: Batch) -> Vec<Case> {
         let item = row.items().next()?;
         row.first = 0;
         row.notices.extend(item.puzzle.map_or_else(|| causes.next(), |_| None));
-        Some(Case {
-            name: format!("{}:{}", row.file, item.line),
-            data: Data::Boards(Box::new(row)),
-        })
+        Some(Case { name: format!("{}:{}", row.file, item.line), data: Data::Row(Box::new(row)) })
     };
     batch.split(1).into_iter().filter_map(case).collect()
 }

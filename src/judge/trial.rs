@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use super::audit::{Audit, Auditor, Desk};
 use super::cases::{Case, Data};
@@ -10,6 +11,7 @@ use super::submission::abnormal;
 use super::{Finding, Outcome, Verdict};
 use crate::format::read::{copy_as_plain_text, decoded};
 use crate::format::{Format, InputWriter, Problem, Solved};
+use crate::generate::MadeCase;
 use crate::puzzle::{MAX_RANKED_CELLS, Puzzle};
 use crate::runner::{Limits, Program, RunError};
 
@@ -18,34 +20,53 @@ const MAX_KEPT_BOARDS: usize = 1024;
 
 /// A case that is ready for programs.
 pub struct Prepared {
-    case: Case,
+    pub name: String,
     /// What is wrong with the case itself.
     pub fault: Option<Finding>,
-    answers: Option<Vec<Solved>>,
+    stdin: Stdin,
+    key: Key,
+}
+
+enum Stdin {
+    File(PathBuf),
+    Bytes(Vec<u8>),
+}
+
+/// Where the right answers come from.
+enum Key {
+    Kept(Vec<Solved>),
+    SolvedAnew(Case),
+}
+
+impl Stdin {
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Stdin::File(path) => copy_as_plain_text(File::open(path)?, out),
+            Stdin::Bytes(bytes) => out.write_all(bytes),
+        }
+    }
 }
 
 impl Prepared {
-    pub fn name(&self) -> &str {
-        &self.case.name
-    }
-
-    /// A case that we made up, and which has no file.
-    pub(super) fn generated(solved: Solved) -> Prepared {
-        let case = Case { name: String::new(), data: Data::Boards(Box::new(solved.batch.clone())) };
-        Prepared { case, fault: None, answers: Some(vec![solved]) }
+    pub(super) fn generated(MadeCase { input, solved }: MadeCase) -> Prepared {
+        Prepared {
+            name: String::new(),
+            fault: None,
+            stdin: Stdin::Bytes(input),
+            key: Key::Kept(vec![solved]),
+        }
     }
 
     /// The outcome of a submission that the system would not start, which says nothing of its answers.
     pub fn not_judged(&self, error: &RunError) -> Outcome {
         let finding = Finding::new(Verdict::JudgeError, error.to_string());
-        Outcome { case: self.name().into(), finding, usage: None }
+        Outcome { case: self.name.clone(), finding, usage: None }
     }
 
     fn only_puzzle(&self) -> Option<Puzzle> {
-        match self.answers.as_deref()? {
-            [solved] if solved.answers.len() == 1 => solved.batch.items().next()?.puzzle,
-            _ => None,
-        }
+        let Key::Kept(answers) = &self.key else { return None };
+        let mut items = answers.iter().flat_map(|solved| solved.batch.items());
+        items.next()?.puzzle.filter(|_| items.next().is_none())
     }
 }
 
@@ -58,20 +79,41 @@ pub struct Grader<'a> {
 impl Grader<'_> {
     /// Audits the case, since a program must not be blamed for wrong test data.
     pub fn prepare(&self, desk: &mut Desk, case: Case) -> (Audit, Prepared) {
-        let (mut answers, mut cheap_boards) = (Some(Vec::new()), 0);
-        let mut audit = self.auditor.audit(desk, case.clone(), |solved| {
+        let (mut answers, mut cheap_boards) = (Vec::new(), 0);
+        let mut audit = self.auditor.audit(desk, case, |solved| {
             let first = solved.batch.items().next().and_then(|item| item.puzzle);
             if first.is_some_and(|puzzle| puzzle.board.size().cells() <= MAX_RANKED_CELLS) {
                 cheap_boards += solved.answers.len();
             }
-            answers.take_if(|_| cheap_boards > MAX_KEPT_BOARDS);
-            if let Some(answers) = &mut answers {
-                answers.push(solved);
-            }
+            answers.extend((cheap_boards <= MAX_KEPT_BOARDS).then_some(solved));
         });
+        let case = &audit.case;
         let fault = audit.finding.take().filter(|finding| !finding.is_accepted());
-        let fault = fault.map(|finding| finding.blamed_on_judge(&case.expected_name()));
-        (audit, Prepared { case, fault, answers })
+        let prepared = Prepared {
+            name: case.name.clone(),
+            fault: fault.map(|finding| finding.blamed_on_judge(&case.expected_name())),
+            stdin: self.stdin(case),
+            key: if cheap_boards <= MAX_KEPT_BOARDS {
+                Key::Kept(answers)
+            } else {
+                Key::SolvedAnew(case.clone())
+            },
+        };
+        (audit, prepared)
+    }
+
+    fn stdin(&self, case: &Case) -> Stdin {
+        match &case.data {
+            Data::Files { input, .. } => Stdin::File(input.clone()),
+            Data::Row(row) => {
+                let puzzles: Vec<Puzzle> = row.items().filter_map(|item| item.puzzle).collect();
+                let problem = Problem {
+                    size: puzzles.first().map(|puzzle| puzzle.board.size()),
+                    ..self.problem.clone()
+                };
+                Stdin::Bytes(InputWriter::new(&problem, Format::Text).file(&puzzles))
+            }
+        }
     }
 
     /// `program` is an error if it did not compile.
@@ -81,37 +123,26 @@ impl Grader<'_> {
         program: Result<&Program, &Finding>,
         case: &Prepared,
     ) -> Result<Outcome, RunError> {
-        let outcome = |finding, usage| Outcome { case: case.name().into(), finding, usage };
+        let outcome = |finding, usage| Outcome { case: case.name.clone(), finding, usage };
         let program = match case.fault.as_ref().map_or(program, Err) {
             Ok(program) => program,
             Err(finding) => return Ok(outcome(finding.clone(), None)),
         };
-        let mut run =
-            desk.runner.run(program, self.limits, |stdin| self.write_input(&case.case, stdin))?;
+        let mut run = desk.runner.run(program, self.limits, |stdin| case.stdin.write(stdin))?;
         if let Some(finding) = abnormal(&run, self.limits) {
             return Ok(outcome(Finding { puzzle: case.only_puzzle(), ..finding }, Some(run.usage)));
         }
         let (writer, output) = (&self.auditor.writer, decoded(&mut run.output));
-        let finding = match &case.answers {
-            Some(answers) => {
+        let finding = match &case.key {
+            Key::Kept(answers) => {
                 let mut checker = Checker::new(writer, output);
                 answers.iter().for_each(|solved| checker.feed(solved, &writer.text(solved)));
                 checker.finish(&mut desk.solver)?
             }
-            None => self.auditor.check(desk, &case.case, writer, ("the output", output), drop),
+            Key::SolvedAnew(case) => {
+                self.auditor.check(desk, case, writer, ("the output", output), drop)
+            }
         };
         Ok(outcome(finding, Some(run.usage)))
-    }
-
-    fn write_input(&self, case: &Case, stdin: &mut dyn Write) -> io::Result<()> {
-        match &case.data {
-            Data::Files { input, .. } => copy_as_plain_text(File::open(input)?, stdin),
-            Data::Boards(batch) => {
-                let puzzles: Vec<Puzzle> = batch.items().filter_map(|item| item.puzzle).collect();
-                let size = puzzles.first().map(|puzzle| puzzle.board.size());
-                let problem = Problem { size, ..self.problem.clone() };
-                stdin.write_all(&InputWriter::new(&problem, Format::Text).file(&puzzles))
-            }
-        }
     }
 }

@@ -135,6 +135,12 @@ impl Board {
         Board { packed: self.packed ^ change << (4 * a) ^ change << (4 * b), ..self }
     }
 
+    /// The board under one of [`Size::symmetries`].
+    pub(crate) fn transformed(self, symmetry: [u8; MAX_CELLS]) -> Board {
+        let placed = self.tiles().zip(symmetry).map(|(tile, cell)| u64::from(tile) << (4 * cell));
+        Board { packed: placed.sum(), ..self }
+    }
+
     /// The board with its last two tiles swapped, which no moves can undo.
     pub(crate) fn twin(self) -> Board {
         let (last, blank) = (self.size.cells() - 1, self.blank());

@@ -75,6 +75,19 @@ impl Size {
         self.rows == self.cols
     }
 
+    /// Each turn or reflection that fits the shape, as the cell that every cell goes to. The first
+    /// changes nothing.
+    pub(crate) fn symmetries(self) -> impl Iterator<Item = [u8; MAX_CELLS]> {
+        (0..if self.is_square() { 8 } else { 4 }).map(move |kind| {
+            std::array::from_fn(|cell| {
+                let (row, col) = (cell as u8 / self.cols % self.rows, cell as u8 % self.cols);
+                let row = if kind & 1 == 0 { row } else { self.rows - 1 - row };
+                let col = if kind & 2 == 0 { col } else { self.cols - 1 - col };
+                if kind & 4 == 0 { row * self.cols + col } else { col * self.cols + row }
+            })
+        })
+    }
+
     /// The blank's part in a board's parity. A vertical move takes a tile past `cols - 1` others, so
     /// on an even width it flips the inversions' parity along with the blank's row.
     pub(super) fn row_parity(self, blank: usize) -> u32 {

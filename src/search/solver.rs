@@ -82,7 +82,15 @@ impl Solver {
 
     /// A solver with the same settings, for another thread.
     pub(crate) fn sibling(&self) -> Solver {
-        Solver::new(self.engine)
+        self.with_engine(self.engine)
+    }
+
+    pub(crate) fn with_engine(&self, engine: Engine) -> Solver {
+        Solver::new(engine)
+    }
+
+    pub(crate) fn engine(&self) -> Engine {
+        self.engine
     }
 
     /// The alphabetically first of the shortest paths from `board` to `goal`, or `None` if there is

@@ -12,6 +12,7 @@ static Node nodes[4 * ARRANGEMENTS];
 static int node_count, top[PRIORITIES];
 /* One more than the fewest moves found so far; 0 is unseen. */
 static short best[ARRANGEMENTS];
+static char closed[ARRANGEMENTS];
 
 /* How many tiles must step out of a line in which `goals` says where each belongs. */
 static int conflicts(const int *goals, int count) {
@@ -71,6 +72,7 @@ static int solve(Board start) {
     if (!is_solvable(start)) return -1;
 #endif
     memset(best, 0, sizeof best);
+    memset(closed, 0, sizeof closed);
     memset(top, 0, sizeof top);
     node_count = 0;
     push(start, 0);
@@ -81,6 +83,8 @@ static int solve(Board start) {
         node = nodes[top[priority]];
         top[priority] = node.below;
         if (memcmp(&node.board, &GOAL, 9) == 0) return node.moves;
+        if (closed[rank_of(node.board)]) continue;
+        closed[rank_of(node.board)] = 1;
         Board next[4];
         for (int count = neighbours(node.board, next); count--;) push(next[count], node.moves + 1);
     }

@@ -47,3 +47,100 @@ fn boards_are_uniform_over_what_was_asked_for() {
         assert!((statistic - freedom).abs() < 5.0 * (2.0 * freedom).sqrt(), "{flags}: {statistic}");
     }
 }
+
+#[test]
+fn distinct_boards_of_one_depth_run_out() {
+    let boards = run("gen --depth 12 --count 748 --distinct").ok();
+    assert_eq!(distinct(&boards), 748);
+    assert_eq!(pipe("solve", boards).ok(), "12\n".repeat(748));
+    run("gen --depth 12 --count 749 --distinct").says(2, "3x3 has only 748 boards of depth 12");
+    assert_eq!(
+        distinct(&run("gen --size 2x2 --count 24 --distinct --unsolvable-share 0.01").ok()),
+        24
+    );
+}
+
+#[test]
+fn impossible_requests_say_why() {
+    for (flags, reason) in [
+        ("--depth 32", "the deepest need 31"),
+        ("--depth 31 --goal snail", "the deepest need 30"),
+        ("--depth 9..3", "the smaller depth comes first"),
+        ("--size 2x2 --count 13 --distinct", "only 12 boards"),
+        ("--problem p1379 --unsolvable-share 0.5", "no unsolvable boards"),
+        ("--problem alds1-13c --depth 46", "45 moves at most"),
+        ("--all --size 4x4", "could not finish"),
+        ("--all --goal paired", "could not finish"),
+        ("--size 4x4 --depth 81", "the deepest need 80"),
+    ] {
+        assert_eq!(run(&format!("gen {flags}")).says(2, reason).out, "");
+    }
+}
+
+#[test]
+fn depths_hold_for_any_goal() {
+    for goal in ["snail", "blank-first", "paired", "8x7654321"] {
+        let boards = run(&format!("gen --goal {goal} --depth 7..9 --count 300")).ok();
+        let answers = pipe(&format!("solve --goal {goal}"), boards).ok();
+        assert_eq!(answers.lines().collect::<HashSet<_>>(), HashSet::from(["7", "8", "9"]));
+    }
+}
+
+/// FNV-1a.
+fn hash(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
+}
+
+/// Users rely on these. If this test fails, the code is wrong, not the test.
+#[test]
+fn what_a_seed_gives_is_pinned_at_any_thread_count() {
+    assert_eq!(run("gen --seed 42 --count 2").ok(), "PIN");
+    for (flags, pinned) in [
+        ("--count 20000 --unsolvable-share 0.5", 0),
+        ("--count 9000 --depth 10..20 --distinct", 0),
+        ("--count 5000 --problem hdu3567", 0),
+        ("--count 5000 --goal paired --depth 5 --format csv", 0),
+        ("--count 5000 --size 4x4 --format jsonl", 0),
+        ("--all --problem aoj0121", 0),
+    ] {
+        for jobs in [1, 2, 8] {
+            assert_eq!(
+                hash(&run(&format!("gen --seed 42 -j {jobs} {flags}")).ok()),
+                pinned,
+                "{flags}"
+            );
+        }
+    }
+    let sandbox = Sandbox::new();
+    sandbox.run("gen --suite s --seed 42").ok();
+    let files: String = sandbox
+        .list("s")
+        .iter()
+        .map(|name| name.clone() + &sandbox.read(&format!("s/{name}")))
+        .collect();
+    assert_eq!(hash(&files), 0);
+}
+
+#[test]
+fn a_suite_passes_its_own_audit_and_replaces_nothing() {
+    for name in run("problems").ok().lines().map(|line| line.split(' ').next().unwrap()) {
+        let sandbox = Sandbox::new();
+        sandbox.run(&format!("gen --suite s --seed 1 --problem {name}")).ok();
+        let audit = sandbox.run(&format!("grade s --problem {name}")).ok();
+        let misses = audit.lines().find(|line| line.starts_with("  miss")).unwrap();
+        assert!(
+            sandbox.list("s").len() <= 80
+                && !misses.contains("the ")
+                && !misses.contains("unsolvable"),
+            "{name}: {misses}"
+        );
+        let rules_out_unsolvable =
+            run(&format!("problems {name}")).ok().contains("unsolvable = false");
+        assert_eq!(audit.contains("unsolvable"), !rules_out_unsolvable, "{name}");
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("s/02-one-move.ans", "mine").run("gen --suite s").says(2, "exists and differs");
+    assert_eq!(sandbox.list("s").len(), 1);
+}

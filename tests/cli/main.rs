@@ -8,3 +8,5 @@ mod problems;
 #[cfg(unix)]
 mod programs;
 mod solve;
+#[cfg(unix)]
+mod stress;

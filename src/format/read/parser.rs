@@ -121,6 +121,12 @@ impl<'a> Parser<'a> {
         self.out.take()
     }
 
+    /// The boards of a file that is all in `text`.
+    pub fn read_whole(mut self, text: &[u8]) -> Batch {
+        self.carried = text.to_vec();
+        self.finish()
+    }
+
     /// Ends the file early, for this reason.
     pub fn fail(&mut self, reason: String) -> Batch {
         self.out.refuse((self.line > 1).then_some(self.line), reason);

@@ -1,0 +1,212 @@
+//! A small set of cases that catches the classic mistakes.
+//!
+//! Only the `depth-N` cases and one unsolvable case depend on the seed. The rest are chosen for what
+//! they expose, so that what a suite catches is not a matter of luck.
+
+use std::cmp::Reverse;
+
+use super::traps::traps;
+use super::{GenError, MadeCase, Random, Spread};
+use crate::format::{AnswerWriter, BoardsPerFile, Format, Problem};
+use crate::puzzle::{Board, MAX_RANKED_CELLS, Move, Puzzle};
+use crate::search::Solver;
+
+pub struct SuiteCase {
+    pub name: String,
+    pub puzzles: Vec<Puzzle>,
+}
+
+struct Builder<'a> {
+    problem: &'a Problem,
+    spread: &'a Spread,
+    solver: &'a mut Solver,
+    cases: Vec<SuiteCase>,
+    /// For what must not depend on the seed.
+    fixed: Random,
+}
+
+/// At most 40 cases, simplest first, none with a board that the problem rules out.
+pub fn suite(
+    problem: &Problem,
+    spread: &Spread,
+    seed: u64,
+    solver: &mut Solver,
+) -> Result<Vec<SuiteCase>, GenError> {
+    let mut suite = Builder { problem, spread, solver, cases: Vec::new(), fixed: Random::new(0) };
+    let (random, deepest) = (&mut Random::new(seed), spread.deepest);
+    let goal = spread.atlas.random_goal(&mut suite.fixed);
+    let to_goal = |board| Puzzle { board, goal };
+    suite.add("solved", to_goal(goal))?;
+    for board in Move::ALL.into_iter().filter_map(|step| goal.moved(step)) {
+        suite.add("one-move", to_goal(board))?;
+    }
+    suite.add("row-wrap", to_goal(wrapped(goal)))?;
+    suite.add_blank_positions()?;
+    for (name, puzzle) in traps(goal) {
+        suite.add(name, puzzle)?;
+    }
+    for depth in (1..=4).map(|fifth| (u32::from(deepest) * fifth / 5) as u8) {
+        let puzzle = spread.atlas.draw(&(depth..=depth), random, suite.solver)?;
+        suite.add(&format!("depth-{depth}"), puzzle)?;
+    }
+    for _ in 0..2 {
+        let puzzle = spread.atlas.draw(&(deepest..=deepest), &mut suite.fixed, suite.solver)?;
+        suite.add("deepest", puzzle)?;
+    }
+    // With the blank a row away, a parity rule that forgets the row says the opposite.
+    let row_away = goal.moved(Move::Up).or(goal.moved(Move::Down)).unwrap_or(goal);
+    for board in [goal.twin(), row_away.twin(), random.board(goal.size(), goal.parity() ^ 1)] {
+        suite.add("unsolvable", to_goal(board))?;
+    }
+    let mut cases = suite.cases;
+    if problem.input.per_file != BoardsPerFile::One {
+        let puzzles = cases.iter().rev().step_by(3).flat_map(|case| case.puzzles.clone()).collect();
+        cases.push(SuiteCase { name: "many".into(), puzzles });
+    }
+    Ok(cases)
+}
+
+/// The names and contents of a suite's files.
+pub fn suite_files(
+    problem: &Problem,
+    seed: u64,
+    solver: &mut Solver,
+) -> Result<Vec<(String, Vec<u8>)>, GenError> {
+    let mut files = Vec::new();
+    for (nth, case) in (1..).zip(suite(problem, &Spread::new(problem), seed, solver)?) {
+        let made = MadeCase::new(problem, &case.puzzles, "", solver)?;
+        let answers = AnswerWriter::new(&problem.output, Format::Text, false).text(&made.solved);
+        files.push((format!("{nth:02}-{}.in", case.name), made.input));
+        files.push((format!("{nth:02}-{}.ans", case.name), answers));
+    }
+    Ok(files)
+}
+
+/// The goal with its blank slid along the row order into another row, as a wrapping move would.
+fn wrapped(goal: Board) -> Board {
+    let (blank, cols) = (goal.blank(), goal.size().cols());
+    match blank.checked_sub(blank % cols + 1) {
+        Some(target) => {
+            (target..blank).rev().fold(goal, |board, cell| board.swapped(cell, cell + 1))
+        }
+        None => (blank..cols).fold(goal, |board, cell| board.swapped(cell, cell + 1)),
+    }
+}
+
+impl Builder<'_> {
+    fn add(&mut self, name: &str, puzzle: Puzzle) -> Result<(), GenError> {
+        let size = puzzle.board.size();
+        let allowed = match (puzzle.is_solvable(), self.problem.boards.max_depth) {
+            (false, _) => self.problem.boards.unsolvable,
+            // Wrapping round a long row takes so many real moves that the search would not end.
+            (true, _) if name == "row-wrap" && size.cols() > 5 => false,
+            (true, Some(most)) => self.distance(puzzle)? <= most,
+            (true, None) => true,
+        };
+        if allowed && self.cases.iter().all(|case| case.puzzles != [puzzle]) {
+            self.cases.push(SuiteCase { name: name.into(), puzzles: vec![puzzle] });
+        }
+        Ok(())
+    }
+
+    fn distance(&mut self, puzzle: Puzzle) -> Result<u8, GenError> {
+        self.solver.answer(puzzle, None)?.moves().ok_or(GenError::Stopped)
+    }
+
+    /// A board for each position of the blank, chosen so that together they cannot be solved in the
+    /// fewest moves without every move from every cell.
+    fn add_blank_positions(&mut self) -> Result<(), GenError> {
+        let size = self.problem.size_or_default();
+        let (most, tries) = if size.cells() > MAX_RANKED_CELLS { (14, 200) } else { (20, 400) };
+        let mut candidates = Vec::new();
+        for _ in 0..tries {
+            let puzzle = self.spread.atlas.draw(
+                &(0..=most.min(self.spread.deepest)),
+                &mut self.fixed,
+                self.solver,
+            )?;
+            // Most boards at a depth share a few positions of the blank, so step off them too.
+            let path = self.solver.solve(puzzle.board, puzzle.goal)?.unwrap_or_default();
+            let steps = path.iter().take(self.fixed.below(4) as usize);
+            let board = steps.fold(puzzle.board, |board, &step| board.moved(step).unwrap_or(board));
+            let puzzle = Puzzle { board, ..puzzle };
+            candidates.push((puzzle, self.forced_moves(puzzle)?));
+        }
+        let mut covered = 0;
+        for cell in 0..size.cells() {
+            let here = candidates.iter().filter(|(puzzle, _)| puzzle.board.blank() == cell);
+            if let Some(&(puzzle, forced)) =
+                here.min_by_key(|(_, forced)| Reverse((forced & !covered).count_ones()))
+            {
+                covered |= forced;
+                self.add(&format!("blank-in-cell-{}", cell + 1), puzzle)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A bit for each cell and move that every shortest path starts with.
+    fn forced_moves(&mut self, mut puzzle: Puzzle) -> Result<u64, GenError> {
+        let mut forced = 0;
+        for left in (0..self.distance(puzzle)?).rev() {
+            let mut closer = Vec::new();
+            for (step, board) in
+                Move::ALL.into_iter().filter_map(|step| Some((step, puzzle.board.moved(step)?)))
+            {
+                if self.distance(Puzzle { board, ..puzzle })? == left {
+                    closer.push((step, board));
+                }
+            }
+            let [(step, board)] = closer[..] else { break };
+            forced |= 1 << (4 * puzzle.board.blank() + step as usize);
+            puzzle.board = board;
+        }
+        Ok(forced)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::{Goal, Size};
+    use crate::search::Engine;
+
+    #[test]
+    fn every_size_and_goal_has_a_small_suite_with_each_blank_position() {
+        let mut solver = Solver::new(Engine::Auto);
+        for size in
+            [(2, 2), (3, 2), (2, 4), (3, 3)].map(|(rows, cols)| Size::new(rows, cols).unwrap())
+        {
+            let edge = Goal::Exactly(Board::ordered(size, size.cols()).twin());
+            for goal in [Goal::Standard, Goal::BlankFirst, Goal::Snail, Goal::Paired, edge] {
+                let mut problem = Problem { size: Some(size), goal, ..Problem::default() };
+                problem.input.per_file = BoardsPerFile::Counted;
+                let spread = Spread::new(&problem);
+                let cases = suite(&problem, &spread, 1, &mut solver).unwrap();
+                assert!(cases.len() <= 40, "{size} {goal:?}");
+                let puzzles = || {
+                    cases.iter().map(|case| case.puzzles[0]).filter(|puzzle| puzzle.is_solvable())
+                };
+                assert!(
+                    (0..size.cells())
+                        .all(|cell| puzzles().any(|puzzle| puzzle.board.blank() == cell))
+                );
+
+                let (solver, fixed) = (&mut solver, Random::new(0));
+                let mut builder = Builder {
+                    problem: &problem,
+                    spread: &spread,
+                    solver,
+                    cases: Vec::new(),
+                    fixed,
+                };
+                let forced =
+                    puzzles().fold(0, |all, puzzle| all | builder.forced_moves(puzzle).unwrap());
+                assert!(
+                    size != Size::EIGHT_PUZZLE || forced.count_ones() == 24,
+                    "{goal:?} {forced:b}"
+                );
+            }
+        }
+    }
+}
