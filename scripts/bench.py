@@ -5,8 +5,10 @@ It needs 6 GB under target/ and a few minutes. docs/performance.md explains the 
 """
 
 import argparse
+import csv
 import filecmp
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -32,8 +34,10 @@ def ratio(work: str, ours: float, theirs: float, target: str) -> None:
 
 
 class Bench:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, table: Path | None, goal: str) -> None:
         self.folder = folder
+        self.table = table
+        self.goal = goal
 
     def write(self, name: str, text: str) -> Path:
         (self.folder / name).write_text(text)
@@ -189,6 +193,20 @@ class Bench:
         ours, solve = side_by_side([gen, tilejudge("solve", self.spaced)], 15)
         ratio("`gen`, 20 million boards / `solve`", ours, solve, "≤ 5")
 
+    def large(self) -> None:
+        board = self.gen("easy", 1, "--seed", 6, "--size", "4x4", "--depth", 20).read_text()
+        self.against_true("One 4x4 board of 20 moves", board, 20, "≤ 20")
+        if not self.table:
+            return
+        with self.table.open(encoding="utf-8-sig", newline="") as source:
+            lengths = [row["optimal"] for row in csv.DictReader(source)]
+        solve = tilejudge("solve", self.table, "--goal", self.goal, "--stats")
+        self.check(solve, self.write("right", "".join(f"{length}\n" for length in lengths)))
+        ours, wc = side_by_side([solve, Command(["wc", "-l", self.spaced])], 5)
+        ratio(f"`solve` on `{self.table.name}` / `wc -l` on 20 million boards", ours, wc, "≤ 32")
+        for nodes, times in re.findall(r"ida: ([\d,]+) nodes, (.*)", solve.run()):
+            report("Nodes a board", int(nodes.replace(",", "")) / len(lengths), "≤ 620000", times)
+
 
 PARTS: dict[str, Callable[[Bench], None]] = {
     "solve": Bench.solve,
@@ -201,17 +219,20 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "runner": Bench.runner,
     "stress": Bench.stress,
     "gen": Bench.generate,
+    "large": Bench.large,
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS), help="some parts")
+    parser.add_argument("table", nargs="?", type=Path, help="large boards: a CSV of board,optimal")
+    parser.add_argument("--goal", default="blank-first", help="the table's goal (blank-first)")
     args = parser.parse_args()
     build()
     folder = Path(tempfile.mkdtemp(prefix="bench-", dir=ROOT / "target"))
     try:
-        bench = Bench(folder)
+        bench = Bench(folder, args.table, args.goal)
         print("| Work | Figure | Target | Measured |\n|---|--:|---|---|")
         for part in args.only:
             PARTS[part](bench)

@@ -145,3 +145,38 @@ fn every_path_is_the_alphabetically_first_shortest_one() {
         }
     }
 }
+
+/// Boards at each distance from a goal with the blank in a corner, as published in the OEIS.
+#[test]
+fn counts_by_depth_on_two_rows_or_two_columns() {
+    let published: [(usize, &[usize]); 4] = [
+        (2, &[1, 2, 2, 2, 2, 2, 1]),
+        (3, &[1, 2, 3, 5, 6, 7, 10, 12, 12, 16, 23, 25, 28, 39, 44, 40, 29, 21, 18, 12, 6, 1]),
+        (
+            4,
+            &[
+                1, 2, 3, 6, 10, 14, 19, 28, 42, 61, 85, 119, 161, 215, 293, 396, 506, 632, 788,
+                985, 1194, 1414, 1664, 1884, 1999, 1958, 1770, 1463, 1076, 667, 361, 190, 88, 39,
+                19, 7, 1,
+            ],
+        ),
+        (
+            5,
+            &[
+                1, 2, 3, 6, 11, 19, 30, 44, 68, 112, 176, 271, 411, 602, 851, 1232, 1783, 2530,
+                3567, 4996, 6838, 9279, 12463, 16597, 21848, 28227, 35682, 44464, 54597, 65966,
+                78433, 91725, 104896, 116966, 126335, 131998, 133107, 128720, 119332, 106335,
+                91545, 75742, 60119, 45840, 33422, 23223, 15140, 9094, 5073, 2605, 1224, 528, 225,
+                75, 20, 2,
+            ],
+        ),
+    ];
+    for (side, counts) in published {
+        let digits = |tiles: Vec<u8>| tiles.into_iter().map(|tile| b'0' + tile).chain([b'\n']);
+        let input: Vec<u8> = arrangements(2 * side as u8).flat_map(digits).collect();
+        for size in [Size::new(2, side).unwrap(), Size::new(side, 2).unwrap()] {
+            let answers = solve(input.as_slice(), Engine::Table, 2, Some(Board::standard(size)));
+            assert_eq!(counts_by_depth(&answers), counts, "{size}");
+        }
+    }
+}

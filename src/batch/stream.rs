@@ -7,7 +7,7 @@ use super::{Input, Pool, Solving, all_cores};
 use crate::format::read::Level;
 use crate::format::{AnswerWriter, Format, Problem};
 use crate::puzzle::{Board, Goal};
-use crate::search::{Engine, SolveError, Solver};
+use crate::search::{Engine, Patience, SolveError, Solver};
 
 /// The settings of [`solve_stream`]. Start from the default and change fields.
 #[derive(Clone, Debug, Default)]
@@ -70,7 +70,9 @@ pub fn solve_stream(
     let problem = Problem { size: options.goal.map(Board::size), goal, ..Problem::default() };
     let writer = &AnswerWriter::new(&problem.output, Format::Text, false);
     let solving = Solving { rules: &problem.rules(), engine: options.engine, writer };
-    let pool = Pool::new(options.jobs.unwrap_or_else(all_cores), || Solver::new(options.engine))?;
+    let jobs = options.jobs.unwrap_or_else(all_cores);
+    let solver = Solver::for_pool(options.engine, jobs, Patience::default());
+    let pool = Pool::new(jobs, || solver.sibling())?;
     let mut summary = StreamSummary::default();
     solving.run(
         &pool,

@@ -14,7 +14,7 @@ use super::screen::Screen;
 use crate::format::read::Rules;
 use crate::format::{AnswerWriter, Format, Problem, safe};
 use crate::judge::{Comparison, Finding, Output};
-use crate::search::{Engine, Solver};
+use crate::search::Engine;
 
 /// Judge one output file
 #[derive(clap::Args)]
@@ -68,11 +68,10 @@ fn judge(
         bail!("only one of the files can be standard input");
     }
     let (output, expected) = (open(output)?, expected.map(open).transpose()?);
-    let solver = Solver::new(Engine::Auto);
     let comparison = Comparison {
         rules: &Rules { column: args.table.column.clone(), ..problem.rules() },
         writer: &AnswerWriter::new(&problem.output, Format::Text, false),
-        pool: &args.work.pool(|| solver.sibling())?,
+        pool: &args.work.solvers(Engine::Auto, None)?,
     };
     let progress = Progress::start(args.work.progress, total_bytes([&args.input]), "boards");
     let mut notices = Notices::default();

@@ -12,7 +12,7 @@ use super::output::{Output, refuse_to_overwrite};
 use super::progress::{Progress, note};
 use crate::format::{InputWriter, WholeFile, safe};
 use crate::generate::{Request, Sampler, fresh_seed, suite_files, write_boards};
-use crate::search::{Engine, Solver};
+use crate::search::Engine;
 
 /// All 479,001,600 arrangements of 12 cells fill 13 GB; the next size would take 3 TB.
 const MAX_CELLS_FOR_ALL: usize = 12;
@@ -92,12 +92,11 @@ pub fn run(args: Args) -> Result<Status> {
     let problem = args.problem.resolve()?;
     refuse_to_overwrite(args.out.output.as_deref(), args.problem.problem.as_deref())?;
     exit::on_signals()?;
-    let solver = Solver::new(Engine::Auto);
+    let pool = args.work.solvers(Engine::Auto, None)?;
     if let Some(folder) = &args.suite {
-        let files = suite_files(&problem, seed_or_fresh(args.seed), &mut solver.sibling())?;
+        let files = suite_files(&problem, seed_or_fresh(args.seed), &mut pool.any_worker())?;
         return write_suite(folder, &files).map(|()| Status::Right);
     }
-    let pool = args.work.pool(|| solver.sibling())?;
     let sampler = if args.all {
         Sampler::all(&problem, MAX_CELLS_FOR_ALL)?
     } else {

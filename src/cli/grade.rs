@@ -17,7 +17,6 @@ use crate::judge::{
     Audit, Auditor, Case, Cases, Coverage, Desk, Grader, Outcome, Prepared, Submission,
 };
 use crate::runner::RunError;
-use crate::search::{Engine, Solver};
 
 /// How many results may wait behind a slow case, per worker.
 const AHEAD: usize = 1024;
@@ -59,7 +58,7 @@ pub fn run(args: Args) -> Result<Status> {
     let cases = Cases::find(&args.cases, &problem, args.table.column.clone())?;
     cases.notices.iter().for_each(note);
     let submissions = args.programs.submissions()?;
-    let stop = exit::stop_on_signals()?;
+    let pool = args.work.desks()?;
     let inputs: Vec<&Path> =
         cases.files().into_iter().chain(submissions.iter().filter_map(Submission::file)).collect();
     let reports = args.reports.open(&inputs)?;
@@ -68,10 +67,9 @@ pub fn run(args: Args) -> Result<Status> {
     let names = submissions.iter().map(|submission| submission.name.clone());
     let names = names.chain(audit_only.then(|| "expected".into()));
     let screen = Screen::new(problem.goal, !audit_only);
-    let solver = Solver::new(Engine::Auto);
     let auditor = &Auditor::new(&problem, args.write_expected);
     let mut grading = Grading {
-        pool: args.work.pool(|| Desk::new(solver.sibling(), stop))?,
+        pool,
         cases: &cases,
         bar: args.work.progress,
         results: Results::new(screen, names, cases.count, args.reports.needs_outcomes()),

@@ -1,15 +1,18 @@
 //! What the reader has to say, on stderr.
 
 use super::progress::note;
+use crate::format::Solved;
 use crate::format::read::{Batch, Level, MAX_INVALID_SHOWN};
 use crate::format::safe::counted;
+use crate::search::Answer;
 
 #[derive(Default)]
 pub struct Notices {
-    pub invalid: u64,
+    invalid: u64,
     /// Files that could not be read to their end.
     pub failures: u64,
     shown: u64,
+    timeouts: u64,
 }
 
 impl Notices {
@@ -26,12 +29,30 @@ impl Notices {
         }
     }
 
+    pub fn show_timeouts(&mut self, solved: &Solved) {
+        if solved.timeouts() == 0 {
+            return;
+        }
+        for (item, ..) in solved.boards().filter(|&(_, answer, _)| answer == Answer::Timeout) {
+            self.timeouts += 1;
+            if self.timeouts <= MAX_INVALID_SHOWN {
+                note(format_args!(
+                    "{}:{}: the search ran out of time",
+                    solved.batch.file, item.line
+                ));
+            }
+        }
+    }
+
     /// Counts what was not shown, and says whether the input had any error.
     pub fn finish(&self) -> bool {
         if self.invalid > self.shown {
             let more = counted(self.invalid - self.shown, "more invalid board");
             note(format_args!("tilejudge: {more} not shown, {} in all", self.invalid));
         }
-        self.invalid + self.failures > 0
+        if self.timeouts > MAX_INVALID_SHOWN {
+            note(format_args!("tilejudge: {} boards ran out of time in all", self.timeouts));
+        }
+        self.invalid + self.failures + self.timeouts > 0
     }
 }

@@ -10,11 +10,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::exit;
 use super::progress::When;
 use crate::batch::{Input, Pool, all_cores};
 use crate::format::read::decoded;
 use crate::format::{AnswerKind, Format, Overrides, Paths, Problem, preset, safe};
+use crate::judge::Desk;
 use crate::puzzle::Size;
+use crate::search::{Engine, Patience, Solver};
 
 const MAX_PROBLEM_BYTES: u64 = 1 << 20;
 const MAX_JOBS: i64 = 1024;
@@ -151,12 +154,28 @@ pub struct WorkArgs {
 }
 
 impl WorkArgs {
-    pub fn jobs(&self) -> NonZero<usize> {
-        self.jobs.and_then(|jobs| NonZero::new(jobs.into())).unwrap_or_else(all_cores)
+    /// Workers that each hold what `worker` makes of a solver.
+    fn pool<W: Send>(
+        &self,
+        engine: Engine,
+        patience: Patience,
+        worker: impl Fn(Solver) -> W,
+    ) -> Result<Pool<W>> {
+        let jobs = self.jobs.and_then(|jobs| NonZero::new(jobs.into())).unwrap_or_else(all_cores);
+        let solver = Solver::for_pool(engine, jobs, patience);
+        Pool::new(jobs, || worker(solver.sibling())).context("cannot start the worker threads")
     }
 
-    pub fn pool<W: Send>(&self, worker: impl FnMut() -> W) -> Result<Pool<W>> {
-        Pool::new(self.jobs(), worker).context("cannot start the worker threads")
+    pub fn solvers(&self, engine: Engine, timeout: Option<Duration>) -> Result<Pool<Solver>> {
+        self.pool(engine, Patience { timeout, stop: None }, |solver| solver)
+    }
+
+    /// Workers that can run programs, and that drop what they are doing at a signal.
+    pub fn desks(&self) -> Result<Pool<Desk>> {
+        let stop = exit::stop_on_signals()?;
+        self.pool(Engine::Auto, Patience { timeout: None, stop: Some(stop) }, |solver| {
+            Desk::new(solver, stop)
+        })
     }
 }
 

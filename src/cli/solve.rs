@@ -1,13 +1,15 @@
 //! `tilejudge solve`.
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
 use super::exit::{self, Status};
 use super::notices::Notices;
-use super::options::{ColumnArg, OutputArgs, ProblemArgs, WorkArgs, input, one_of, total_bytes};
+use super::options::{
+    ColumnArg, OutputArgs, ProblemArgs, WorkArgs, input, one_of, seconds, total_bytes,
+};
 use super::output::{Output, refuse_to_overwrite};
 use super::progress::{Progress, note};
 use super::stats::Histogram;
@@ -15,10 +17,10 @@ use crate::batch::Solving;
 use crate::format::read::Rules;
 use crate::format::{AnswerKind, AnswerWriter, Format};
 use crate::puzzle::Goal;
-use crate::search::{Engine, Solver};
+use crate::search::Engine;
 
 const ENGINES: &[(&str, Engine)] =
-    &[("auto", Engine::Auto), ("table", Engine::Table), ("bfs", Engine::Bfs)];
+    &[("auto", Engine::Auto), ("table", Engine::Table), ("bfs", Engine::Bfs), ("ida", Engine::Ida)];
 
 /// Print one answer per board, in input order
 #[derive(clap::Args)]
@@ -41,6 +43,10 @@ pub struct Args {
     /// How to search; all engines give the same answers
     #[arg(long, default_value = "auto", value_parser = one_of(ENGINES))]
     engine: Engine,
+
+    /// Give up on a board after searching this long, print `timeout` in its place, and exit 2
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
 
     /// Print a histogram of the depths, and the rate, on stderr
     #[arg(long)]
@@ -65,8 +71,7 @@ pub fn run(args: Args) -> Result<Status> {
     let mut output = Output::open(args.out.output.as_deref())?;
     let writer = &AnswerWriter::new(&problem.output, args.out.format, problem.goal == Goal::Paired);
     let rules = &Rules { column: args.table.column, ..problem.rules() };
-    let solver = Solver::new(args.engine);
-    let pool = args.work.pool(|| solver.sibling())?;
+    let pool = args.work.solvers(args.engine, args.timeout)?;
 
     let progress =
         Progress::start(output.progress(args.work.progress), total_bytes(&args.files), "boards");
@@ -77,6 +82,9 @@ pub fn run(args: Args) -> Result<Status> {
     Solving { rules, engine: args.engine, writer }.run(&pool, inputs, |solved, text| {
         output.put(&text);
         notices.show(&solved.batch);
+        if args.timeout.is_some() {
+            notices.show_timeouts(&solved);
+        }
         histogram.iter_mut().for_each(|histogram| histogram.add(&solved.answers));
         boards += solved.answers.len();
         progress.advance(solved.batch.bytes, solved.answers.len() as u64);
@@ -90,7 +98,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let faulty = notices.finish();
     if let Some(histogram) = histogram {
-        note(histogram.report(started.elapsed()));
+        note(histogram.report(started.elapsed(), pool.any_worker().effort()));
     }
     Ok(if faulty { Status::Fault } else { Status::Right })
 }

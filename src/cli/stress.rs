@@ -13,8 +13,7 @@ use super::programs::{ProgramArgs, Programs};
 use super::progress::Progress;
 use super::screen::Screen;
 use crate::format::safe::{self, counted};
-use crate::judge::{Auditor, Desk, Finding, Grader, Plan, Shrunk, Stress, Submission, Verdict};
-use crate::search::{Engine, Solver};
+use crate::judge::{Auditor, Finding, Grader, Plan, Shrunk, Stress, Submission, Verdict};
 
 /// Of a failure with more boards than this, only the wrong one is drawn.
 const MAX_DRAWN: usize = 4;
@@ -66,14 +65,17 @@ pub fn run(args: Args) -> Result<Status> {
 
 fn stress_all(args: &Args) -> Result<Status> {
     let (problem, submissions) = (&args.problem.resolve()?, args.programs.submissions()?);
-    let stop = exit::stop_on_signals()?;
-    let solver = Solver::new(Engine::Auto);
-    let pool = &args.work.pool(|| Desk::new(solver.sibling(), stop))?;
+    let pool = &args.work.desks()?;
     let grader =
         &Grader { problem, auditor: &Auditor::new(problem, false), limits: args.programs.limits() };
     let plan = &match args.all {
         true => Plan::all(grader, args.seed.unwrap_or(0))?,
-        false => Plan::random(grader, seed_or_fresh(args.seed), args.count, &mut solver.sibling())?,
+        false => Plan::random(
+            grader,
+            seed_or_fresh(args.seed),
+            args.count,
+            &mut pool.any_worker().solver,
+        )?,
     };
     let programs = Programs::build(pool, &submissions, grader.limits, args.work.progress)?;
     let mut session =

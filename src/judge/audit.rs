@@ -17,10 +17,10 @@ use crate::search::Solver;
 
 /// What a worker keeps from case to case.
 pub struct Desk {
-    pub(super) solver: Solver,
+    pub solver: Solver,
     pub runner: Runner,
     /// One solver for each engine, once they are set against each other.
-    pub(super) rivals: Vec<Solver>,
+    pub(super) rivals: Vec<(String, Solver)>,
     block: Block,
 }
 

@@ -4,22 +4,21 @@ use super::reply::replay;
 use super::{Desk, Finding, StressError, Verdict};
 use crate::generate::GenError;
 use crate::puzzle::{Move, Puzzle};
-use crate::search::{Answer, Engine};
+use crate::search::Answer;
 
 /// What one way of solving a puzzle gave; no path means unsolvable.
 type Claim = (String, Option<Vec<Move>>);
 
 pub fn cross_check(desk: &mut Desk, puzzle: Puzzle) -> Result<Finding, StressError> {
     if desk.rivals.is_empty() {
-        desk.rivals =
-            [Engine::Table, Engine::Bfs].map(|engine| desk.solver.with_engine(engine)).into();
+        desk.rivals = desk.solver.rivals(puzzle.board.size());
     }
     let mut claims = Vec::new();
-    for rival in &mut desk.rivals {
+    for (name, rival) in &mut desk.rivals {
         let mut path = Vec::new();
         match rival.answer(puzzle, Some(&mut path))? {
             Answer::Timeout => return Err(GenError::Stopped.into()),
-            answer => claims.push((rival.engine().to_string(), answer.moves().map(|_| path))),
+            answer => claims.push((name.clone(), answer.moves().map(|_| path))),
         }
     }
     Ok(disagreement(puzzle, &claims).map_or_else(Finding::accepted, |message| Finding {

@@ -1,8 +1,11 @@
 //! One worker's engines, and the choice between them.
 
 use std::fmt;
+use std::num::NonZero;
+use std::sync::Arc;
 
 use super::bfs::Bfs;
+use super::ida::{self, Effort, Library, Patience};
 use super::table::Table;
 use super::{Answer, PackedAnswer};
 use crate::puzzle::{Board, MAX_RANKED_CELLS, Move, Puzzle, Rank, Size, factorial};
@@ -18,6 +21,8 @@ pub enum Engine {
     Table,
     /// A fresh BFS for every board, from both ends. Up to 10 cells.
     Bfs,
+    /// IDA* with additive pattern databases, built in memory as the work calls for them. Any size.
+    Ida,
 }
 
 impl fmt::Display for Engine {
@@ -26,6 +31,7 @@ impl fmt::Display for Engine {
             Engine::Auto => "auto",
             Engine::Table => "table",
             Engine::Bfs => "bfs",
+            Engine::Ida => "ida",
         })
     }
 }
@@ -36,14 +42,17 @@ impl Engine {
         match self {
             _ if size.cells() > MAX_RANKED_CELLS => 1,
             Engine::Auto | Engine::Table => usize::MAX,
-            _ => 128,
+            Engine::Bfs => 128,
+            Engine::Ida => 8,
         }
     }
 }
 
 /// The chosen [`Engine`] cannot hold boards of this size.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the {engine} engine takes boards of up to {MAX_RANKED_CELLS} cells, not {size}")]
+#[error(
+    "the {engine} engine takes boards of up to {MAX_RANKED_CELLS} cells, not {size}; ida takes any"
+)]
 pub struct SolveError {
     engine: Engine,
     size: Size,
@@ -63,6 +72,9 @@ pub struct Solver {
     engine: Engine,
     tables: Vec<Table>,
     searches: Vec<Bfs>,
+    /// Shared with its siblings.
+    library: Arc<Library>,
+    patience: Patience,
 }
 
 impl fmt::Debug for Solver {
@@ -77,20 +89,33 @@ const BOARDS_WORTH_A_TABLE: usize = 32;
 impl Solver {
     /// A solver that has allocated nothing yet.
     pub fn new(engine: Engine) -> Solver {
-        Solver { engine, tables: Vec::new(), searches: Vec::new() }
+        Solver::for_pool(engine, NonZero::<usize>::MIN, Patience::default())
     }
 
-    /// A solver with the same settings, for another thread.
+    /// The first solver of a pool of `jobs` workers; the others are its siblings.
+    pub(crate) fn for_pool(engine: Engine, jobs: NonZero<usize>, patience: Patience) -> Solver {
+        let library = Arc::new(Library::new(jobs.get()));
+        Solver { engine, tables: Vec::new(), searches: Vec::new(), library, patience }
+    }
+
+    /// A solver for another thread, with buffers of its own and the same pattern databases.
     pub(crate) fn sibling(&self) -> Solver {
-        self.with_engine(self.engine)
+        Solver { tables: Vec::new(), searches: Vec::new(), library: self.library.clone(), ..*self }
     }
 
-    pub(crate) fn with_engine(&self, engine: Engine) -> Solver {
-        Solver::new(engine)
+    /// Solvers that reach the answers for `size` in different ways, each with its name.
+    pub(crate) fn rivals(&self, size: Size) -> Vec<(String, Solver)> {
+        let rival = |engine: Engine| (engine.to_string(), Solver { engine, ..self.sibling() });
+        if size.cells() <= MAX_RANKED_CELLS {
+            return [Engine::Table, Engine::Bfs, Engine::Ida].map(rival).into();
+        }
+        let plain = Solver { library: Arc::new(Library::manhattan_only()), ..rival(Engine::Ida).1 };
+        vec![rival(Engine::Ida), ("ida without tables".into(), plain)]
     }
 
-    pub(crate) fn engine(&self) -> Engine {
-        self.engine
+    /// What the `ida` engine has done, for this solver and its siblings together.
+    pub(crate) fn effort(&self) -> Effort {
+        self.library.effort()
     }
 
     /// The alphabetically first of the shortest paths from `board` to `goal`, or `None` if there is
@@ -111,6 +136,13 @@ impl Solver {
         let engine = self.engine_for(size)?;
         if !puzzle.is_solvable() {
             return Ok(Answer::Unsolvable);
+        }
+        if engine == Engine::Ida {
+            let Some(found) = ida::search(&self.library, puzzle, self.patience) else {
+                return Ok(Answer::Timeout);
+            };
+            path.into_iter().for_each(|path| path.extend(&found));
+            return Ok(Answer::Moves(found.len() as u8));
         }
         let puzzle = puzzle.canonical();
         if engine == Engine::Bfs {
@@ -151,12 +183,14 @@ impl Solver {
     }
 
     fn engine_for(&self, size: Size) -> Result<Engine, SolveError> {
-        if size.cells() > MAX_RANKED_CELLS {
-            return Err(SolveError { engine: self.engine, size });
-        }
+        let large = size.cells() > MAX_RANKED_CELLS;
         // Once single searches have cost a fair part of a table, the table is the better bet.
         let tired = |bfs: &Bfs| bfs.size == size && bfs.work as u64 > factorial(size.cells()) / 8;
         Ok(match self.engine {
+            Engine::Table | Engine::Bfs if large => {
+                return Err(SolveError { engine: self.engine, size });
+            }
+            Engine::Auto if large => Engine::Ida,
             Engine::Auto if self.tables.iter().any(|table| table.goal.size() == size) => {
                 Engine::Table
             }

@@ -96,14 +96,15 @@ fn hash(text: &str) -> u64 {
 /// Users rely on these. If this test fails, the code is wrong, not the test.
 #[test]
 fn what_a_seed_gives_is_pinned_at_any_thread_count() {
-    assert_eq!(run("gen --seed 42 --count 2").ok(), "PIN");
+    assert_eq!(run("gen --seed 42 --count 2").ok(), "3 4 5 1 6 2 8 7 x\nx 8 4 6 7 5 1 3 2\n");
     for (flags, pinned) in [
-        ("--count 20000 --unsolvable-share 0.5", 0),
-        ("--count 9000 --depth 10..20 --distinct", 0),
-        ("--count 5000 --problem hdu3567", 0),
-        ("--count 5000 --goal paired --depth 5 --format csv", 0),
-        ("--count 5000 --size 4x4 --format jsonl", 0),
-        ("--all --problem aoj0121", 0),
+        ("--count 20000 --unsolvable-share 0.5", 0x464b_c638_f911_5a0d),
+        ("--count 9000 --depth 10..20 --distinct", 0xf301_b968_0f6b_7c3d),
+        ("--count 5000 --problem hdu3567", 0xcd79_0d8e_bf50_9ed2),
+        ("--count 5000 --goal paired --depth 5 --format csv", 0x90f0_8f68_b864_757c),
+        ("--count 5000 --size 4x4 --format jsonl", 0x54da_a714_4952_0e25),
+        ("--all --problem aoj0121", 0xc042_9881_1bf1_3425),
+        ("--count 40 --size 4x4 --depth 10..36", 0x92ea_6aa0_c671_710f),
     ] {
         for jobs in [1, 2, 8] {
             assert_eq!(
@@ -120,7 +121,7 @@ fn what_a_seed_gives_is_pinned_at_any_thread_count() {
         .iter()
         .map(|name| name.clone() + &sandbox.read(&format!("s/{name}")))
         .collect();
-    assert_eq!(hash(&files), 0);
+    assert_eq!(hash(&files), 0x8357_f8c7_ac97_3345);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod grade;
 mod problems;
 #[cfg(unix)]
 mod programs;
+mod sizes;
 mod solve;
 #[cfg(unix)]
 mod stress;

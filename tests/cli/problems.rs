@@ -43,7 +43,6 @@ fn named_goals() {
 /// The literal texts are the judges' own forms.
 #[test]
 fn each_preset_reads_and_writes_its_own_form() {
-    let fifteen = "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 0 14 15\n";
     for (name, input, output) in [
         ("acwing845", "1 2 3 4 5 6 x 7 8\n", "2\n"),
         ("acwing179", "1 2 3 4 5 6 x 7 8\n", "rr\n"),
@@ -66,8 +65,13 @@ fn each_preset_reads_and_writes_its_own_form() {
         ),
         ("leetcode773", "[[1,2,3],[0,4,5]]\n", "2\n"),
         ("aoj0121", "1 2 0 3 4 5 6 7\n4 1 2 3 0 5 6 7\n", "2\n1\n"),
+        ("alds1-13c", "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 0 14 15\n", "2\n"),
+        (
+            "uva10181",
+            "2\n1 2 3 4\n5 6 7 8\n9 10 0 11\n13 14 15 12\n1 2 3 4\n5 6 7 8\n9 10 11 0\n12 13 14 15\n",
+            "RD\nThis puzzle is not solvable.\n",
+        ),
     ] {
-        let _ = fifteen;
         let sandbox = Sandbox::new();
         sandbox
             .write("in", input)

@@ -7,7 +7,7 @@ const ANSWERS: &str = "3\n19\n31\n-1\n";
 
 #[test]
 fn known_boards_on_every_engine() {
-    for engine in ["auto", "table", "bfs"] {
+    for engine in ["auto", "table", "bfs", "ida"] {
         assert_eq!(pipe(&format!("solve --engine {engine}"), BOARDS).ok(), ANSWERS);
     }
 }

@@ -1,0 +1,130 @@
+//! Where a group of tiles can stand, whichever tile is which.
+//!
+//! A group's state is a layout (the cells it occupies, and the free region that holds the blank)
+//! and an order (its tiles, read in row order). A horizontal move changes only the layout; a vertical
+//! one also takes one tile past some others in the order.
+
+use crate::puzzle::{MAX_CELLS, Move, Size, factorial};
+
+pub const MAX_GROUP: usize = 7;
+
+pub struct Layouts {
+    pub size: Size,
+    pub tiles: usize,
+    /// How many orders the tiles have.
+    pub orders: usize,
+    /// Each layout's occupied cells, and the blank's region.
+    pub all: Vec<(u16, u16)>,
+    /// By occupied cells, their place in `by_blank`.
+    set_numbers: Vec<u16>,
+    by_blank: Vec<[u16; MAX_CELLS]>,
+    /// For a tile that goes from one place in the order to another, what each order becomes.
+    reorderings: Vec<u16>,
+}
+
+pub fn cells_of(mut set: u16) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let cell = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(cell)
+    })
+}
+
+/// The lexicographic rank of an order of distinct numbers.
+pub fn rank(order: &[u8]) -> u16 {
+    (0..order.len()).fold(0, |rank, nth| {
+        let smaller = order[nth + 1..].iter().filter(|&&later| later < order[nth]).count();
+        rank * (order.len() - nth) + smaller
+    }) as u16
+}
+
+fn all_orders(tiles: usize) -> Vec<Vec<u8>> {
+    (1..=tiles as u8).fold(vec![Vec::new()], |shorter, len| {
+        let led_by = |first: u8| {
+            let rest = move |order: &Vec<u8>| {
+                order.iter().map(|&tile| tile + u8::from(tile >= first)).collect::<Vec<_>>()
+            };
+            shorter.iter().map(move |order| [vec![first], rest(order)].concat())
+        };
+        (0..len).flat_map(led_by).collect()
+    })
+}
+
+/// Every set of `tiles` out of `cells` cells, in rising order (Gosper's hack).
+fn all_sets(cells: usize, tiles: usize) -> impl Iterator<Item = u16> {
+    let next = |&set: &u32| {
+        let carried = set + (set & set.wrapping_neg());
+        Some(carried | (set ^ carried) >> (set.trailing_zeros() + 2))
+    };
+    std::iter::successors(Some((1 << tiles) - 1), next)
+        .take_while(move |&set| set < 1 << cells)
+        .map(|set| set as u16)
+}
+
+impl Layouts {
+    pub fn new(size: Size, tiles: usize) -> Layouts {
+        let around =
+            |cell| Move::ALL.into_iter().filter_map(move |step| size.neighbour(cell, step));
+        let around: Vec<u16> =
+            (0..size.cells()).map(|cell| around(cell).map(|near| 1 << near).sum()).collect();
+        let (mut all, mut by_blank, mut set_numbers) =
+            (Vec::new(), Vec::new(), vec![0; 1 << size.cells()]);
+        for set in all_sets(size.cells(), tiles) {
+            let (mut free, mut layouts) =
+                (!set & u16::MAX >> (MAX_CELLS - size.cells()), [0; MAX_CELLS]);
+            while free != 0 {
+                let (mut region, mut edge) = (0, free & free.wrapping_neg());
+                while edge != 0 {
+                    region |= edge;
+                    edge =
+                        cells_of(edge).fold(0, |next, cell| next | around[cell]) & free & !region;
+                }
+                cells_of(region).for_each(|cell| layouts[cell] = all.len() as u16);
+                all.push((set, region));
+                free &= !region;
+            }
+            set_numbers[usize::from(set)] = by_blank.len() as u16;
+            by_blank.push(layouts);
+        }
+        let orders = all_orders(tiles);
+        let mut reorderings = Vec::new();
+        for (from, to) in (0..tiles).flat_map(|from| (0..tiles).map(move |to| (from, to))) {
+            reorderings.extend(orders.iter().map(|order| {
+                let mut moved = [0; MAX_GROUP];
+                moved[..tiles].copy_from_slice(order);
+                if from < to {
+                    moved[from..=to].rotate_left(1)
+                } else {
+                    moved[to..=from].rotate_right(1)
+                }
+                rank(&moved[..tiles])
+            }));
+        }
+        Layouts {
+            size,
+            tiles,
+            orders: factorial(tiles) as usize,
+            all,
+            set_numbers,
+            by_blank,
+            reorderings,
+        }
+    }
+
+    #[inline]
+    pub fn layout(&self, set: u16, blank: usize) -> usize {
+        self.by_blank[usize::from(self.set_numbers[usize::from(set)])][blank % MAX_CELLS].into()
+    }
+
+    /// The occupied cells after the tile at `from` slides to `to`, and what becomes of each order
+    /// unless it stays as it is.
+    #[inline]
+    pub fn slide(&self, set: u16, from: usize, to: usize) -> (u16, Option<&[u16]>) {
+        let others = set ^ 1 << from;
+        let reordering = (from.abs_diff(to) > 1).then(|| {
+            let place = |cell: usize| (others & ((1 << cell) - 1)).count_ones() as usize;
+            &self.reorderings[(place(from) * self.tiles + place(to)) * self.orders..][..self.orders]
+        });
+        (others | 1 << to, reordering)
+    }
+}

@@ -1,0 +1,100 @@
+//! One group's table of distances.
+//!
+//! It is filled by a BFS over bitmaps, with a bit for each order of each layout. All orders of a
+//! layout have the same moves, so a horizontal move is a few word-wide ORs, and a vertical one
+//! touches only memory that is already in the L1 cache.
+
+use std::sync::Arc;
+
+use memmap2::MmapMut;
+
+use super::layouts::{Layouts, cells_of};
+use crate::puzzle::Move;
+
+pub struct Pattern {
+    /// The goal cells of the group's tiles.
+    pub homes: u16,
+    pub layouts: Arc<Layouts>,
+    distances: MmapMut,
+}
+
+impl Pattern {
+    /// The memory that the table takes, and the most that building it takes.
+    pub fn bytes(layouts: &Layouts) -> (usize, usize) {
+        let states = layouts.all.len() * layouts.orders;
+        (states, states + 3 * states / 8)
+    }
+
+    pub fn new(layouts: Arc<Layouts>, homes: u16, blank: usize) -> Pattern {
+        let (count, words) = (layouts.all.len(), layouts.orders.div_ceil(64));
+        let mut distances = table_memory(count * layouts.orders);
+        let [mut seen, mut current, mut next] = [(); 3].map(|()| vec![0u64; count * words]);
+        let mut orders = Vec::new();
+        current[layouts.layout(homes, blank) * words] = 1;
+        for depth in 0.. {
+            let mut is_last = true;
+            let bitmaps = current.chunks_exact_mut(words).zip(seen.chunks_exact_mut(words));
+            for (layout, (reached, seen)) in bitmaps.enumerate() {
+                orders.clear();
+                for (nth, (reached, seen)) in reached.iter_mut().zip(seen).enumerate() {
+                    *reached &= !*seen;
+                    *seen |= *reached;
+                    let mut bits = *reached;
+                    while bits != 0 {
+                        orders.push(64 * nth + bits.trailing_zeros() as usize);
+                        bits &= bits - 1;
+                    }
+                }
+                if !orders.is_empty() {
+                    let row = &mut distances[layout * layouts.orders..];
+                    orders.iter().for_each(|&order| row[order] = depth);
+                    spread(&layouts, layout, reached, &orders, &mut next);
+                    reached.fill(0);
+                    is_last = false;
+                }
+            }
+            if is_last {
+                break;
+            }
+            std::mem::swap(&mut current, &mut next);
+        }
+        Pattern { homes, layouts, distances }
+    }
+
+    #[inline]
+    pub fn distance(&self, set: u16, order: u16, blank: usize) -> u8 {
+        self.distances[self.layouts.layout(set, blank) * self.layouts.orders + usize::from(order)]
+    }
+}
+
+/// Look-ups land all over a table, so with small pages most would miss the TLB as well as the cache.
+fn table_memory(bytes: usize) -> MmapMut {
+    const HUGE_PAGE: usize = 2 << 20;
+    let bytes = if bytes > HUGE_PAGE { bytes.next_multiple_of(HUGE_PAGE) } else { bytes };
+    let out_of_memory = |_| std::alloc::handle_alloc_error(std::alloc::Layout::new::<u8>());
+    let memory = MmapMut::map_anon(bytes).unwrap_or_else(out_of_memory);
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    memory
+}
+
+/// Marks in `next` every state one move from a layout's `orders`, which `bitmap` holds too.
+fn spread(layouts: &Layouts, layout: usize, bitmap: &[u64], orders: &[usize], next: &mut [u64]) {
+    let (set, region) = layouts.all[layout];
+    for from in cells_of(set) {
+        let targets = Move::ALL.into_iter().filter_map(|step| layouts.size.neighbour(from, step));
+        for to in targets.filter(|to| region >> to & 1 == 1) {
+            let (moved, reordering) = layouts.slide(set, from, to);
+            let target = &mut next[layouts.layout(moved, from) * bitmap.len()..][..bitmap.len()];
+            let passes_a_tile = (from.min(to) + 1..from.max(to)).any(|cell| set >> cell & 1 == 1);
+            match reordering.filter(|_| passes_a_tile) {
+                None => target.iter_mut().zip(bitmap).for_each(|(word, bits)| *word |= bits),
+                Some(reordering) => {
+                    for order in orders.iter().map(|&order| usize::from(reordering[order])) {
+                        target[order / 64] |= 1 << (order % 64);
+                    }
+                }
+            }
+        }
+    }
+}
