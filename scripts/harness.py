@@ -13,7 +13,7 @@ TILEJUDGE = ROOT / "target/release/tilejudge"
 BASELINES = ROOT / "target/release/examples/baselines"
 NOTHING = Path("/dev/null")
 
-Word = str | int | Path
+Word = str | float | Path
 
 
 def build() -> None:
@@ -30,15 +30,19 @@ def require(condition: bool, what: str) -> None:
 class Command:
     words: Sequence[Word]
     stdin: Path = NOTHING
+    codes: Sequence[int] = (0,)
 
     def run(self, stdout: Path = NOTHING) -> str:
-        """Runs the command, which must succeed, and returns its stderr."""
+        """Runs the command, which must exit with one of `codes`, and returns its stderr."""
         words = [str(word) for word in self.words]
         with self.stdin.open("rb") as source, stdout.open("wb") as sink:
             done = subprocess.run(
                 words, stdin=source, stdout=sink, stderr=subprocess.PIPE, text=True, check=False
             )
-        require(done.returncode == 0, f"{' '.join(words)} exited {done.returncode}\n{done.stderr}")
+        require(
+            done.returncode in self.codes,
+            f"{' '.join(words)} exited {done.returncode}\n{done.stderr}",
+        )
         return done.stderr
 
     def save(self, path: Path) -> Path:

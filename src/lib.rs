@@ -23,6 +23,8 @@ mod format;
 mod search;
 mod puzzle;
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 #[cfg(test)]
 mod testing;
 

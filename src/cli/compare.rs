@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use super::exit::{self, Status};
 use super::notices::Notices;
 use super::options::{ColumnArg, ProblemArgs, WorkArgs, input, total_bytes};
 use super::progress::Progress;
+use super::protocol::{Protocol, Roles};
 use super::screen::Screen;
 use crate::format::read::Rules;
 use crate::format::{AnswerWriter, Format, Problem, safe};
@@ -21,7 +22,8 @@ use crate::search::Engine;
 #[command(after_help = "\
 Examples:
   tilejudge compare boards.txt answers.txt
-  ./solution < 1.in | tilejudge compare 1.in - 1.ans --problem poj1077")]
+  ./solution < 1.in | tilejudge compare 1.in - 1.ans --problem poj1077
+  oj test -c ./solution --judge-command 'tilejudge compare --protocol testlib'")]
 pub struct Args {
     /// The boards; - is standard input
     input: PathBuf,
@@ -31,6 +33,13 @@ pub struct Args {
 
     /// An expected file, which is audited too: the solver is the truth
     expected: Option<PathBuf>,
+
+    /// With --protocol testlib, a file that gets the message too
+    report: Option<PathBuf>,
+
+    /// Act as another judge's checker, with its order of files and its exit codes
+    #[arg(long, value_enum)]
+    protocol: Option<Protocol>,
 
     #[command(flatten)]
     table: ColumnArg,
@@ -43,31 +52,22 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
+    let paths = [&args.input, &args.output].into_iter().chain(&args.expected).chain(&args.report);
+    let roles = Roles::of(args.protocol, &paths.map(PathBuf::as_path).collect::<Vec<_>>())?;
     let problem = args.problem.resolve()?;
     exit::on_signals()?;
-    let finding = judge(&args, &problem, &args.output, args.expected.as_deref())?;
+    let finding = judge(&args, &problem, &roles)?;
+    if let Some(protocol) = args.protocol {
+        return protocol.answer(&roles, &finding);
+    }
     let mut screen = Screen::new(problem.goal, false);
     screen.finding("", &finding, true);
     screen.finish()?;
     Ok(finding.verdict.into())
 }
 
-fn judge(
-    args: &Args,
-    problem: &Problem,
-    output: &Path,
-    expected: Option<&Path>,
-) -> Result<Finding> {
-    if [Some(&*args.input), Some(output), expected]
-        .into_iter()
-        .flatten()
-        .filter(|&path| path == "-")
-        .count()
-        > 1
-    {
-        bail!("only one of the files can be standard input");
-    }
-    let (output, expected) = (open(output)?, expected.map(open).transpose()?);
+fn judge(args: &Args, problem: &Problem, roles: &Roles<'_>) -> Result<Finding> {
+    let (output, expected) = (open(roles.output)?, roles.expected.map(open).transpose()?);
     let comparison = Comparison {
         rules: &Rules { column: args.table.column.clone(), ..problem.rules() },
         writer: &AnswerWriter::new(&problem.output, Format::Text, false),

@@ -1,6 +1,7 @@
 //! The command line: flags, progress, colour and exit codes. Only this module knows the terminal.
 
 mod compare;
+mod completions;
 mod generate;
 mod grade;
 mod problems;
@@ -13,6 +14,7 @@ mod options;
 mod output;
 mod programs;
 mod progress;
+mod protocol;
 mod reports;
 mod results;
 mod screen;
@@ -49,6 +51,7 @@ enum Command {
     Stress(stress::Args),
     Gen(generate::Args),
     Problems(problems::Args),
+    Completions(completions::Args),
 }
 
 /// Runs the command that the process's arguments name.
@@ -57,17 +60,39 @@ pub fn run_command_line() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| first == runner::SUPERVISOR_FLAG) {
         return runner::supervise().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
-    let outcome = match Cli::parse().command {
+    let status = match Cli::try_parse() {
+        Ok(cli) => run(cli.command).unwrap_or_else(|error| {
+            progress::note(format_args!("tilejudge: {error:#}"));
+            fault()
+        }),
+        Err(usage) => {
+            _ = usage.print();
+            if usage.use_stderr() { fault() } else { Status::Right }
+        }
+    };
+    exit::stopped_by().unwrap_or(status).into()
+}
+
+fn run(command: Command) -> anyhow::Result<Status> {
+    match command {
         Command::Solve(args) => solve::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Grade(args) => grade::run(args),
         Command::Stress(args) => stress::run(args),
         Command::Gen(args) => generate::run(args),
         Command::Problems(args) => problems::run(args),
+        Command::Completions(args) => completions::run(args),
+    }
+}
+
+/// The status for an error. It goes by the raw arguments, as the error may be that they do not parse.
+fn fault() -> Status {
+    let args: Vec<_> = std::env::args_os().skip(1).collect();
+    let names_testlib = |(nth, arg): (usize, &std::ffi::OsString)| {
+        arg == "--protocol=testlib"
+            || arg == "--protocol" && args.get(nth + 1).is_some_and(|next| next == "testlib")
     };
-    let status = outcome.unwrap_or_else(|error| {
-        progress::note(format_args!("tilejudge: {error:#}"));
-        Status::Fault
-    });
-    exit::stopped_by().unwrap_or(status).into()
+    let is_checker = args.first().is_some_and(|command| command == "compare")
+        && args.iter().enumerate().any(names_testlib);
+    if is_checker { protocol::TESTLIB_FAULT } else { Status::Fault }
 }

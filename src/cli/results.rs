@@ -125,9 +125,6 @@ impl Results {
 }
 
 fn show(screen: &mut Screen, Outcome { case, finding, usage }: &Outcome, drawn: bool) {
-    let usage = usage.map_or(String::new(), |usage| {
-        let mib = usage.memory_kib as f64 / 1024.0;
-        screen.dim(format_args!("  {} ms, {mib:.1} MiB", usage.cpu.as_millis()))
-    });
+    let usage = usage.map_or(String::new(), |usage| screen.dim(format_args!("  {usage}")));
     screen.finding(&format!("{case}{usage}"), finding, drawn);
 }

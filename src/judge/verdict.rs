@@ -36,6 +36,19 @@ impl Verdict {
     pub fn code(self) -> &'static str {
         ["AC", "WA", "TLE", "MLE", "OLE", "RE", "CE", "JE"][self as usize]
     }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Verdict::Accepted => "accepted",
+            Verdict::WrongAnswer => "wrong answer",
+            Verdict::TimeLimit => "time limit",
+            Verdict::MemoryLimit => "memory limit",
+            Verdict::OutputLimit => "output limit",
+            Verdict::RuntimeError => "run-time error",
+            Verdict::CompileError => "compile error",
+            Verdict::JudgeError => "faulty test data",
+        }
+    }
 }
 
 impl fmt::Display for Verdict {

@@ -18,8 +18,8 @@ mod unsupported;
 mod wire;
 
 use std::ffi::OsString;
-use std::io;
 use std::time::Duration;
+use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 use tempfile::SpooledTempFile;
@@ -84,6 +84,12 @@ pub struct Usage {
     pub wall: Duration,
     /// Of its largest process.
     pub memory_kib: u64,
+}
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ms, {:.1} MiB", self.cpu.as_millis(), self.memory_kib as f64 / 1024.0)
+    }
 }
 
 pub struct Run {

@@ -191,3 +191,38 @@ fn a_signal_leaves_nothing_running_and_reports_what_was_finished() {
         }
     }
 }
+
+#[test]
+fn a_programs_markup_and_control_characters_stay_text_in_junit_and_html() {
+    let sandbox = with_case();
+    sandbox
+        .write("<b>&.in", "1234567x8")
+        .write("bad.in", "?")
+        .write("say", "<script>alert(1)</script>]]>\x01\x1b\u{fffe}");
+    sandbox
+        .run("grade . --report r.xml --report r.html -- sh -c 'cat say; cat say >&2; grep -q 7x8'")
+        .says(2, "1 WA, 1 RE, 1 JE");
+    let xml = sandbox.read("r.xml");
+    let xml = roxmltree::Document::parse(&xml).unwrap();
+    let failures: Vec<_> = xml.descendants().filter(|node| node.has_tag_name("failure")).collect();
+    assert_eq!(failures.len(), 2);
+    assert!(
+        failures
+            .iter()
+            .all(|failure| failure.text().unwrap().contains(r"</script>]]>\x01\x1b\u{fffe}"))
+    );
+    assert_eq!(
+        ["tests", "failures", "errors"].map(|name| xml.root_element().attribute(name).unwrap()),
+        ["3", "2", "1"]
+    );
+
+    let html = sandbox.read("r.html");
+    assert!(
+        html.contains("&lt;script&gt;alert(1)")
+            && html.contains("&lt;b&gt;&amp;.in")
+            && html.contains(r#"class="board""#)
+    );
+    assert!(
+        ["<script", "<b>", "src=", "url(", "://", "<link"].iter().all(|mark| !html.contains(mark))
+    );
+}

@@ -1,7 +1,9 @@
 //! Report files: a file here for each format.
 
 mod csv;
+mod html;
 mod json;
+mod junit;
 mod scores;
 
 use std::io::{self, Write};
@@ -30,7 +32,8 @@ pub struct Gradebook<'a> {
 
 pub type Writer = fn(&Gradebook<'_>, &mut dyn Write) -> io::Result<()>;
 
-pub const FORMATS: &[(&str, Writer)] = &[("csv", csv::write), ("json", json::write)];
+pub const FORMATS: &[(&str, Writer)] =
+    &[("csv", csv::write), ("json", json::write), ("xml", junit::write), ("html", html::write)];
 pub const SCORES: Writer = scores::write;
 
 /// The format that `path`'s extension names.

@@ -1,0 +1,142 @@
+#!/usr/bin/env python3
+"""Installs other judges' tools and checks that they agree with tilejudge, and that it installs.
+
+The Python tools go into target/tools. GNU parallel comes from apt if it is missing.
+"""
+
+import argparse
+import filecmp
+import json
+import shlex
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from harness import ROOT, TILEJUDGE, Command, Word, build, require, tilejudge
+from kattis_package import PROGRAMS, make_package
+
+TOOLS = ["online-judge-tools==11.5.1", "problemtools==1.20260907", "setuptools"]
+# oj has no flag that turns its update check off.
+OJ = """\
+from onlinejudge_command import main, update_checking
+update_checking.run = lambda: True
+main.main()"""
+
+
+@cache
+def tools() -> Path:
+    folder = ROOT / "target/tools"
+    Command([sys.executable, "-m", "venv", folder]).run()
+    Command([folder / "bin/pip", "install", "--quiet", *TOOLS]).run()
+    return folder / "bin"
+
+
+def oj(folder: Path) -> str:
+    compared = []
+    any_path: list[Word] = ["--problem", "poj1077"]
+    # The two that print paths are right and wrong in ways that a text diff would not see.
+    programs: list[tuple[list[Word], list[Word]]] = [
+        (any_path, ["sh", "-c", f'"$0" solve --answer moves | sed {edit}', TILEJUDGE])
+        for edit in ("'/^un/!s/$/lr/'", "y/lr/rl/")
+    ]
+    for source in [PROGRAMS / "right/astar.c", *sorted((PROGRAMS / "wrong").glob("*.c"))]:
+        Command(["cc", "-O2", "-o", folder / source.stem, source]).run()
+        programs.append(([], [folder / source.stem]))
+    for problem, program in programs:
+        cases, log, report = (
+            folder / f"cases{len(problem)}",
+            folder / "oj.json",
+            folder / "our.json",
+        )
+        tilejudge("gen", "--suite", cases, "--seed", 1, *problem).run()
+        for answer in cases.glob("*.ans"):
+            shutil.copy(answer, answer.with_suffix(".out"))
+        checker = [TILEJUDGE, "compare", "--protocol", "testlib", *problem]
+        flags: list[Word] = ["-c", shlex.join(map(str, program)), "-d", cases, "--log-file", log]
+        flags += ["--judge-command", shlex.join(map(str, checker))]
+        log.unlink(missing_ok=True)
+        Command([tools() / "python", "-c", OJ, "test", *flags], codes=(0, 1)).run()
+        Command(
+            [TILEJUDGE, "grade", cases, "--report", report, *problem, "--", *program], codes=(0, 1)
+        ).run()
+        theirs = {row["testcase"]["name"]: row["status"] for row in json.loads(log.read_text())}
+        ours = {Path(row["case"]).stem: row["verdict"] for row in json.loads(report.read_text())}
+        require(theirs == ours, f"oj and tilejudge on {program}: {theirs} against {ours}")
+        compared += list(ours.values())
+    require(set(compared) == {"AC", "WA"}, "both verdicts occur")
+    return f"the same {compared.count('AC')} AC and {compared.count('WA')} WA"
+
+
+def kattis(folder: Path) -> str:
+    make_package(folder / "eightpuzzle", 1)
+    parts = ["-p", "config", "data", "submissions", "validators"]
+    log = folder / "log"
+    try:
+        Command([tools() / "verifyproblem", folder / "eightpuzzle", *parts]).run(log)
+    except SystemExit:
+        print(log.read_text())
+        raise
+    summary = log.read_text().splitlines()[-1]
+    require("tested: 0 errors" in summary, summary)
+    return summary
+
+
+def parallel(folder: Path) -> str:
+    if not shutil.which("parallel"):
+        Command(["sh", "-c", "apt-get update && apt-get install -y parallel"]).run()
+    boards = tilejudge("gen", "--count", 2_000_000, "--seed", 1, "--unsolvable-share", 0.5).save(
+        folder / "boards"
+    )
+    solve = f"{shlex.quote(str(TILEJUDGE))} solve -j 1"
+    shards = Command(
+        ["parallel", "--pipepart", "--keep-order", "--block", "5M", "-a", boards, solve]
+    )
+    whole = tilejudge("solve", boards).save(folder / "whole")
+    require(filecmp.cmp(shards.save(folder / "shards"), whole, shallow=False), "the same bytes")
+    return f"the same {whole.stat().st_size:,} bytes"
+
+
+def install(folder: Path) -> str:
+    built: list[Word] = ["--locked", "--quiet", "--target-dir", ROOT / "target/install"]
+    Command(
+        ["cargo", "package", "--no-verify", "--manifest-path", ROOT / "Cargo.toml", *built]
+    ).run()
+    archive = max(
+        (ROOT / "target/install/package").glob("*.crate"), key=lambda path: path.stat().st_mtime
+    )
+    shutil.unpack_archive(archive, folder, "gztar")
+    sources: list[list[Word]] = [
+        ["--git", ROOT.as_uri(), "tilejudge"],
+        ["--path", folder / archive.stem],
+    ]
+    for nth, source in enumerate(sources):
+        root = folder / f"root{nth}"
+        Command(["cargo", "install", *source, "--root", root, *built]).run()
+        script = 'cd "$0" && bin/tilejudge gen --suite s'
+        script += " && bin/tilejudge grade s -- bin/tilejudge solve"
+        Command(["sh", "-c", script, root]).run()
+    return "from a git URL and from the package, it solves and grades"
+
+
+CHECKS: dict[str, Callable[[Path], str]] = {
+    check.__name__: check for check in (oj, kattis, parallel, install)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--only", nargs="+", choices=CHECKS, default=list(CHECKS), help="some checks"
+    )
+    args = parser.parse_args()
+    build()
+    for name in args.only:
+        with tempfile.TemporaryDirectory() as folder:
+            print(f"{name}: {CHECKS[name](Path(folder))}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,119 @@
+//! What the fuzz targets check. Each function panics if `data` breaks a promise of its reader.
+
+use std::cell::RefCell;
+use std::num::NonZero;
+
+use crate::batch::{Input, Pool};
+use crate::format::read::{Batch, Parser, Rules};
+use crate::format::{AnswerWriter, Format, InputWriter, PRESETS, Problem, safe};
+use crate::judge::{Comparison, Output, Verdict};
+use crate::puzzle::{Board, Goal, Move, Puzzle, Size};
+use crate::search::{Engine, Solver};
+
+/// Neither the fast path nor the block size changes what is read, and every message is safe to print.
+pub fn boards(data: &[u8]) {
+    if let [options, block, text @ ..] = data {
+        check_reader(*options, *block, text);
+    }
+}
+
+/// The same, below a table's header.
+pub fn tables(data: &[u8]) {
+    const HEADERS: [&str; 4] = [
+        "id,board,expected\n",
+        "state;goal;cost\r\n",
+        "n\tpuzzle\n",
+        "pos0,pos1,pos2,pos3,pos4,pos5,pos6,pos7,pos8,x\n",
+    ];
+    if let [options, block, text @ ..] = data {
+        check_reader(
+            *options,
+            *block,
+            &[HEADERS[usize::from(options >> 6)].as_bytes(), text].concat(),
+        );
+    }
+}
+
+fn check_reader(options: u8, block: u8, text: &[u8]) {
+    let rules = Rules {
+        size: [None, None, Some(Size::EIGHT_PUZZLE), Size::new(2, 4).ok()]
+            [usize::from(options & 3)],
+        goal: if options & 4 == 0 { Goal::Standard } else { Goal::Paired },
+        counted: options & 8 != 0,
+        keep_expected: options & 16 != 0,
+        ..Problem::default().rules()
+    };
+    // Repeating the end makes the long regular stretches that the fast path is for.
+    let text =
+        [text, &text[text.len() / 2..].repeat(if options & 32 == 0 { 0 } else { 70 })].concat();
+    let parser = || Parser::new("f".into(), &rules);
+    let whole = parser().without_fast_path().read_whole(&text);
+    let mut parser = parser();
+    let mut pieces: Vec<Batch> =
+        text.chunks(usize::from(block).pow(2) + 1).map(|block| parser.feed(block)).collect();
+    pieces.push(parser.finish());
+    assert!(pieces.iter().flat_map(Batch::items).eq(whole.items()));
+    assert!(pieces.iter().flat_map(|piece| &piece.notices).eq(&whole.notices));
+    assert!(whole.expected.is_empty() || whole.expected.len() == whole.len());
+    assert!(whole.invalid() == 0 || whole.first_error().is_some());
+    whole.notices.iter().for_each(|notice| assert_eq!(safe::escaped(&notice.text), notice.text));
+}
+
+/// No output makes the checker crash, blame the judge, or say something unsafe to print.
+pub fn outputs(data: &[u8]) {
+    thread_local!(static POOL: RefCell<Option<Pool<Solver>>> = const { RefCell::new(None) });
+    let [preset, boards, output @ ..] = data else { return };
+    let (name, text) = PRESETS[usize::from(*preset) % PRESETS.len()];
+    let problem = Problem::from_toml(name, text).expect("a preset");
+    let goal = problem
+        .goal
+        .fixed(problem.size_or_default())
+        .unwrap_or(Board::standard(Size::EIGHT_PUZZLE));
+    let near = Move::ALL.into_iter().find_map(|step| goal.moved(step)).unwrap_or(goal);
+    let board = |nth: u8| [goal, near, goal.twin(), near][usize::from(boards >> (2 * nth) & 3)];
+    let puzzles: Vec<Puzzle> =
+        (0..=boards >> 6).map(|nth| Puzzle { board: board(nth), goal }).collect();
+    let input = InputWriter::new(&problem, Format::Text).file(&puzzles);
+    let finding = POOL.with_borrow_mut(|pool| {
+        let start = || {
+            Pool::new(NonZero::<usize>::MIN, || Solver::new(Engine::Auto))
+                .expect("no thread is needed")
+        };
+        let (rules, writer) =
+            (&problem.rules(), &AnswerWriter::new(&problem.output, Format::Text, false));
+        let input = Input::Stream { name: "in", bytes: Box::new(input.as_slice()) };
+        let output = Output { name: "out".into(), bytes: Box::new(output) };
+        Comparison { rules, writer, pool: pool.get_or_insert_with(start) }.judge(
+            input,
+            output,
+            None,
+            |_| {},
+        )
+    });
+    let finding = finding.expect("auto takes every size");
+    assert!(matches!(finding.verdict, Verdict::Accepted | Verdict::WrongAnswer));
+    assert_eq!(safe::escaped(finding.full_message()), finding.full_message());
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use crate::testing::{damaged, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(400))]
+
+        #[test]
+        fn the_fuzz_checks_hold_on_damaged_samples(
+            options: [u8; 2],
+            text in damaged(prop::sample::select(vec![
+                b"2\n1 2 3\n4 5 6\n7 x 8\n\n1 2 3\n4 5 6\n7 8 x\n".to_vec(),
+                b"1,123x46758,3\n2,\"1 2 3 x 4 6 7 5 8\",3\n".to_vec(),
+                b"Case 1: 1\nr\nCase 2: 0\n\nunsolvable\n-1\n".to_vec(),
+            ]), 0..6),
+        ) {
+            [super::boards, super::tables, super::outputs].iter().for_each(|check| check(&[&options, text.as_slice()].concat()));
+        }
+    }
+}
