@@ -4,6 +4,7 @@ mod common;
 mod compare;
 mod generate;
 mod grade;
+mod manual;
 mod problems;
 #[cfg(unix)]
 mod programs;

@@ -4,7 +4,7 @@ use crate::common::*;
 
 /// The first and second of Korf's 15-puzzles (1985), which need 57 and 55 moves.
 const KORF: &str = "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3\n13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6\n";
-/// It needs 80 moves, and no test would outlast its search.
+/// It needs 80 moves, and its search takes many seconds.
 const HARDEST: &str = "0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1\n";
 const EASY: &str = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n";
 

@@ -1,0 +1,61 @@
+//! The manual and the help say what the command does.
+
+use std::fs;
+use std::process::Command;
+
+use crate::common::*;
+
+/// Each `$ command` in a page's `console` blocks, with the output shown under it.
+fn examples(page: &str) -> Vec<(&str, &str)> {
+    let blocks = page.split("```console\n$ ").skip(1).map(|rest| rest.split_once("```").unwrap().0);
+    let commands = blocks.flat_map(|block| block.split("\n$ "));
+    commands.map(|example| example.split_once('\n').unwrap_or((example, ""))).collect()
+}
+
+#[cfg(unix)]
+#[test]
+fn every_example_prints_what_its_page_shows() {
+    let binary = std::path::Path::new(env!("CARGO_BIN_EXE_tilejudge"));
+    let path = format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let docs = fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let mut ran = 0;
+    for page in docs.chain([project("README.md")]) {
+        let (sandbox, text) = (Sandbox::new(), fs::read_to_string(&page).unwrap());
+        std::os::unix::fs::symlink(project("testdata"), sandbox.path("testdata")).unwrap();
+        for (example, shown) in examples(&text) {
+            let mut shell = Command::new("sh");
+            shell.args(["-c", &format!("exec 2>&1; {example}")]).current_dir(sandbox.path(""));
+            let printed =
+                shell.env("PATH", &path).env_remove("CLICOLOR_FORCE").output().unwrap().stdout;
+            assert_eq!(
+                String::from_utf8(printed).unwrap().trim_end(),
+                shown.trim_end(),
+                "{page:?}: {example}"
+            );
+            ran += 1;
+        }
+    }
+    assert!(ran >= 15);
+}
+
+#[test]
+fn the_readmes_first_command_prints_answers() {
+    let readme = fs::read_to_string(project("README.md")).unwrap();
+    let args = readme
+        .lines()
+        .take(20)
+        .find_map(|line| line.strip_prefix("cargo run --release -- "))
+        .unwrap();
+    assert_eq!(run(args).ok(), "3\n19\n31\n-1\n");
+}
+
+#[test]
+fn every_command_has_an_example_and_a_completion() {
+    let completions = run("completions bash").ok();
+    for command in ["solve", "compare", "grade", "stress", "gen", "problems", "completions"] {
+        let help = run(&format!("{command} --help")).ok();
+        assert!(help.split_once("Examples:").unwrap().1.contains(&format!("tilejudge {command}")));
+        assert!(completions.contains(&format!("tilejudge,{command})")));
+    }
+    run("--version").says(0, concat!("tilejudge ", env!("CARGO_PKG_VERSION")));
+}
