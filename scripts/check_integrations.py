@@ -51,9 +51,10 @@ def oj(folder: Path) -> str:
             folder / "oj.json",
             folder / "our.json",
         )
-        tilejudge("gen", "--suite", cases, "--seed", 1, *problem).run()
-        for answer in cases.glob("*.ans"):
-            shutil.copy(answer, answer.with_suffix(".out"))
+        if not cases.exists():
+            tilejudge("gen", "--suite", cases, "--seed", 1, *problem).run()
+            for answer in list(cases.glob("*.ans")):
+                answer.rename(answer.with_suffix(".out"))
         checker = [TILEJUDGE, "compare", "--protocol", "testlib", *problem]
         flags: list[Word] = ["-c", shlex.join(map(str, program)), "-d", cases, "--log-file", log]
         flags += ["--judge-command", shlex.join(map(str, checker))]

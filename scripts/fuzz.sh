@@ -22,6 +22,8 @@ seed tables rows '1,"1 2 3 x 4 6 7 5 8",3\n2,"1 2 3 x 4 6 7 5 8",3\n'
 seed tables cells '1,2,3,0,4,6,7,5,8,3.0\r\n123x46758;12345678x;3\r\n'
 seed outputs answers 'Case 1: 1\nr\n\nunsolvable\n-1\nimpossible\nThis puzzle is not solvable.\nRLR\n'
 
+# The sanitizer is there for the vector path; its records of allocations only slow things down.
+export ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=8:detect_leaks=0
 pids=()
 for target in "${targets[@]}"; do
     cargo +nightly fuzz run "$target" -- -max_total_time="$seconds" -max_len=600 -timeout=20 \

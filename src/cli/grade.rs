@@ -75,14 +75,18 @@ pub fn run(args: Args) -> Result<Status> {
         results: Results::new(screen, names, cases.count, args.reports.needs_outcomes()),
         coverage: Coverage::default(),
     };
+    let mut judged = Ok(());
     if audit_only {
         grading.audit(auditor);
     } else {
         let grader = Grader { problem: &problem, auditor, limits: args.programs.limits() };
-        match grading.judge(&grader, &submissions) {
-            Ok(()) | Err(RunError::Stopped) => {}
-            Err(error) => return Err(error.into()),
-        }
+        judged = grading
+            .judge(&grader, &submissions)
+            .or_else(|error| if exit::is_stopping() { Ok(()) } else { Err(error) });
+    }
+    // An error partway must not cost the verdicts so far, but one at the start leaves old reports alone.
+    if grading.results.done() == 0 {
+        std::mem::replace(&mut judged, Ok(()))?;
     }
 
     let Grading { mut results, coverage, .. } = grading;
@@ -97,6 +101,7 @@ pub fn run(args: Args) -> Result<Status> {
         cases: cases.count,
         coverage: &coverage,
     })?;
+    judged?;
     Ok(status?)
 }
 
@@ -147,6 +152,16 @@ impl Grading<'_> {
                 cases.push(case);
             },
         );
+        let mut off_form = cases.iter().filter(|case| case.is_off_form);
+        if let Some(first) = off_form.next() {
+            let others = Some(off_form.count())
+                .filter(|&more| more > 0)
+                .map_or(String::new(), |more| format!(" (and {more} more)"));
+            note(format_args!(
+                "{}{others}: warning: not in the problem's input form, and programs get it as it is, titles and comments included; see --problem",
+                first.name
+            ));
+        }
         let programs = Programs::build(&self.pool, submissions, grader.limits, self.bar)?;
         let progress =
             Progress::start(self.bar, Some((submissions.len() * cases.len()) as u64), "runs");
@@ -154,10 +169,8 @@ impl Grading<'_> {
         let work = |desk: &mut Desk, (nth, case): (usize, &Prepared)| {
             match grader.judge(desk, programs.built[nth].as_ref(), case) {
                 Err(RunError::Stopped) => Ok(None),
-                // One executable that will not start must not cost the others their grades.
-                Err(error @ RunError::Start { .. }) if submissions.len() > 1 => {
-                    Ok(Some((nth, case.not_judged(&error))))
-                }
+                // One program that will not start, or that kills its supervisor, must not cost the others their grades.
+                Err(error) if submissions.len() > 1 => Ok(Some((nth, case.not_judged(&error)))),
                 judged => judged.map(|outcome| Some((nth, outcome))),
             }
         };

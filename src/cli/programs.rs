@@ -82,10 +82,12 @@ impl ProgramArgs {
             let found = Submission::find(path, &mut skipped)
                 .with_context(|| format!("cannot read {name}"))?;
             for path in skipped {
-                note(format_args!(
-                    "{}: note: skipped, as it is no source file and no executable",
-                    safe::path(&path)
-                ));
+                let why = if path.is_dir() {
+                    "a submission is one file, and subfolders are not searched"
+                } else {
+                    "it is no source file and no executable"
+                };
+                note(format_args!("{}: warning: not graded: {why}", safe::path(&path)));
             }
             if found.is_empty() {
                 bail!("no submission in {name}");

@@ -2,10 +2,10 @@
 
 use std::io;
 
-use super::exit::{self, Status};
+use super::exit::Status;
 use super::screen::Screen;
 use crate::format::safe::counted;
-use crate::judge::report::Graded;
+use crate::judge::report::{Graded, headline};
 use crate::judge::{Covered, Finding, Outcome, Summary, Verdict};
 
 /// Boards and logs are shown for this many failures of one submission; the rest get their reasons only.
@@ -91,8 +91,9 @@ impl Results {
 
     pub fn show_coverage(&mut self, coverage: &[(&Covered, Summary)]) {
         for (covered, Summary { covers, misses, .. }) in coverage {
+            self.screen.gap();
             self.screen.line(format_args!(
-                "\n{} of size {}",
+                "{} of size {}",
                 counted(covered.boards(), "board"),
                 covered.size
             ));
@@ -101,22 +102,22 @@ impl Results {
         }
     }
 
+    pub fn done(&self) -> u64 {
+        self.submissions.iter().map(|graded| graded.tally.total()).sum()
+    }
+
     /// Prints the total, and gives the status unless stdout failed.
     pub fn finish(mut self) -> (Vec<Graded>, io::Result<Status>) {
-        self.screen.line("");
-        if exit::is_stopping() {
-            let done: u64 = self.submissions.iter().map(|graded| graded.tally.total()).sum();
-            let all = self.submissions.len() as u64 * self.cases;
+        self.screen.gap();
+        let (done, all) = (self.done(), self.submissions.len() as u64 * self.cases);
+        if done < all {
             self.screen
                 .line(format_args!("interrupted after {done} of {}", counted(all, "verdict")));
         }
         if let [only] = self.submissions.as_slice() {
             self.screen.total(&only.tally, "case");
         } else {
-            let perfect =
-                self.submissions.iter().filter(|graded| graded.passed() == self.cases).count();
-            let all = counted(self.submissions.len() as u64, "submission");
-            self.screen.line(format_args!("{perfect} of {all} passed every case"));
+            self.screen.line(headline(&self.submissions, self.cases));
         }
         let verdicts = self.submissions.iter().flat_map(|graded| graded.tally.faults());
         let status = verdicts.map(|(verdict, _)| verdict.into()).max().unwrap_or(Status::Right);

@@ -20,6 +20,7 @@ pub struct Screen {
     live: bool,
     shows_goals: bool,
     text: String,
+    after_gap: bool,
     error: Option<io::Error>,
 }
 
@@ -30,6 +31,7 @@ impl Screen {
             live: slow || io::stdout().is_terminal(),
             shows_goals: goal == Goal::Paired,
             text: String::new(),
+            after_gap: true,
             error: None,
         }
     }
@@ -55,8 +57,16 @@ impl Screen {
 
     pub fn line(&mut self, line: impl Display) {
         _ = writeln!(self.text, "{line}");
+        self.after_gap = self.text.ends_with("\n\n") || self.text == "\n";
         if self.live || self.text.len() > 32 << 10 {
             self.flush();
+        }
+    }
+
+    /// An empty line, unless there is one already.
+    pub fn gap(&mut self) {
+        if !self.after_gap {
+            self.line("");
         }
     }
 
@@ -95,7 +105,8 @@ impl Screen {
                 *row += &format!("  {}  {goal}", if nth == 1 { "->" } else { "  " });
             }
         }
-        self.line(format_args!("\n{INDENT}  {}\n", rows.join(&format!("\n{INDENT}  "))));
+        self.gap();
+        self.line(format_args!("{INDENT}  {}\n", rows.join(&format!("\n{INDENT}  "))));
     }
 
     /// ": 2 WA, 1 TLE", or nothing if all is right.

@@ -15,7 +15,7 @@ mod whole_file;
 pub use answers::{AnswerWriter, Format};
 pub use drawing::draw;
 pub use inputs::InputWriter;
-pub use problem::{AnswerKind, BoardsPerFile, OutputForm, Overrides, Paths, Problem};
+pub use problem::{AnswerKind, BoardsPerFile, Occurring, OutputForm, Overrides, Paths, Problem};
 pub use problem_file::{PRESETS, preset};
 pub use solved::Solved;
 pub use spreadsheet::CsvWriter;

@@ -4,6 +4,9 @@ use std::io::{self, ErrorKind, Read};
 
 /// Longer words are cut here. Depth-first solutions do print paths of 100,000 moves.
 pub const MAX_TOKEN_BYTES: usize = 1 << 20;
+/// Text is dropped only from an output that is wrong already. After this much, it counts as ended,
+/// so that an endless one is judged too.
+const MAX_DROPPED_BYTES: usize = 64 << 20;
 const LINE_SHOWN_BYTES: usize = 256;
 
 pub struct Tokens<R> {
@@ -12,6 +15,7 @@ pub struct Tokens<R> {
     /// What is read but not yet used.
     start: usize,
     end: usize,
+    dropped: usize,
     error: Option<io::Error>,
 }
 
@@ -28,7 +32,14 @@ fn space_len(text: &[u8]) -> usize {
 
 impl<R: Read> Tokens<R> {
     pub fn new(source: R) -> Tokens<R> {
-        Tokens { source: Some(source), buffer: Vec::new(), start: 0, end: 0, error: None }
+        Tokens {
+            source: Some(source),
+            buffer: Vec::new(),
+            start: 0,
+            end: 0,
+            dropped: 0,
+            error: None,
+        }
     }
 
     /// The unused bytes: `least` or more, unless the output ends sooner.
@@ -86,9 +97,16 @@ impl<R: Read> Tokens<R> {
         let word = self.peek().to_vec();
         self.start += word.len();
         while word.len() > MAX_TOKEN_BYTES && !self.word_ends_at(0) {
-            self.start += 1;
+            self.drop_bytes(1);
         }
         word
+    }
+
+    fn drop_bytes(&mut self, len: usize) {
+        self.start += len;
+        // Each piece counts for a few bytes more, or very short lines would take very long.
+        self.dropped += len + 16;
+        self.source.take_if(|_| self.dropped > MAX_DROPPED_BYTES);
     }
 
     /// Uses up the next word if it is `wanted`.
@@ -99,6 +117,11 @@ impl<R: Read> Tokens<R> {
         len.is_some()
     }
 
+    /// Whether another word follows on the line of the one just used.
+    pub fn line_goes_on(&mut self) -> bool {
+        matches!(self.ahead(2), [b' ', next, ..] if next.is_ascii_graphic())
+    }
+
     /// Uses up the line of the next word, and gives its start.
     pub fn take_line(&mut self) -> Vec<u8> {
         self.skip_space();
@@ -107,7 +130,7 @@ impl<R: Read> Tokens<R> {
             let text = self.ahead(1);
             let len = memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len());
             line.extend(text[..len].iter().take(LINE_SHOWN_BYTES - line.len()));
-            self.start += len;
+            self.drop_bytes(len);
             if len == 0 {
                 return line;
             }

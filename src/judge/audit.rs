@@ -10,10 +10,10 @@ use super::checker::Checker;
 use super::coverage::Sighting;
 use super::{Finding, Verdict};
 use crate::batch::{Block, Input, read_batches, solve_batch};
-use crate::format::read::{Batch, Notice, Rules, decoded};
-use crate::format::{AnswerWriter, Format, Problem, Solved, WholeFile, safe};
+use crate::format::read::{Batch, Level, Notice, Rules, decoded};
+use crate::format::{AnswerWriter, Format, Occurring, Problem, Solved, WholeFile, safe};
 use crate::runner::Runner;
-use crate::search::Solver;
+use crate::search::{Answer, Solver};
 
 /// What a worker keeps from case to case.
 pub struct Desk {
@@ -65,6 +65,7 @@ pub struct Auditor {
     /// For a table's cells.
     bare_writer: AnswerWriter,
     rules: Rules,
+    occurring: Occurring,
     write_expected: bool,
 }
 
@@ -80,6 +81,7 @@ impl Auditor {
             writer: writer(&problem.output),
             bare_writer: writer(&bare),
             rules: problem.rules(),
+            occurring: problem.boards.clone(),
             write_expected,
         }
     }
@@ -165,6 +167,33 @@ impl Auditor {
         Ok(Finding::new(Verdict::Accepted, format!("wrote {}", safe::path(place))))
     }
 
+    /// What the input does that the problem promises it will not, and that a program may rely on.
+    fn broken_rule(&self, solved: &Solved) -> Option<String> {
+        let miscount = solved
+            .batch
+            .notices
+            .iter()
+            .find(|notice| notice.level == Level::Warning && self.rules.counted);
+        if let Some(notice) = miscount {
+            return Some(Notice { level: Level::Failure, ..notice.clone() }.to_string());
+        }
+        let flaw = |answer: Answer| match (answer.moves(), self.occurring.max_depth) {
+            (None, _) if !self.occurring.unsolvable => Some("is unsolvable".into()),
+            (Some(moves), Some(most)) if moves > most => Some(format!("needs {moves} moves")),
+            _ => None,
+        };
+        let (nth, flaw) = solved
+            .answers
+            .iter()
+            .enumerate()
+            .find_map(|(nth, answer)| Some((nth, flaw(answer.get())?)))?;
+        let line = solved.batch.items().nth(nth)?.line;
+        Some(format!(
+            "{}:{line}: this board {flaw}, which the problem rules out",
+            solved.batch.file
+        ))
+    }
+
     /// Gives `sink` the case's answers, or says what is wrong with its input.
     fn solve(
         &self,
@@ -181,6 +210,7 @@ impl Auditor {
             if solved.timeouts() > 0 {
                 return Err("the search was stopped".into());
             }
+            self.broken_rule(&solved).map_or(Ok(()), Err)?;
             boards += solved.answers.len();
             sink(solved);
             Ok::<_, String>(())

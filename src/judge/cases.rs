@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::pairing::{expected_for, is_input};
+use super::pairing::{expected_for, has_extension, is_input, is_sure_input, looks_like_data};
 use crate::batch::{Block, Input, read_batches};
 use crate::format::read::{Batch, Level, Notice, Rules};
 use crate::format::{Problem, safe};
+use crate::runner::is_submission;
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -37,7 +38,7 @@ enum Group {
 
 pub struct Cases {
     pub count: u64,
-    /// What the reader had to say about the tables.
+    /// What the reader had to say about the tables, and which files were passed over.
     pub notices: Vec<Notice>,
     groups: Vec<Group>,
     rules: Rules,
@@ -59,12 +60,18 @@ impl Cases {
         for path in paths {
             let kind = path.metadata().map_err(|error| unreadable(path, error))?;
             let found = if kind.is_dir() {
-                cases.add_files(in_folder(path)?)
+                let files = in_folder(path, &mut cases.notices)?;
+                cases.add_files(files)
             } else if !kind.is_file() {
                 return Err(unreadable(
                     path,
                     "cases are read more than once, so they must be regular files",
                 ));
+            } else if is_submission(path) {
+                return Err(CasesError(format!(
+                    "{} is a program, not a case: put --solution before it",
+                    safe::path(path)
+                )));
             } else if let Some(rows) = cases.add_table(path)? {
                 rows
             } else {
@@ -91,9 +98,7 @@ impl Cases {
     /// The number of rows, if the file is a table.
     fn add_table(&mut self, path: &Path) -> Result<Option<u64>, CasesError> {
         let (mut rows, mut notices) = (0, Vec::new());
-        let named_table = path
-            .extension()
-            .is_some_and(|own| ["csv", "tsv"].iter().any(|e| own.eq_ignore_ascii_case(e)));
+        let named_table = has_extension(path, "csv") || has_extension(path, "tsv");
         for batch in read_batches(Input::File(path), &self.rules, Block::default()) {
             if batch.expected.len() < batch.len() {
                 return Ok(None);
@@ -170,8 +175,14 @@ fn file_case(input: &Path, exists: impl Fn(&Path) -> bool) -> Case {
     Case { name, data: Data::Files { input: input.into(), expected: expected_for(input, exists) } }
 }
 
-fn in_folder(folder: &Path) -> Result<Vec<Case>, CasesError> {
+fn in_folder(folder: &Path, notices: &mut Vec<Notice>) -> Result<Vec<Case>, CasesError> {
     let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
+    let is_stray_link = |path: &Path| {
+        path.is_symlink()
+            && !path.exists()
+            && (path.file_name().is_some_and(is_hidden)
+                || !is_input(path) && !looks_like_data(path))
+    };
     let walk = WalkDir::new(folder).follow_links(true).into_iter();
     let mut files = Vec::new();
     for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())) {
@@ -180,6 +191,7 @@ fn in_folder(folder: &Path) -> Result<Vec<Case>, CasesError> {
             Ok(_) => {}
             // The cases behind a link to a folder above have been found already.
             Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) if error.path().is_some_and(is_stray_link) => {}
             Err(error) => {
                 let cause = error.io_error().map_or(String::new(), ToString::to_string);
                 return Err(unreadable(error.path().unwrap_or(folder), cause));
@@ -193,8 +205,31 @@ fn in_folder(folder: &Path) -> Result<Vec<Case>, CasesError> {
     };
     let exists =
         |place: &Path| listed.contains(place.as_os_str()) || outside(place) && place.is_file();
-    let mut cases: Vec<Case> =
-        files.iter().filter(|file| is_input(file)).map(|file| file_case(file, exists)).collect();
+    let mut cases: Vec<Case> = files
+        .iter()
+        .filter(|file| {
+            is_input(file) && (is_sure_input(file) || expected_for(file, exists).is_ok())
+        })
+        .map(|file| file_case(file, exists))
+        .collect();
     cases.sort_unstable_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
+    let used: HashSet<&OsStr> = cases.iter().flat_map(Case::files).map(Path::as_os_str).collect();
+    let unused: Vec<_> = files
+        .iter()
+        .filter(|file| !used.contains(file.as_os_str()) && looks_like_data(file))
+        .collect();
+    if let Some(first) = unused.iter().min() {
+        let text = format!(
+            "ignored {} that no case uses, such as {}",
+            safe::counted(unused.len() as u64, "file"),
+            safe::path(first)
+        );
+        notices.push(Notice {
+            level: Level::Note,
+            file: safe::path(folder).into(),
+            line: None,
+            text,
+        });
+    }
     Ok(cases)
 }

@@ -55,7 +55,10 @@ impl<'a, R: Read> Checker<'a, R> {
         self.boards += solved.answers.len() as u64;
         // Most outputs are right and written just as ours, so one comparison settles a whole batch.
         let text = text.trim_ascii();
-        if !text.is_empty() && self.replies.tokens.eat([text], true) {
+        // An empty path at the end would match anything, even a longer path that has yet to be read.
+        let ends_open =
+            self.writer.needs_paths() && solved.answers.last() == Some(&Answer::Moves(0).pack());
+        if !ends_open && !text.is_empty() && self.replies.tokens.eat([text], true) {
             let room = EVIDENCE - self.right_answers.len();
             let sample = solved.boards().filter_map(|(item, truth, _)| Some((item.puzzle?, truth)));
             return self.right_answers.extend(sample.take(room));
@@ -152,7 +155,7 @@ impl<'a, R: Read> Checker<'a, R> {
             }
             Fault::Differs => return format!("expected {expected}, got {got}"),
             Fault::TooLong => "too long to judge: the limit is 1 MiB".into(),
-            Fault::Miscounted(claim) => format!("valid, but its length is not {}", excerpt(claim)),
+            Fault::Miscounted(claim) => format!("valid, but its length is not `{claim}`"),
             Fault::OffBoard(nth) => format!("move {nth} leaves the board"),
             Fault::EndsAt(board) => format!("it ends at {board}, not at the goal"),
             Fault::Longer => format!(

@@ -77,6 +77,10 @@ fn misspelled_path(form: &OutputForm, first: &Evidence) -> Option<String> {
     }
     let said = &first.wrong.said;
     let Some(path) = path_in(said, form) else {
+        let letters: Vec<u8> = said.iter().copied().filter(u8::is_ascii_alphabetic).collect();
+        if path_in(&letters, form).is_some_and(|path| first.solves(path)) {
+            return Some("the moves must be one word, with nothing between them".into());
+        }
         let other_case: Vec<u8> = said.iter().map(|letter| letter ^ 0x20).collect();
         let letters =
             [Move::Up, Move::Down, Move::Left, Move::Right].map(|step| form.letters.of(step));

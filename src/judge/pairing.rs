@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-fn has_extension(path: &Path, extension: &str) -> bool {
+pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
@@ -27,15 +27,35 @@ fn output_folder(path: &Path) -> Option<PathBuf> {
     Some(folder.with_file_name(name))
 }
 
+fn stem_starts_with(path: &Path, start: &str) -> bool {
+    path.file_stem()
+        .and_then(OsStr::to_str)
+        .is_some_and(|stem| stem.to_ascii_lowercase().starts_with(start))
+}
+
+/// Whether a file may have been meant as part of a case.
+pub fn looks_like_data(path: &Path) -> bool {
+    let extensions = ["in", "ans", "out", "txt", "dat"];
+    extensions.iter().any(|extension| has_extension(path, extension))
+        && !stem_starts_with(path, "readme")
+}
+
 /// Whether a file found in a folder is a case's input.
 pub fn is_input(path: &Path) -> bool {
     let is_data =
         path.extension().is_none() || has_extension(path, "txt") || has_extension(path, "dat");
-    let stem = path.file_stem().and_then(OsStr::to_str).unwrap_or_default().to_ascii_lowercase();
-    let is_other = stem == "readme" || stem.starts_with("output");
+    let is_other = || stem_starts_with(path, "readme") || stem_starts_with(path, "output");
     has_extension(path, "in")
         || output_name(path).is_some()
-        || output_folder(path).is_some() && is_data && !is_other
+        || output_folder(path).is_some() && is_data && !is_other()
+}
+
+/// Whether an input counts as one even with no expected file: `input3.txt` does, `input_format.txt` not.
+pub fn is_sure_input(path: &Path) -> bool {
+    let is_numbered = |name: String| {
+        name.len() == "output.txt".len() || name.contains(|c: char| c.is_ascii_digit())
+    };
+    output_folder(path).is_some() || output_name(path).is_none_or(is_numbered)
 }
 
 /// The expected file of `input` if `exists` finds one, or else the place where it would be written.

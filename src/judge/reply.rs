@@ -17,7 +17,7 @@ pub enum Fault {
     Differs,
     TooLong,
     /// The number before a path is not its length.
-    Miscounted(Vec<u8>),
+    Miscounted(u64),
     /// This move, counting from 1, leaves the board.
     OffBoard(usize),
     EndsAt(Board),
@@ -96,27 +96,39 @@ impl<R: Read> Replies<'_, R> {
             let right = self.tokens.take_if(|word| count_in(word) == Some(moves.into()));
             return if right { Ok(()) } else { Err(self.wrong_answer()) };
         }
-        let claimed = count_in(self.tokens.peek()).filter(|_| self.form.count_first);
-        let claim = match claimed {
-            Some(_) => self.tokens.take(),
-            None if self.form.count_first => return Err(self.wrong_answer()),
-            None => Vec::new(),
-        };
-        let (said, path) =
-            if claimed == Some(0) || claimed.is_none() && moves == 0 && self.is_silent(puzzle) {
-                (Vec::new(), Vec::new())
-            } else {
-                match path_in(self.tokens.peek(), self.form).filter(|path| !path.is_empty()) {
-                    Some(path) => (self.tokens.take(), path),
-                    None => return Err(self.wrong_answer()),
-                }
-            };
+        let claimed = self.read_claim()?;
+        let is_empty =
+            claimed.map_or_else(|| moves == 0 && self.is_silent(puzzle), |moves| moves == 0);
+        let (said, path) = if is_empty { Default::default() } else { self.read_path()? };
         let fault = match self.judge_path(puzzle, &path, best) {
-            Ok(()) if claimed.is_none_or(|claimed| claimed == path.len() as u64) => return Ok(()),
-            Ok(()) => Fault::Miscounted(claim),
+            Ok(()) => match claimed {
+                Some(claimed) if claimed != path.len() as u64 => Fault::Miscounted(claimed),
+                _ => return Ok(()),
+            },
+            Err(_) if path.len() == 1 && self.tokens.line_goes_on() => {
+                let said = [said, self.tokens.take_line()].join(&b' ');
+                return Err(Wrong { said, fault: Fault::Differs });
+            }
             Err(fault) => fault,
         };
         Err(Wrong { said, fault })
+    }
+
+    /// The length that stands above a path, if the problem has one there.
+    fn read_claim(&mut self) -> Result<Option<u64>, Wrong> {
+        if !self.form.count_first {
+            return Ok(None);
+        }
+        let claimed = count_in(self.tokens.peek()).ok_or_else(|| self.wrong_answer())?;
+        self.tokens.take();
+        Ok(Some(claimed))
+    }
+
+    /// A path of one move or more, as it was written and as moves.
+    fn read_path(&mut self) -> Result<(Vec<u8>, Vec<Move>), Wrong> {
+        let path = path_in(self.tokens.peek(), self.form).filter(|path| !path.is_empty());
+        let path = path.ok_or_else(|| self.wrong_answer())?;
+        Ok((self.tokens.take(), path))
     }
 
     /// Whether a solved board got the empty path, which leaves no word behind. A path that returns

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::audit::{Audit, Auditor, Desk};
 use super::cases::{Case, Data};
@@ -10,7 +10,7 @@ use super::checker::Checker;
 use super::submission::abnormal;
 use super::{Finding, Outcome, Verdict};
 use crate::format::read::{copy_as_plain_text, decoded};
-use crate::format::{Format, InputWriter, Problem, Solved};
+use crate::format::{Format, InputWriter, Problem, Solved, Tokens};
 use crate::generate::MadeCase;
 use crate::puzzle::{MAX_RANKED_CELLS, Puzzle};
 use crate::runner::{Limits, Program, RunError};
@@ -23,6 +23,8 @@ pub struct Prepared {
     pub name: String,
     /// What is wrong with the case itself.
     pub fault: Option<Finding>,
+    /// Whether its file differs, beyond white space, from how the problem writes these boards.
+    pub is_off_form: bool,
     stdin: Stdin,
     key: Key,
 }
@@ -52,6 +54,7 @@ impl Prepared {
         Prepared {
             name: String::new(),
             fault: None,
+            is_off_form: false,
             stdin: Stdin::Bytes(input),
             key: Key::Kept(vec![solved]),
         }
@@ -89,31 +92,39 @@ impl Grader<'_> {
         });
         let case = &audit.case;
         let fault = audit.finding.take().filter(|finding| !finding.is_accepted());
-        let prepared = Prepared {
-            name: case.name.clone(),
-            fault: fault.map(|finding| finding.blamed_on_judge(&case.expected_name())),
-            stdin: self.stdin(case),
-            key: if cheap_boards <= MAX_KEPT_BOARDS {
-                Key::Kept(answers)
-            } else {
-                Key::SolvedAnew(case.clone())
-            },
+        let fault = fault.map(|finding| finding.blamed_on_judge(&case.expected_name()));
+        let key = if cheap_boards <= MAX_KEPT_BOARDS {
+            Key::Kept(answers)
+        } else {
+            Key::SolvedAnew(case.clone())
         };
+        let in_form = match &key {
+            Key::Kept(answers) if fault.is_none() => Some(self.in_form(answers)),
+            _ => None,
+        };
+        let (stdin, is_off_form) = match &case.data {
+            Data::Row(_) => (Stdin::Bytes(in_form.unwrap_or_default()), false),
+            Data::Files { input, .. } => (
+                Stdin::File(input.clone()),
+                in_form.is_some_and(|text| !has_same_words(input, &text)),
+            ),
+        };
+        let prepared = Prepared { name: case.name.clone(), fault, is_off_form, stdin, key };
         (audit, prepared)
     }
 
-    fn stdin(&self, case: &Case) -> Stdin {
-        match &case.data {
-            Data::Files { input, .. } => Stdin::File(input.clone()),
-            Data::Row(row) => {
-                let puzzles: Vec<Puzzle> = row.items().filter_map(|item| item.puzzle).collect();
-                let problem = Problem {
-                    size: puzzles.first().map(|puzzle| puzzle.board.size()),
-                    ..self.problem.clone()
-                };
-                Stdin::Bytes(InputWriter::new(&problem, Format::Text).file(&puzzles))
-            }
-        }
+    /// The boards as the problem writes them.
+    fn in_form(&self, answers: &[Solved]) -> Vec<u8> {
+        let puzzles: Vec<Puzzle> = answers
+            .iter()
+            .flat_map(|solved| solved.batch.items())
+            .filter_map(|item| item.puzzle)
+            .collect();
+        let problem = Problem {
+            size: puzzles.first().map(|puzzle| puzzle.board.size()),
+            ..self.problem.clone()
+        };
+        InputWriter::new(&problem, Format::Text).file(&puzzles)
     }
 
     /// `program` is an error if it did not compile.
@@ -145,4 +156,12 @@ impl Grader<'_> {
         };
         Ok(outcome(finding, Some(run.usage)))
     }
+}
+
+fn has_same_words(path: &Path, text: &[u8]) -> bool {
+    File::open(path).is_ok_and(|file| {
+        let mut tokens = Tokens::new(decoded(file));
+        let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+        tokens.eat(words, true) && tokens.peek().is_empty()
+    })
 }

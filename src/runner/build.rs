@@ -42,18 +42,15 @@ fn language_of(path: &Path) -> Option<Language> {
 }
 
 /// Whether a file found in a folder is a program. Some file systems mark every file executable, so
-/// it must also start as a script or a binary does.
+/// this goes by how it starts: as a script, or as an ELF or Mach-O binary.
 pub fn is_submission(path: &Path) -> bool {
-    let mut start = [0; 4];
-    let mut read = || File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
-    path.is_file()
-        && (language_of(path).is_some()
-            || read()
-                && matches!(
-                    &start,
-                    [b'#', b'!', ..] | b"\x7fELF" | b"\xcf\xfa\xed\xfe" | b"\xca\xfe\xba\xbe"
-                )
-                && path.extension().is_none_or(|own| own != "class" && own != "o"))
+    let is_executable = || {
+        let mut start = [0; 4];
+        let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+        read.is_ok() && matches!(&start, [b'#', b'!', ..] | b"\x7fELF" | b"\xcf\xfa\xed\xfe")
+    };
+    let is_object_file = path.extension().is_some_and(|extension| extension == "o");
+    path.is_file() && (language_of(path).is_some() || !is_object_file && is_executable())
 }
 
 pub enum Built {
@@ -109,11 +106,12 @@ impl Build<'_> {
             Some(Language::Java) => self.java()?,
             Some(Language::Python) => {
                 // Alone in its folder, it cannot import another submission in place of a library.
-                fs::write(self.scratch.join("solution.py"), self.text()?)?;
+                let script = self.scratch.join("solution.py");
+                fs::write(&script, self.text()?)?;
                 let name = self.source.file_name().unwrap_or_default();
                 (
                     self.in_scratch(words([&"python3", &"-c", &CHECK_PYTHON, &name])),
-                    words([&"python3", &"solution.py"]),
+                    words([&"python3", &script]),
                 )
             }
         };
@@ -145,7 +143,7 @@ impl Build<'_> {
     }
 
     fn ready(&self, words: Vec<OsString>) -> Built {
-        Built::Ready(self.in_scratch(words))
+        Built::Ready(Program { fresh_folder: true, ..self.in_scratch(words) })
     }
 
     fn java(&self) -> io::Result<(Program, Vec<OsString>)> {
@@ -176,7 +174,7 @@ impl Build<'_> {
             &"-XX:+UseSerialGC",
             &"-XX:-UsePerfData",
             &"-cp",
-            &".",
+            &self.scratch,
             &names.main,
         ]);
         Ok((self.in_scratch(compile), start))

@@ -6,6 +6,7 @@ use std::net::Shutdown;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Child, Command};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -55,10 +56,16 @@ impl Runner {
             Reply::Ran { ending, usage, stderr_tail } => {
                 Ok(Run { ending, usage, output, stderr_tail })
             }
-            Reply::CannotStart(cause) => Err(RunError::Start {
-                command: program.words[0].to_string_lossy().escape_debug().to_string(),
-                cause,
-            }),
+            Reply::CannotStart(mut cause) => {
+                let command = Path::new(&program.words[0]);
+                if command.parent() == Some("".as_ref()) && command.is_file() {
+                    cause += "; for a file in this folder, use --solution, or put ./ before it";
+                }
+                Err(RunError::Start {
+                    command: command.to_string_lossy().escape_debug().to_string(),
+                    cause,
+                })
+            }
         }
     }
 }

@@ -36,9 +36,12 @@ pub const SUPERVISOR_FLAG: &str = "--internal-supervisor";
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Program {
     /// The command and its arguments, which no shell sees.
-    pub words: Vec<OsString>,
+    words: Vec<OsString>,
     /// Where it runs, if not in our own folder.
-    pub folder: Option<OsString>,
+    folder: Option<OsString>,
+    /// Whether each run gets an empty folder inside that one, so that runs cannot trip over each
+    /// other's files.
+    fresh_folder: bool,
     /// Where it should keep temporary files.
     scratch: Option<OsString>,
     /// Whether stderr goes into the output.

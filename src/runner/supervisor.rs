@@ -8,6 +8,7 @@ use std::io::{self, BufReader, BufWriter, ErrorKind, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -15,6 +16,8 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
 use rustix::process::{Pid, Resource, Rlimit, WaitOptions, getrlimit, setrlimit, waitpid};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
+
+use tempfile::TempDir;
 
 use super::family::Family;
 use super::wire::{self, Reply, Request};
@@ -80,12 +83,12 @@ struct Streams {
     stderr_tail: Vec<u8>,
 }
 
-fn start(program: &Program) -> io::Result<(Family, Streams)> {
+fn start(program: &Program, folder: Option<&Path>) -> io::Result<(Family, Streams)> {
     let ((stdout, to_stdout), (stderr, to_stderr)) = (io::pipe()?, io::pipe()?);
     // Nothing here may need `pre_exec`, which would turn the quick spawn into a fork.
     let mut command = Command::new(&program.words[0]);
     command.args(&program.words[1..]).envs(program.scratch.iter().map(|folder| ("TMPDIR", folder)));
-    if let Some(folder) = &program.folder {
+    if let Some(folder) = folder {
         command.current_dir(folder);
     }
     command
@@ -100,11 +103,15 @@ impl Supervisor<'_> {
     fn run(&mut self, program: &Program, limits: Limits) -> io::Result<Reply> {
         // Judges let the stack take the whole memory limit, so deep recursion passes there.
         set_soft_limit(Resource::Stack, limits.memory_kib.saturating_mul(1024).min(1 << 30));
+        let folder = program.folder.as_deref().map(Path::new);
+        let fresh =
+            folder.filter(|_| program.fresh_folder).map(tempfile::tempdir_in).transpose()?;
         let started = Instant::now();
-        let (mut family, mut streams) = match start(program) {
-            Ok(running) => running,
-            Err(error) => return Ok(Reply::CannotStart(error.to_string())),
-        };
+        let (mut family, mut streams) =
+            match start(program, fresh.as_ref().map(TempDir::path).or(folder)) {
+                Ok(running) => running,
+                Err(error) => return Ok(Reply::CannotStart(error.to_string())),
+            };
         let mut sample_at = SAMPLE_EVERY;
         // The case ends with its main process, not with its pipes, which a child may hold open.
         let ending = loop {

@@ -151,7 +151,7 @@ impl Solver {
         let (table, index) = (self.table(puzzle.goal), Rank::of(puzzle.board).index());
         let moves = table.distance(index);
         if let Some(path) = path {
-            table.path(index, path);
+            table.paths([index].into_iter(), path);
         }
         Ok(Answer::Moves(moves))
     }
@@ -177,7 +177,7 @@ impl Solver {
         if let Some(paths) = paths {
             let solvable =
                 ranks.iter().zip(&answers[start..]).filter(|(_, a)| a.get().moves().is_some());
-            solvable.for_each(|(rank, _)| table.path(rank.index(), paths));
+            table.paths(solvable.map(|(rank, _)| rank.index()), paths);
         }
         Ok(())
     }

@@ -13,6 +13,16 @@ use crate::puzzle::{Board, Move, Rank};
 /// An entry is `distance << 2 | move`. No board of 10 cells is more than 55 moves from its goal.
 const UNSEEN: u8 = u8::MAX;
 
+const WALKERS_AT_ONCE: usize = 128;
+
+/// A board on its way to the goal, and where its next move is written.
+#[derive(Clone, Copy)]
+struct Walker {
+    index: u32,
+    blank: u32,
+    place: usize,
+}
+
 pub struct Table {
     pub goal: Board,
     parity: u32,
@@ -74,15 +84,44 @@ impl Table {
         }
     }
 
-    /// Appends the path of a board whose distance has been asked for.
-    pub fn path(&self, mut index: u32, path: &mut Vec<Move>) {
-        let mut blank = self.steps.blank(index);
-        path.extend((0..self.visited[slot(index)] >> 2).map(|_| {
-            let direction = Move::ALL[usize::from(self.visited[slot(index)] & 3)];
-            let step = self.steps.get(blank, direction).expect("the BFS came by this move");
-            (index, blank) = (step.apply(index), step.to);
-            direction
-        }));
+    /// Appends the paths of boards whose distances have been asked for.
+    ///
+    /// Each move's look-up waits for the one before it, so many paths are followed side by side.
+    pub fn paths(&self, indices: impl Iterator<Item = u32>, paths: &mut Vec<Move>) {
+        let mut end = paths.len();
+        let mut start = |index| {
+            let moves = usize::from(self.visited[slot(index)] >> 2);
+            end += moves;
+            (moves > 0).then(|| Walker {
+                index,
+                blank: self.steps.blank(index) as u32,
+                place: end - moves,
+            })
+        };
+        let mut walkers: Vec<Walker> = indices.filter_map(&mut start).collect();
+        paths.resize(end, Move::Down);
+        for group in walkers.chunks_mut(WALKERS_AT_ONCE) {
+            let mut walking = group.len();
+            while walking > 0 {
+                let mut kept = 0;
+                for nth in 0..walking {
+                    let Walker { index, blank, place } = group[nth];
+                    let entry = self.visited[slot(index)];
+                    paths[place] = Move::ALL[usize::from(entry & 3)];
+                    let step = self
+                        .steps
+                        .get(blank as usize, paths[place])
+                        .expect("the BFS came by this move");
+                    group[kept] = Walker {
+                        index: step.apply(index),
+                        blank: step.to as u32,
+                        place: place + 1,
+                    };
+                    kept += usize::from(entry >> 2 > 1);
+                }
+                walking = kept;
+            }
+        }
     }
 
     #[cfg(test)]

@@ -24,6 +24,7 @@ fn paths_are_replayed() {
         compare("--problem acwing179", ONE_MOVE, output).says(1, reason);
     }
     compare("--problem poj1077", ONE_MOVE, "r banana").says(1, "WA");
+    compare("--problem poj1077", "123x46758", "r d r").says(1, "the moves must be one word");
     compare("--problem poj1077", ONE_MOVE, "dur").says(1, "WA");
     compare("--problem poj1077", ONE_MOVE, "lr".repeat(100_000) + "r").says(0, "AC");
     compare("--problem poj1077", ONE_MOVE, "lr".repeat(600_000) + "r").says(1, "too long to judge");
@@ -47,6 +48,7 @@ fn empty_paths_do_not_shift_later_answers() {
     for output in ["r\n\n\nr\nunsolvable\n\n", "r\r\n\r\n\r\nr\r\nunsolvable", "r r unsolvable"] {
         compare("--answer moves", &input, output).says(0, "6 answers right");
     }
+    compare("--problem hdu1043", &input, "r\n\n\nr\nunsolvable\nlr").says(0, "AC");
     compare("--problem hdu1043", &input, "r\nlr\n\nrlr\nunsolvable\nud").says(0, "AC");
     compare("--answer moves", &input, "r\n\n\nl\nunsolvable\n\n")
         .says(1, "board 4 (in:4)")
@@ -190,5 +192,22 @@ fn as_a_kattis_validator() {
             code
         );
         assert!(sandbox.read("feedback/judgemessage.txt").starts_with(message));
+    }
+}
+
+#[test]
+fn an_endless_output_is_judged() {
+    for line in ["y\n", "y", "u"] {
+        let sandbox = Sandbox::new();
+        let mut child = sandbox
+            .write("in", ONE_MOVE)
+            .command("compare in - --problem lightoj1139")
+            .spawn()
+            .unwrap();
+        let (mut stdin, block) = (child.stdin.take().unwrap(), line.repeat(1 << 16));
+        assert!(
+            (0..4096).any(|_| std::io::Write::write_all(&mut stdin, block.as_bytes()).is_err())
+        );
+        assert_eq!(child.wait().unwrap().code(), Some(1));
     }
 }

@@ -25,6 +25,8 @@ fn every_way_to_pair_files_in_natural_order() {
     ] {
         sandbox.write(input, BOARD).write(expected, "3\n");
     }
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("nowhere", sandbox.path("c/.#2.in")).unwrap();
     sandbox.write("c/README.md", "").write("c/._2.in", "\0").write("c/b/input/README.txt", "hello");
     let names = [
         "2.in",
@@ -39,6 +41,11 @@ fn every_way_to_pair_files_in_natural_order() {
         verdicts(&sandbox.run("grade c").says(0, "7 of 7 cases passed")),
         names.map(|name| format!("AC c/{name}"))
     );
+    sandbox
+        .write("c/input_format.txt", "A board.")
+        .write("c/2.out", "4")
+        .run("grade c")
+        .says(0, "ignored 2 files that no case uses, such as c/2.out");
     sandbox.run("grade c/b/input c/2.in").says(0, "4 of 4 cases passed");
 }
 
@@ -93,7 +100,7 @@ fn write_expected_creates_the_missing_and_overwrites_none() {
 #[test]
 fn a_table_has_a_case_per_row() {
     let sandbox = Sandbox::new();
-    sandbox.write("t.csv", "Week 3\nboard;Optimal\n123x46758;3,0\n\n23415x768;21\n113x46758;3\n12345687x;-1.0\n12345678x;\n");
+    sandbox.write("t.csv", "Week 3\nboard;Optimal\n123x46758;3,0\n\n23415x768;21\n113x46758;3\n12345687x;−１.0\n12345678x;\n");
     let ran = sandbox
         .run("grade t.csv --problem lightoj1139 --unsolvable-text -1")
         .says(2, "t.csv:6: tile 1 appears twice");
@@ -168,4 +175,24 @@ fn a_closed_pipe_does_not_turn_a_failure_into_success() {
         Sandbox::new().command("grade testdata/audit").stdout(writer).status().unwrap().code(),
         Some(1)
     );
+}
+
+#[test]
+fn a_case_that_breaks_the_problems_promises_is_faulty() {
+    for (problem, input, cause) in [
+        ("p1379", "213804765", "1.in:1: this board is unsolvable, which the problem rules out"),
+        ("uva652", "3\n123x46758\n123x46758", "1.in:1: 3 is neither a count nor a side length"),
+        ("p.toml", BOARD, "this board needs 3 moves"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("1.in", input).write("p.toml", "version = 1\nboards.max-depth = 2");
+        assert_eq!(
+            verdicts(
+                &sandbox
+                    .run(&format!("grade . --write-expected --problem {problem}"))
+                    .says(2, cause)
+            ),
+            ["JE 1.in"]
+        );
+    }
 }

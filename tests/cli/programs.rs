@@ -139,7 +139,9 @@ fn a_class_is_graded_in_order_whatever_its_files_are_called() {
         .write("-the class/notes.txt", "");
     sandbox.write("-the class/3.sh", "#!/no/such/shell\n");
     let ran = sandbox.run("grade '第 1 周' --solution='-the class' --scores s.csv --report r.json");
-    ran.says(2, "notes.txt: note: skipped").says(2, "the build failed").says(2, "cannot start");
+    ran.says(2, "notes.txt: warning: not graded")
+        .says(2, "the build failed")
+        .says(2, "cannot start");
     let scores = "submission,passed,total,score\n'-the class/2 λύση.c,0,2,0.00\n'-the class/3.sh,0,0,\n'-the class/10 $(x).c,1,2,50.00\n";
     assert_eq!(sandbox.read("s.csv"), scores);
     let verdicts: Vec<_> = rows(&sandbox).iter().map(|row| row["verdict"].clone()).collect();
@@ -225,4 +227,33 @@ fn a_programs_markup_and_control_characters_stay_text_in_junit_and_html() {
     assert!(
         ["<script", "<b>", "src=", "url(", "://", "<link"].iter().all(|mark| !html.contains(mark))
     );
+}
+
+#[test]
+fn a_case_that_a_right_program_might_misread_gets_a_warning() {
+    let sandbox = with_case();
+    assert_eq!(sandbox.write("2.in", "1  2 3\r\nx 4 6\n7 5 8").run("grade . -- echo 3").err, "");
+    sandbox.write("3.in", "1 2 3 0 4 6 7 5 8").write("4.in", "# easy\n1 2 3 x 4 6 7 5 8");
+    sandbox
+        .run("grade . -- echo 3")
+        .says(0, "3.in (and 1 more): warning: not in the problem's input form");
+}
+
+#[test]
+fn slips_point_to_the_solution_flag() {
+    let sandbox = with_case();
+    sandbox.write("a.py", "").run("grade 1.in a.py").says(2, "put --solution before it");
+    sandbox.run("grade 1.in -- a.py").says(2, "use --solution");
+}
+
+#[test]
+fn each_run_of_a_solution_has_a_folder_of_its_own() {
+    let sandbox = with_case();
+    let source = r#"#include <stdio.h>
+        int main(void) { if (fopen("scratch.txt", "wx")) puts("3"); }"#;
+    sandbox
+        .write("2.in", "123x46758")
+        .write("a.c", source)
+        .run("grade . --solution a.c")
+        .says(0, "2 of 2");
 }

@@ -75,6 +75,11 @@ pub fn without_zero_fraction(word: &[u8], point: u8) -> &[u8] {
     }
 }
 
+/// The number in a table's cell, however it is typeset: `3`, `3.0`, `３`, `−1`.
+pub fn whole_number(text: &[u8]) -> Option<i64> {
+    str::from_utf8(without_zero_fraction(to_ascii(text).trim_ascii(), b'.')).ok()?.parse().ok()
+}
+
 /// Why some text is not a board.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cause {
@@ -91,7 +96,9 @@ impl fmt::Display for Cause {
         match self {
             Cause::Tiles(error) => error.fmt(f),
             Cause::Stray(word) => write!(f, "{word} is not a tile"),
-            Cause::PartlySpaced => write!(f, "the cells are neither one a word nor all unspaced"),
+            Cause::PartlySpaced => {
+                write!(f, "some cells are run together: put a space between all of them, or none")
+            }
             Cause::NoBlank(cells) => {
                 write!(f, "{cells} cells, no blank: did a spreadsheet drop a leading 0?")
             }
@@ -184,6 +191,11 @@ impl Cells {
 
     pub fn has_stray(&self) -> bool {
         self.stray.is_some()
+    }
+
+    /// Whether the words differ in length, and one is too long for a tile.
+    pub fn has_ragged_words(&self) -> bool {
+        self.word_len == 0 && self.by_word.tiles().contains(&JUNK)
     }
 
     pub fn shows_rows(&self) -> bool {

@@ -6,7 +6,7 @@
 
 use std::cmp::Reverse;
 
-use super::cells::{Cause, Cells};
+use super::cells::{Cause, Cells, before_comment};
 use crate::format::safe::counted;
 use crate::puzzle::{Board, MAX_CELLS, Size};
 
@@ -20,9 +20,28 @@ pub struct Line {
 }
 
 impl Line {
-    /// Whether the line is nearer to a row than to a whole board.
+    /// Whether the line is no nearer to a whole board than to a row.
     pub fn is_row(&self, size: Size) -> bool {
-        2 * self.cells.count(size) < size.cols() + size.cells()
+        2 * self.cells.count(size) <= size.cols() + size.cells() && !self.is_label()
+    }
+
+    /// How many of the line's words are tiles of some size.
+    pub fn tile_words(&self) -> usize {
+        self.cells
+            .tiles(Size::FIFTEEN_PUZZLE)
+            .iter()
+            .filter(|&&tile| usize::from(tile) < MAX_CELLS)
+            .count()
+    }
+
+    pub fn has_prose(&self) -> bool {
+        let is_word = |run: &[u8]| run.iter().all(u8::is_ascii_alphabetic);
+        self.cells.has_stray() && before_comment(&self.text).windows(3).any(is_word)
+    }
+
+    /// Such as `Board 2`, which is no row however mistyped.
+    pub fn is_label(&self) -> bool {
+        self.has_prose() && 2 * self.tile_words() <= self.cells.words()
     }
 
     pub fn is_sound_row(&self, size: Size) -> bool {

@@ -1,11 +1,13 @@
 //! A file's size, from its first board.
 
+use std::ops::Range;
 use std::str::FromStr;
 
 use super::cells::{Cause, Cells};
 use super::grid::{self, Line};
 use crate::puzzle::{Board, MAX_CELLS, Size};
 
+const MAX_SIDE: usize = MAX_CELLS / 2;
 const USUAL: [Size; 2] = [Size::EIGHT_PUZZLE, Size::FIFTEEN_PUZZLE];
 
 /// What the first lines say.
@@ -70,60 +72,84 @@ pub fn from_lines(
 ) -> Option<Inferred> {
     let first = &lines[0].cells;
     let width = if first.words() == 1 { first.count(Size::EIGHT_PUZZLE) } else { first.words() };
-    let as_line = whole(first, paired).is_some();
-    if width > 8 && side != Some(width as u64)
-        || as_line && (first.shows_rows() || first.words() < 4)
-    {
+    let top = Top { lines, width, has_side: side == Some(width as u64), at_end };
+    let is_one_line = match whole(first, paired) {
+        _ if width > MAX_SIDE && !top.has_side => true,
+        Some(_) => first.shows_rows() || first.words() < 4 || !top.has_larger_row_below()?,
+        None => false,
+    };
+    if is_one_line {
         return Some(from_line(first, paired));
     }
-    // `1 2 3 0` is a 2x2 board, or the top of a 4x4 one: larger tiles below it tell which.
-    let has_more = |below: &Line, size: Size| {
-        below.cells.has_stray()
-            || below.cells.tiles(size).iter().any(|&t| usize::from(t) >= size.cells())
-    };
-    if as_line {
-        if lines.len() < 2 && !at_end {
-            return None;
-        }
-        if lines
-            .get(1)
-            .is_none_or(|below| below.cells.words() != width || tiles_from(below, width) < width)
-        {
-            return Some(from_line(first, paired));
-        }
-    }
     for size in Size::all().filter(|size| size.cols() == width) {
-        let Some(rows) = lines.get(..size.rows()) else { break };
-        let cut_short =
-            side == Some(width as u64) && size.rows() < width && lines.len() == size.rows();
-        if grid::board(rows, size).is_ok() {
-            match lines.get(size.rows()) {
-                _ if USUAL.contains(&size) => return Some(Inferred::Size(size)),
-                None if !at_end => return None,
-                Some(below) if has_more(below, size) => {}
-                _ if cut_short => {}
-                _ => return Some(Inferred::Size(size)),
-            }
+        if top.is_grid(size)? {
+            return Some(Inferred::Size(size));
         }
     }
-    // Nothing is valid. Rows are all of about one width, so other lines end the wait.
-    let is_row = |line: &&Line| line.cells.words().abs_diff(first.words()) <= 2 || width < 5;
-    let rows: Vec<&Line> = lines.iter().take_while(is_row).collect();
-    let could_grow =
-        rows.len() == lines.len() && rows.len() <= (MAX_CELLS / width.max(2)).max(width);
-    let seems_a_line = width >= 7 && tiles_from(&lines[0], 9) == 0 && side != Some(width as u64);
-    if could_grow && !at_end && !seems_a_line {
-        return None;
+    top.explain_invalid()
+}
+
+/// A file's first lines. Its methods give `None` until enough of them have come.
+struct Top<'a> {
+    lines: &'a [Line],
+    /// The cells in the first line.
+    width: usize,
+    /// Whether a lone number above equals the width.
+    has_side: bool,
+    at_end: bool,
+}
+
+impl Top<'_> {
+    /// The lines in `range`, or as many of them as the file has.
+    fn lines(&self, range: Range<usize>) -> Option<&[Line]> {
+        let len = self.lines.len();
+        (self.at_end || range.end <= len)
+            .then(|| &self.lines[range.start.min(len)..range.end.min(len)])
     }
-    let beyond: usize = rows.iter().map(|row| tiles_from(row, MAX_CELLS)).sum();
-    if first.words() > 1 && beyond >= 2 && !seems_a_line {
-        return Some(Inferred::TooLarge);
+
+    /// `1 2 3 0` is a 2x2 board, or the top of a 4x4 one: larger tiles below it tell which.
+    fn has_larger_row_below(&self) -> Option<bool> {
+        let is_larger = |row: &Line| {
+            row.cells.words() == self.width && tiles_from(row, self.width) == self.width
+        };
+        Some(self.lines(1..2)?.iter().any(is_larger))
     }
-    let of_four = rows.iter().take(4).filter(|row| row.cells.words() == 4).count();
-    Some(Inferred::Size(match (width, side) {
-        (2, Some(2)) => Size::new(2, 2).ok()?,
-        _ => USUAL[usize::from(of_four >= 2)],
-    }))
+
+    fn is_grid(&self, size: Size) -> Option<bool> {
+        let height = size.rows();
+        let is_valid = self.lines.get(..height).is_some_and(|rows| grid::board(rows, size).is_ok());
+        if !is_valid || USUAL.contains(&size) {
+            return Some(is_valid);
+        }
+        // Rows that make a rarer size may be part of a larger board, or of one that lacks a row.
+        let below = self.lines(height..2 * height + 1)?;
+        let beyond = |row: &Line| {
+            row.cells.tiles(size).iter().filter(|&&tile| usize::from(tile) >= size.cells()).count()
+        };
+        let goes_on = below.first().is_some_and(|row| beyond(row) > 0)
+            || below.iter().map(beyond).sum::<usize>() >= 2;
+        let is_cut_short = self.has_side && height < self.width && below.is_empty();
+        Some(!goes_on && !is_cut_short)
+    }
+
+    /// No size makes the lines valid: they are a mistyped board, or too large a one.
+    fn explain_invalid(&self) -> Option<Inferred> {
+        let (first, width) = (&self.lines[0], self.width);
+        if width >= 7 && tiles_from(first, 9) == 0 && !self.has_side {
+            return Some(Inferred::Size(Size::EIGHT_PUZZLE));
+        }
+        let rows = self.lines(0..(MAX_CELLS / width.max(2)).max(width).min(MAX_CELLS) + 1)?;
+        let rows =
+            || rows.iter().take_while(|row| row.cells.words().abs_diff(first.cells.words()) <= 2);
+        let cells: usize =
+            rows().filter(|row| row.cells.words() > 1).map(|row| row.cells.words()).sum();
+        if cells > MAX_CELLS && rows().map(|row| tiles_from(row, MAX_CELLS)).sum::<usize>() >= 2 {
+            return Some(Inferred::TooLarge);
+        }
+        let of_four = rows().take(4).filter(|row| row.cells.words() == 4).count();
+        let side = if self.has_side && width == 2 { 2 } else { 3 + usize::from(of_four >= 2) };
+        Size::new(side, side).ok().map(Inferred::Size)
+    }
 }
 
 /// Why some text is not a [`Board`].

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::batch::{Batch, Entry, Item, Run};
-use super::cells::Cause;
+use super::cells::{Cause, Cells};
 use super::collector::Collector;
 use super::plain::{Layout, Plain};
 use super::record::Extent;
@@ -194,6 +194,13 @@ impl<'a> Parser<'a> {
             None if at_end => text.len(),
             None => return None,
         };
+        if self.table.is_some()
+            && self.out.boards == 0
+            && self.rules.column.is_none()
+            && Cells::of(&text[..end]).words() > 0
+        {
+            self.table.take_if(|table| table.was_title(&text[..end], self.rules));
+        }
         let Some(table) = &mut self.table else {
             self.read_plain(&text[..end]);
             return Some(self.end_line(text, end));
@@ -217,6 +224,7 @@ impl<'a> Parser<'a> {
             if let Some(table) = Table::from_header(line, self.rules) {
                 self.has_header = true;
                 self.plain.settle(true, &mut self.out);
+                self.plain.under_header = table.is_single_column();
                 table.warn_of_unused_goals(self.line, &mut self.out);
                 return self.table = Some(table).filter(|table| !table.is_single_column());
             }

@@ -25,7 +25,11 @@ pub struct Plain {
     gap: bool,
     started: bool,
     counted: bool,
+    /// Whether the header of a single column stands above, so that every line is a board.
+    pub under_header: bool,
     titles: u64,
+    /// Whether any line that was skipped had something on it.
+    has_text: bool,
     /// The lone number above the first board, and its line.
     number: Option<(u64, u64)>,
 }
@@ -52,12 +56,17 @@ impl Plain {
 
     pub fn line(&mut self, number: u64, text: &[u8], out: &mut Collector) {
         let cells = Cells::of(text);
+        if self.under_header && text.trim_ascii() == b"\"\"" {
+            return self.unreadable(number, &Cause::Other("the cell is empty".into()), text, out);
+        }
         if cells.words() == 0 {
+            self.has_text |= text.iter().any(u8::is_ascii_graphic);
             return self.gap = true;
         }
         let after_gap = std::mem::take(&mut self.gap);
         if let Some(size) = out.size.filter(|_| self.started && self.is_idle())
             && cells.count(size) >= size.cells()
+            && !cells.has_stray()
         {
             return self.whole_line(number, &cells, size, text, out);
         }
@@ -78,14 +87,24 @@ impl Plain {
         let size = out.size.unwrap_or(Size::EIGHT_PUZZLE);
         let counted = self.counted && self.number.is_none();
         let line = &self.pending[0];
-        match preamble::classify(&self.pending, size, counted, at_end)? {
+        let classify = || preamble::classify(&self.pending, size, counted, at_end);
+        match self.under_header.then_some(Preamble::Over).or_else(classify)? {
             Preamble::Number(number) if self.number.is_none() => {
                 self.number = Some((number, line.number))
             }
             Preamble::Title => {
                 self.titles += 1;
                 if self.titles <= MAX_TITLES_NOTED {
-                    let text = format!("skipped {} as a title", excerpt(&line.text));
+                    let has_fields = line
+                        .text
+                        .windows(2)
+                        .any(|pair| b",;\t".contains(&pair[0]) && pair[1].is_ascii_alphabetic());
+                    let hint = if has_fields {
+                        "; if it is a header, name the board's column with --column"
+                    } else {
+                        ""
+                    };
+                    let text = format!("skipped {} as a title{hint}", excerpt(&line.text));
                     out.batch.notify(Level::Note, Some(line.number), text);
                 }
             }
@@ -111,12 +130,21 @@ impl Plain {
                 return None;
             }
         };
+        if first.is_label() && self.layout.is_some() {
+            let cause = "not a board: below the first one, a title needs a # before it";
+            out.invalid(first.number, &Cause::Other(cause.into()), &first.text);
+            return Some(1);
+        }
         if !self.starts_grid(size, at_end)? {
             let line = self.pending.remove(0);
             self.whole_line(line.number, &line.cells, size, &line.text, out);
             return Some(0);
         }
-        let rows = &self.pending[..grid::extent(&self.pending, size, at_end)?];
+        let mut rows = &self.pending[..grid::extent(&self.pending, size, at_end)?];
+        if self.layout == Some(Layout::Line) {
+            // Among boards of one line each, a line that is no sound row is a board of its own.
+            rows = &rows[..rows.iter().take_while(|row| row.is_sound_row(size)).count()];
+        }
         match grid::board(rows, size) {
             Ok(board) => {
                 out.board(first.number, board);
@@ -164,19 +192,20 @@ impl Plain {
     /// Says what is wrong with the file as a whole.
     pub fn finish(&mut self, out: &mut Collector) {
         let boards = counted(out.boards, "board");
-        let is_side =
-            |number| out.size.is_some_and(|size| size.is_square() && size.rows() as u64 == number);
+        let is_side = |number| {
+            !self.counted
+                && out.size.is_some_and(|size| size.is_square() && size.rows() as u64 == number)
+        };
         match self.number {
             Some((number, line)) if number != out.boards && out.boards == 0 => {
                 out.refuse(Some(line), format!("no board after the number {number}"));
             }
-            None if out.boards == 0 && self.titles > 0 => {
-                let hint = "in a table, name the board's column with --column";
-                out.refuse(None, format!("there is text but no board ({hint})"));
+            None if out.boards == 0 && (self.titles > 0 || self.has_text) => {
+                out.refuse(None, "there is text but no board".into());
             }
             Some((number, line)) if number != out.boards && !is_side(number) => {
                 let text =
-                    format!("{number} is neither a count nor a side length: {boards} follow");
+                    format!("{number} is neither a count nor a side length: the file has {boards}");
                 out.batch.notify(Level::Warning, Some(line), text);
             }
             _ => {}

@@ -6,6 +6,9 @@ use super::cells::{before_comment, tile_of};
 use super::grid::{self, Line};
 use crate::puzzle::Size;
 
+const MAX_DIGITS: usize = 9;
+const MAX_UNSPACED_ROW: usize = 5;
+
 pub enum Preamble {
     Title,
     /// A case count or a side length.
@@ -18,37 +21,58 @@ pub enum Preamble {
 /// puts a count first.
 pub fn classify(lines: &[Line], size: Size, counted: bool, at_end: bool) -> Option<Preamble> {
     let line = &lines[0];
-    let text = before_comment(&line.text);
-    if line.cells.words() > 1 {
-        let title =
-            line.cells.has_stray() && !holds_most_of_a_board(text) && !is_mistyped_row(line, text);
-        return Some(if title { Preamble::Title } else { Preamble::Over });
-    }
-    let chars = line.cells.tiles(Size::EIGHT_PUZZLE);
-    let all_digits = !line.cells.has_stray() && !text.iter().any(|byte| b"xX_*".contains(byte));
-    let number = (all_digits && chars.len() < 10)
-        .then(|| chars.iter().fold(0, |number, &digit| number * 10 + u64::from(digit)));
-    if counted
-        && number.is_some()
-        && line.cells.boards::<1>(size).is_err()
-        && !starts_grid(lines, size)
-    {
-        return (at_end || lines.len() >= size.rows() || !line.is_sound_row(size))
-            .then_some(number.map_or(Preamble::Over, Preamble::Number));
-    }
-    let whole = Size::all().any(|size| line.cells.boards::<1>(size).is_ok());
-    if whole || holds_most_of_a_board(text) || !line.cells.has_stray() && chars.len() >= 9 {
+    let text = before_comment(&line.text).trim_ascii();
+    // A `#` that starts no comment starts a spreadsheet's error value, which stands for a board.
+    if text.starts_with(b"#") || line.cells.boards::<1>(size).is_ok() {
         return Some(Preamble::Over);
     }
-    let skipped = match number {
-        Some(number) => Preamble::Number(number),
-        None if line.cells.has_stray() => Preamble::Title,
-        None => return Some(Preamble::Over),
-    };
-    if chars.len() > 5 || 2 * chars.iter().filter(|&&tile| tile < 10).count() <= chars.len() {
-        return Some(skipped);
+    if line.cells.words() > 1 {
+        return Some(if is_title(line, text) { Preamble::Title } else { Preamble::Over });
     }
-    Some(if tops_unspaced_rows(lines, size, at_end)? { Preamble::Over } else { skipped })
+    let chars = line.cells.tiles(Size::EIGHT_PUZZLE);
+    let is_number = !line.cells.has_stray()
+        && !text.iter().any(|byte| b"xX_*".contains(byte))
+        && chars.len() <= MAX_DIGITS;
+    let skipped = match (is_number, line.cells.has_stray()) {
+        (true, _) => {
+            Preamble::Number(chars.iter().fold(0, |number, &digit| number * 10 + u64::from(digit)))
+        }
+        (false, true) => Preamble::Title,
+        (false, false) => return Some(Preamble::Over),
+    };
+    let is_whole = || Size::all().any(|size| line.cells.boards::<1>(size).is_ok());
+    let is_kept = if counted && is_number {
+        let may_be_a_row = line.is_sound_row(size) && lines.len() < size.rows() && !at_end;
+        (!may_be_a_row).then(|| starts_grid(lines, size))?
+    } else if is_whole() || holds_most_of_a_board(text) || is_number && chars.len() == MAX_DIGITS {
+        !(is_number && counts_other_boards(lines, at_end)?)
+    } else {
+        let mostly_tiles = 2 * chars.iter().filter(|&&tile| tile < 10).count() > chars.len();
+        chars.len() <= MAX_UNSPACED_ROW && mostly_tiles && tops_unspaced_rows(lines, size, at_end)?
+    };
+    Some(if is_kept { Preamble::Over } else { skipped })
+}
+
+/// `1 2 a` is a mistyped row, and `123 45x` a board; `Puzzle 3 x 3` and `1/5/2026` are titles.
+fn is_title(line: &Line, text: &[u8]) -> bool {
+    let is_mistyped_row = 2 * line.tile_words() > line.cells.words() && !line.has_prose();
+    let slashes = text.iter().filter(|&&byte| byte == b'/').count();
+    let is_date = slashes == 2 && line.cells.words() == 3 && line.cells.has_ragged_words();
+    (line.cells.has_stray() && !is_mistyped_row || is_date) && !holds_most_of_a_board(text)
+}
+
+/// Whether a number that could be an unspaced board, such as 1023, stands above boards of another kind.
+fn counts_other_boards(lines: &[Line], at_end: bool) -> Option<bool> {
+    let digits = lines[0].cells.tiles(Size::EIGHT_PUZZLE);
+    // Eight digits are a board whose leading 0 was dropped.
+    if digits.len() >= 8 || digits[0] == 0 {
+        return Some(false);
+    }
+    let Some(next) = lines.get(1) else { return at_end.then_some(false) };
+    Some(
+        next.cells.words() > 1
+            || digits.len() == 4 && next.cells.boards::<1>(Size::EIGHT_PUZZLE).is_ok(),
+    )
 }
 
 fn starts_grid(lines: &[Line], size: Size) -> bool {
@@ -60,7 +84,8 @@ fn starts_grid(lines: &[Line], size: Size) -> bool {
 /// Whether a short word is the first row, perhaps mistyped, of the unspaced rows below it.
 fn tops_unspaced_rows(lines: &[Line], size: Size, at_end: bool) -> Option<bool> {
     let width = |line: &Line| line.cells.count(Size::EIGHT_PUZZLE);
-    let is_row = |line: &&Line| line.cells.words() == 1 && (2..=5).contains(&width(line));
+    let is_row =
+        |line: &&Line| line.cells.words() == 1 && (2..=MAX_UNSPACED_ROW).contains(&width(line));
     let below = lines[1..].iter().take_while(is_row).count();
     let Some(next) = lines.get(1).filter(|_| below > 0) else {
         return (at_end || lines.len() > 1).then_some(false);
@@ -102,11 +127,4 @@ fn holds_most_of_a_board(text: &[u8]) -> bool {
     distinct(&words().filter_map(as_tile).collect::<Vec<_>>()) >= 5
         || words().any(in_one_word)
         || no_prose && in_one_word(&digits_only)
-}
-
-/// Mostly tiles, and no word of prose: `1 2 a`, but not `Puzzle 3 x 3`.
-fn is_mistyped_row(line: &Line, text: &[u8]) -> bool {
-    let tiles = line.cells.tiles(Size::FIFTEEN_PUZZLE).iter().filter(|&&tile| tile < 16).count();
-    let prose = text.windows(3).any(|run| run.iter().all(u8::is_ascii_alphabetic));
-    2 * tiles > line.cells.words() && !prose
 }

@@ -4,12 +4,14 @@ use csv::ByteRecord;
 
 use super::Rules;
 use super::batch::Level;
-use super::cells::{Cause, Cells, before_comment, starts_comment, without_zero_fraction};
+use super::cells::{
+    Cause, Cells, before_comment, starts_comment, whole_number, without_zero_fraction,
+};
 use super::collector::Collector;
 use super::infer::{self, Inferred};
 use super::record::Splitter;
 use super::rows::RowTemplate;
-use crate::format::safe::counted;
+use crate::format::safe::{counted, excerpt};
 use crate::puzzle::Board;
 
 const BOARD_COLUMNS: [&str; 3] = ["board", "state", "puzzle"];
@@ -25,8 +27,8 @@ pub struct Table {
     goal: Option<usize>,
     expected: Option<usize>,
     keep_expected: bool,
-    /// Whether a row that looks like data has been skipped as a comment.
-    warned: bool,
+    warned_of_comment: bool,
+    warned_of_quote: bool,
     fields: ByteRecord,
     joined: Vec<u8>,
 }
@@ -88,7 +90,8 @@ impl Table {
             goal,
             expected,
             keep_expected,
-            warned: false,
+            warned_of_comment: false,
+            warned_of_quote: false,
             names,
             fields,
             joined: Vec::new(),
@@ -97,7 +100,19 @@ impl Table {
 
     /// A single column has no fields to split, and reads as plain text does.
     pub fn is_single_column(&self) -> bool {
-        self.names.len() == 1
+        self.names[1..].iter().all(String::is_empty)
+    }
+
+    /// Whether `first_row` shows that the header was only a title, such as `Puzzle, week 3`.
+    pub fn was_title(&mut self, first_row: &[u8], rules: &Rules) -> bool {
+        self.splitter.split(first_row, &mut self.fields);
+        let has_digit = self
+            .fields
+            .get(self.board[0])
+            .is_some_and(|field| field.iter().any(u8::is_ascii_digit));
+        let is_other_shape = self.fields.len() != self.names.len() && !first_row.contains(&b'"');
+        !has_digit && Table::from_header(first_row, rules).is_some()
+            || is_other_shape && self.names[self.board[0]] == "puzzle"
     }
 
     pub fn warn_of_unused_goals(&self, line: u64, out: &mut Collector) {
@@ -117,10 +132,9 @@ impl Table {
     pub fn skips(&mut self, number: u64, line: &[u8], out: &mut Collector) -> bool {
         let numbered = line.starts_with(b"#") && line.get(1).is_some_and(u8::is_ascii_digit);
         if starts_comment(line.trim_ascii_start()) && !(numbered && self.names[0] == "#") {
-            if numbered
-                && line.contains(&self.splitter.delimiter)
-                && !std::mem::replace(&mut self.warned, true)
-            {
+            let has_data = line.contains(&self.splitter.delimiter)
+                && line.iter().filter(|byte| byte.is_ascii_digit()).count() >= 3;
+            if has_data && !std::mem::replace(&mut self.warned_of_comment, true) {
                 let text =
                     "rows that start with # are skipped as comments; quote the field to keep them";
                 out.batch.notify(Level::Warning, Some(number), text.into());
@@ -141,6 +155,17 @@ impl Table {
 
     pub fn row(&mut self, line: u64, text: &[u8], out: &mut Collector) {
         self.splitter.split(text, &mut self.fields);
+        let looks_like_a_row = |part: &[u8]| {
+            part.iter().filter(|&&byte| byte == self.splitter.delimiter).count() + 1
+                == self.names.len()
+                && part.iter().filter(|byte| byte.is_ascii_digit()).count() >= 8
+        };
+        if text.split(|byte| b"\r\n".contains(byte)).skip(1).any(looks_like_a_row)
+            && !std::mem::replace(&mut self.warned_of_quote, true)
+        {
+            let text = "a quoted field runs over lines that look like rows: is a quote astray?";
+            out.batch.notify(Level::Warning, Some(line), text.into());
+        }
         let last = self.board.iter().max().map_or(0, |&column| column);
         if self.fields.len() <= last {
             let found = counted(self.fields.len() as u64, "field");
@@ -150,6 +175,11 @@ impl Table {
         let field = |column: usize| self.fields.get(column).unwrap_or_default();
         // A semicolon file comes from where the decimal point is a comma.
         let number = |column: usize| without_zero_fraction(field(column).trim_ascii(), b',');
+        if let Some(&empty) = self.board.iter().find(|&&column| number(column).is_empty()) {
+            let cause =
+                Cause::Other(format!("the column {} is empty", excerpt(&self.names[empty])));
+            return self.unreadable(line, &cause, text, out);
+        }
         self.joined.clear();
         for &column in &self.board {
             self.joined.extend(if self.board.len() > 1 { number(column) } else { field(column) });
@@ -158,9 +188,6 @@ impl Table {
         let cells = Cells::of(&self.joined);
         if cells.has_stray() && column_name(field(last)) == self.names[last] {
             return; // The header again, where two files were joined.
-        }
-        if cells.words() == 0 {
-            return self.unreadable(line, &Cause::Other("the board is empty".into()), text, out);
         }
         let size = match out
             .size
@@ -180,8 +207,10 @@ impl Table {
         };
         if self.keep_expected {
             let expected = before_comment(self.expected.map_or(&[], number)).trim_ascii();
-            let expected = without_zero_fraction(expected, b'.');
-            out.batch.expected.push(String::from_utf8_lossy(expected).trim().into());
+            let text = || String::from_utf8_lossy(expected).trim().into();
+            out.batch
+                .expected
+                .push(whole_number(expected).map_or_else(text, |number| number.to_string()));
         }
     }
 }

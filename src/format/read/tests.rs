@@ -85,8 +85,12 @@ fn counts_and_titles_are_skipped_before_the_first_board() {
     expect(
         format!("{A}\n2\nTitle\n{B}"),
         &[A, BAD, BAD, B],
-        &["f:2: 1 cell", "f:3: `Title` is not a tile"],
+        &["f:2: 1 cell", "f:3: not a board: below the first one"],
     );
+    expect(format!("12/25/2026\n{A}"), &[A], &["f:1: note"]);
+    let labelled =
+        "Board 1\n1 2 3\nx 4 6\n7 5 8\nBoard 2\n2 3 4\n1 5 x\n7 6 8\nTest case 3\n123\nx46\n758";
+    expect(labelled, &[A, BAD, B, BAD, A], &["f:1: note", "f:5: not a board", "f:9: not a board"]);
 }
 
 #[test]
@@ -138,7 +142,8 @@ fn a_damaged_grid_does_not_shift_later_ones() {
 #[test]
 fn files_without_boards() {
     expect("", &[], &[]);
-    expect("\n# nothing\n", &[], &[]);
+    expect("\n \r\n", &[], &[]);
+    expect("#1 123046758\n", &[], &["f: there is text but no board"]);
     expect("0\n", &[], &[]);
     expect("hello\n", &[], &["f:1: note", "f: there is text but no board"]);
     expect("5\n", &[], &["f:1: no board after the number 5"]);
@@ -170,7 +175,7 @@ fn tables() {
         &[A, BAD],
         &["f:3: 2 fields where the header has 10"],
     );
-    expect(format!("id,board\n1,\n2,{A}\n"), &[BAD, A], &["f:2: the board is empty"]);
+    expect(format!("id,board\n1,\n2,{A}\n"), &[BAD, A], &["f:2: the column `board` is empty"]);
     expect(
         format!("board,goal\n{A},{B}\n"),
         &[A],
@@ -294,4 +299,49 @@ fn regular_files_do_take_the_fast_path() {
         assert_eq!(batch.len(), 1000);
         assert!(batch.entries.len() < 25, "{} entries", batch.entries.len());
     }
+}
+
+#[test]
+fn a_bad_first_cell_of_a_column_keeps_its_place() {
+    expect(format!("#N/A\n{A}"), &[BAD, A], &["f:1:"]);
+    expect(
+        format!("board\n1234\n{A}\n\"\"\n{B}"),
+        &[BAD, A, BAD, B],
+        &["f:2: 4 cells", "f:4: the cell is empty"],
+    );
+}
+
+#[test]
+fn a_count_that_looks_like_a_board() {
+    for count in [1023, 12345] {
+        let (boards, notices) = read(format!("{count}\n{}", format!("{A}\n").repeat(count)));
+        assert_eq!((boards.len(), notices), (count, vec![]));
+    }
+    expect("1023\n1230\n", &["1 x 2 3", "1 2 3 x"], &[]);
+}
+
+#[test]
+fn a_damaged_first_grid_does_not_settle_the_size() {
+    let a = "1 2 3\nx 4 6\n7 5 8\n";
+    expect(format!("1 35\n24x\n678\n\n{a}"), &[BAD, A], &["f:1: 2 cells"]);
+    expect(format!("1 2 3\n4 5 x\n\n{a}"), &[BAD, A], &["f:1: 2 rows"]);
+    expect(format!("{a}\nx 5 6\n7 3 4 1 2 8\n\n{a}"), &[A, BAD, A], &["f:6: 6 cells"]);
+    expect(format!("{A}\n123\n?\n!\n{B}"), &[A, BAD, BAD, BAD, B], &["f:2", "f:3", "f:4"]);
+}
+
+#[test]
+fn a_title_is_not_taken_for_the_header() {
+    expect(format!("Puzzle,,\nid,board,expected\n1,{A},3"), &[A], &[]);
+    expect(format!("Puzzle,week 3\nid,board\n1,{A}"), &[A], &[]);
+    expect("Puzzle, set 1\n1,2,3,0,4,6,7,5,8", &[A], &[]);
+    expect(format!("board,kind\n{A},puzzle"), &[A], &[]);
+}
+
+#[test]
+fn rows_inside_a_quoted_field_get_a_warning() {
+    expect(
+        format!("board,note\n{A},\"5 inch\n{B},a 7\"\n"),
+        &[A],
+        &["f:2: warning: a quoted field runs over"],
+    );
 }

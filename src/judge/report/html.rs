@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Gradebook, Graded};
+use super::{Gradebook, Graded, headline};
 use crate::format::safe::counted;
 use crate::judge::{Covered, Outcome, Summary, Verdict};
 use crate::puzzle::Board;
@@ -16,7 +16,6 @@ const CHART_PIXELS: u64 = 72;
 
 pub fn write(book: &Gradebook<'_>, out: &mut dyn Write) -> io::Result<()> {
     let columns = Columns::of(book);
-    let perfect = book.submissions.iter().filter(|graded| graded.passed() == book.cases).count();
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -28,7 +27,7 @@ pub fn write(book: &Gradebook<'_>, out: &mut dyn Write) -> io::Result<()> {
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body {
-                h1 { (perfect) " of " (counted(book.submissions.len() as u64, "submission")) " passed every case" }
+                h1 { (headline(book.submissions, book.cases)) }
                 p.legend {
                     (counted(book.cases, "case")) "."
                     @if book.submissions.iter().any(|graded| graded.tally.total() < book.cases) {

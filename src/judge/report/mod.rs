@@ -13,6 +13,7 @@ use serde::Serialize;
 
 use super::coverage::{Covered, Summary};
 use super::{Outcome, Tally, Verdict};
+use crate::format::safe::counted;
 
 /// One submission's results, in case order.
 #[derive(Default)]
@@ -68,6 +69,21 @@ impl Gradebook<'_> {
             })
         })
     }
+}
+
+/// How the submissions did, in one line. Faulty cases are held against nobody.
+pub fn headline(submissions: &[Graded], cases: u64) -> String {
+    let finished = || submissions.iter().filter(|graded| graded.tally.total() == cases);
+    let perfect =
+        finished().filter(|graded| graded.passed() == graded.tally.judged().max(1)).count();
+    let noun =
+        if finished().count() < submissions.len() { "finished submission" } else { "submission" };
+    let sound = if finished().any(|graded| graded.tally.judged() < cases) {
+        " that could be judged"
+    } else {
+        ""
+    };
+    format!("{perfect} of {} passed every case{sound}", counted(finished().count() as u64, noun))
 }
 
 impl Graded {
