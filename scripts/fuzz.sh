@@ -13,7 +13,7 @@ cargo +nightly fuzz build
 # Each input starts with two bytes of options.
 seed() {
     mkdir -p "fuzz/corpus/$1"
-    printf '\x20\x10%b' "$3" >"fuzz/corpus/$1/$2"
+    printf '\x20\x40%b' "$3" >"fuzz/corpus/$1/$2"
 }
 seed boards lines '1 2 3 x 4 6 7 5 8\n1 2 3 x 4 6 7 5 8\n'
 seed boards grids 'Title\n2\n\n123\n046\n758\n\n123\n046\n758\n'

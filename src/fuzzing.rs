@@ -44,8 +44,11 @@ fn check_reader(options: u8, block: u8, text: &[u8]) {
         ..Problem::default().rules()
     };
     // Repeating the end makes the long regular stretches that the fast path is for.
-    let text =
-        [text, &text[text.len() / 2..].repeat(if options & 32 == 0 { 0 } else { 45 })].concat();
+    let text = [
+        text,
+        &text[text.len() / 2..].repeat(if options & 32 != 0 && block >= 64 { 45 } else { 0 }),
+    ]
+    .concat();
     let parser = || Parser::new("f".into(), &rules);
     let whole = parser().without_fast_path().read_whole(&text);
     let mut parser = parser();

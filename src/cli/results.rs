@@ -16,8 +16,8 @@ pub struct Results {
     submissions: Vec<Graded>,
     cases: u64,
     keep: bool,
-    /// That of the submission being graded, when there are several.
-    first_failure: Option<Outcome>,
+    /// When there are several submissions, the outcome to show for the one being graded.
+    telling: Option<Outcome>,
 }
 
 impl Results {
@@ -30,35 +30,37 @@ impl Results {
     ) -> Results {
         let submissions =
             names.into_iter().map(|name| Graded { name, ..Graded::default() }).collect();
-        Results { screen, submissions, cases, keep, first_failure: None }
+        Results { screen, submissions, cases, keep, telling: None }
     }
 
     /// One submission gets a line per case. Several get a line each, and their first failure.
     pub fn add(&mut self, submission: usize, outcome: Outcome) {
-        let alone = self.submissions.len() == 1;
+        let is_alone = self.submissions.len() == 1;
         let (graded, verdict) = (&mut self.submissions[submission], outcome.finding.verdict);
         graded.tally.add(verdict);
-        if !alone {
-            if graded.tally.total() == 1 {
-                self.first_failure = None;
+        graded.outcomes.extend(self.keep.then(|| outcome.clone()));
+        if is_alone {
+            // A failed build is the same for every case.
+            if verdict != Verdict::CompileError || graded.tally.of(verdict) == 1 {
+                let drawn = graded.tally.total() - graded.passed() <= DRAWN;
+                show(&mut self.screen, &outcome, drawn);
             }
-            // The submission's own fault says more than the test data's, which is shown once.
-            let weight = |verdict| {
-                usize::from(verdict != Verdict::Accepted)
-                    + usize::from(Status::from(verdict) == Status::Wrong)
-            };
-            if weight(verdict)
-                > self.first_failure.as_ref().map_or(0, |first| weight(first.finding.verdict))
-            {
-                self.first_failure = Some(outcome.clone());
-            }
-        } else if verdict != Verdict::CompileError || graded.tally.of(verdict) == 1 {
-            let drawn = graded.tally.total() - graded.passed() <= DRAWN;
-            show(&mut self.screen, &outcome, drawn);
+            return;
         }
-        graded.outcomes.extend(self.keep.then_some(outcome));
-        if !alone && graded.tally.total() == self.cases {
-            self.show_submission(submission);
+        let blame = |outcome: &Outcome| Status::from(outcome.finding.verdict);
+        // The outcome that speaks for a submission: its first fault of its own, or else a pass.
+        let is_better = |kept: &Outcome| match blame(kept) {
+            Status::Wrong => false,
+            Status::Right => blame(&outcome) == Status::Wrong,
+            _ => true,
+        };
+        if graded.tally.total() == 1 || self.telling.as_ref().is_none_or(is_better) {
+            self.telling = Some(outcome);
+        }
+        if graded.tally.total() == self.cases
+            && let Some(telling) = self.telling.take()
+        {
+            self.show_submission(submission, telling);
         }
     }
 
@@ -69,24 +71,18 @@ impl Results {
         }
     }
 
-    fn show_submission(&mut self, submission: usize) {
-        let (graded, failure) = (&self.submissions[submission], self.first_failure.take());
-        let verdict = failure.as_ref().map_or(Verdict::Accepted, |failure| failure.finding.verdict);
-        // Faulty cases alone do not mark a submission that passed all the others.
-        let failure = failure.filter(|_| verdict != Verdict::JudgeError || graded.passed() == 0);
-        let verdict = if failure.is_some() { verdict } else { Verdict::Accepted };
-        let score = format!("{}/{}", graded.passed(), graded.tally.judged());
-        let (tinted, faults) = (
-            self.screen.tinted(verdict, format_args!("{verdict:<3}")),
-            self.screen.faults(&graded.tally),
-        );
-        self.screen.line(format_args!("{tinted}  {}  {score}{faults}", graded.name));
-        if let Some(Outcome { case, mut finding, .. }) = failure {
-            if !matches!(verdict, Verdict::CompileError) && !finding.message.contains(&case) {
-                finding.message = format!("{case}: {}", finding.message);
-            }
-            self.screen.reasons(&finding, true);
+    fn show_submission(&mut self, submission: usize, Outcome { case, mut finding, .. }: Outcome) {
+        let Graded { name, tally, .. } = &self.submissions[submission];
+        let (passed, judged) = (tally.of(Verdict::Accepted), tally.judged());
+        let (verdict, faults) = (self.screen.verdict(finding.verdict), self.screen.faults(tally));
+        self.screen.line(format_args!("{verdict}  {name}  {passed}/{judged}{faults}"));
+        if finding.is_accepted() {
+            return;
         }
+        if finding.verdict != Verdict::CompileError && !finding.message.contains(&case) {
+            finding.message = format!("{case}: {}", finding.message);
+        }
+        self.screen.reasons(&finding, true);
     }
 
     pub fn show_coverage(&mut self, coverage: &[(&Covered, Summary)]) {

@@ -44,8 +44,12 @@ impl Screen {
         self.paint(Style::new().dimmed(), text)
     }
 
+    pub fn verdict(&self, verdict: Verdict) -> String {
+        self.tinted(verdict, format_args!("{verdict:<3}"))
+    }
+
     /// `text` in the colour of `verdict`.
-    pub fn tinted(&self, verdict: Verdict, text: impl Display) -> String {
+    fn tinted(&self, verdict: Verdict, text: impl Display) -> String {
         let colour = match verdict {
             Verdict::Accepted => AnsiColor::Green,
             Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::CompileError => AnsiColor::Red,
@@ -72,7 +76,7 @@ impl Screen {
 
     /// A verdict and what it is about; below it the reasons, and the board if `drawn`.
     pub fn finding(&mut self, subject: &str, finding: &Finding, drawn: bool) {
-        let verdict = self.tinted(finding.verdict, format_args!("{:<3}", finding.verdict));
+        let verdict = self.verdict(finding.verdict);
         if finding.is_accepted() || subject.is_empty() {
             self.line(format!("{verdict}  {}", format!("{subject}  {}", finding.message).trim()));
             self.details(finding, drawn);

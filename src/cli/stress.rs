@@ -13,7 +13,8 @@ use super::programs::{ProgramArgs, Programs};
 use super::progress::Progress;
 use super::screen::Screen;
 use crate::format::safe::{self, counted};
-use crate::judge::{Auditor, Finding, Grader, Plan, Shrunk, Stress, Submission, Verdict};
+use crate::judge::{Auditor, Failure, Finding, Grader, Plan, Shrunk, Stress, Submission, Verdict};
+use crate::puzzle::Puzzle;
 
 /// Of a failure with more boards than this, only the wrong one is drawn.
 const MAX_DRAWN: usize = 4;
@@ -122,37 +123,45 @@ impl Session<'_> {
             return Ok(());
         };
         let progress = Progress::start(bar, None, "smaller cases tried");
-        let shrunk = stress.shrink(&found, |_| progress.advance(1, 1));
+        let shrunk = match stress.shrink(&found, |_| progress.advance(1, 1)) {
+            // A failure is worth keeping, even if shrinking it was interrupted.
+            Err(_) if exit::is_stopping() => {
+                Shrunk { failure: found, repeats: true, out_of_time: true }
+            }
+            shrunk => shrunk?,
+        };
         drop(progress);
-        // A failure that was found is worth keeping, even if shrinking it was interrupted.
-        let Shrunk { mut failure, repeats, out_of_time } = shrunk.or_else(|error| {
-            exit::stopped_by()
-                .map(|_| Shrunk { failure: found, repeats: true, out_of_time: true })
-                .ok_or(error)
-        })?;
+        self.show_failure(&format!("{name}  failed run {}", runs + 1), &shrunk);
+        self.save(stress, &shrunk.failure.puzzles, submission)
+    }
 
-        let drawn = failure
-            .puzzles
-            .iter()
-            .copied()
-            .filter(|_| (2..=MAX_DRAWN).contains(&failure.puzzles.len()));
-        failure.finding.puzzle.take_if(|_| drawn.clone().count() > 0);
-        self.show(&format!("{name}  failed run {}", runs + 1), &failure.finding);
-        drawn.for_each(|puzzle| self.screen.board(puzzle));
-        if !repeats {
-            self.screen.line(
-                "The failure did not repeat on the same input, so it was not shrunk. Look for",
-            );
-            self.screen.line("uninitialised memory, randomness, or a run time near the limit.");
-        } else if out_of_time {
+    fn show_failure(&mut self, subject: &str, shrunk: &Shrunk) {
+        let Failure { puzzles, finding } = &shrunk.failure;
+        if puzzles.len() > MAX_DRAWN {
+            self.show(subject, finding);
+        } else {
+            self.show(subject, &Finding { puzzle: None, ..finding.clone() });
+            puzzles.iter().for_each(|&puzzle| self.screen.board(puzzle));
+        }
+        if !shrunk.repeats {
+            self.screen.line("The failure did not repeat on the same input, so it was not shrunk.");
+            self.screen
+                .line("Look for uninitialised memory, randomness, or a time near the limit.");
+        } else if shrunk.out_of_time {
             self.screen.line("Shrinking was cut short, so a smaller failure may exist.");
         }
-        let saved = stress.save(&failure.puzzles, self.args.save.as_deref())?;
-        self.screen.line(format_args!(
-            "saved {} as {}",
-            counted(failure.puzzles.len() as u64, "board"),
-            safe::path(&saved)
-        ));
+    }
+
+    /// Saves a failure, and prints the commands that bring it back.
+    fn save(
+        &mut self,
+        stress: &Stress<'_>,
+        puzzles: &[Puzzle],
+        submission: Option<&Submission>,
+    ) -> Result<()> {
+        let saved = stress.save(puzzles, self.args.save.as_deref())?;
+        let boards = counted(puzzles.len() as u64, "board");
+        self.screen.line(format_args!("saved {boards} as {}", safe::path(&saved)));
         if let Some(submission) = submission {
             self.command("repeat it", ["grade".into(), saved.into()], Some(submission));
         }

@@ -3,33 +3,16 @@
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering;
 
 use super::cases::{Case, Data};
 use super::checker::Checker;
 use super::coverage::Sighting;
-use super::{Finding, Verdict};
-use crate::batch::{Block, Input, read_batches, solve_batch};
+use super::{Desk, Finding, Verdict};
+use crate::batch::{Input, read_batches, solve_batch};
 use crate::format::read::{Batch, Level, Notice, Rules, decoded};
 use crate::format::{AnswerWriter, Format, Occurring, Problem, Solved, WholeFile, safe};
-use crate::runner::Runner;
-use crate::search::{Answer, Solver};
-
-/// What a worker keeps from case to case.
-pub struct Desk {
-    pub solver: Solver,
-    pub runner: Runner,
-    /// One solver for each engine, once they are set against each other.
-    pub(super) rivals: Vec<(String, Solver)>,
-    block: Block,
-}
-
-impl Desk {
-    /// Setting `stop` ends whatever the worker is running.
-    pub fn new(solver: Solver, stop: &'static AtomicBool) -> Desk {
-        Desk { solver, runner: Runner::new(stop), rivals: Vec::new(), block: Block::default() }
-    }
-}
+use crate::search::Answer;
 
 /// What auditing one case found.
 pub struct Audit {
@@ -201,13 +184,13 @@ impl Auditor {
         case: &Case,
         mut sink: impl FnMut(Solved),
     ) -> Result<(), String> {
-        let Desk { solver, block, .. } = desk;
+        let Desk { solver, block, stop, .. } = desk;
         let mut boards = 0;
         let mut solve = |batch: Batch| {
             batch.first_error().map_or(Ok(()), Err)?;
             let solved = solve_batch(solver, batch, self.writer.needs_paths())
                 .map_err(|error| error.to_string())?;
-            if solved.timeouts() > 0 {
+            if solved.timeouts() > 0 || stop.load(Ordering::Relaxed) {
                 return Err("the search was stopped".into());
             }
             self.broken_rule(&solved).map_or(Ok(()), Err)?;

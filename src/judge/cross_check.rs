@@ -10,6 +10,9 @@ use crate::search::Answer;
 type Claim = (String, Option<Vec<Move>>);
 
 pub fn cross_check(desk: &mut Desk, puzzle: Puzzle) -> Result<Finding, StressError> {
+    if desk.is_stopping() {
+        return Err(GenError::Stopped.into());
+    }
     if desk.rivals.is_empty() {
         desk.rivals = desk.solver.rivals(puzzle.board.size());
     }

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::audit::{Audit, Auditor, Desk};
+use super::audit::{Audit, Auditor};
 use super::cases::{Case, Data};
 use super::checker::Checker;
 use super::submission::abnormal;
-use super::{Finding, Outcome, Verdict};
+use super::{Desk, Finding, Outcome, Verdict};
 use crate::format::read::{copy_as_plain_text, decoded};
 use crate::format::{Format, InputWriter, Problem, Solved, Tokens};
 use crate::generate::MadeCase;

@@ -68,7 +68,7 @@ impl Size {
 
     /// Every size there is.
     pub(crate) fn all() -> impl Iterator<Item = Size> {
-        (2..=8).flat_map(|rows| (2..=8).filter_map(move |cols| Size::new(rows, cols).ok()))
+        (2..9).flat_map(|rows| (2..MAX_CELLS as u8 / rows + 1).map(move |cols| Size { rows, cols }))
     }
 
     pub(crate) fn is_square(self) -> bool {

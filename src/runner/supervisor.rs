@@ -13,8 +13,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::retry_on_intr;
-use rustix::process::{Pid, Resource, Rlimit, WaitOptions, getrlimit, setrlimit, waitpid};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use tempfile::TempDir;
@@ -28,7 +27,6 @@ const STDERR_TAIL_BYTES: usize = 4096;
 
 /// Serves one runner until it hangs up.
 pub fn supervise() -> io::Result<()> {
-    shed_start_up_pages()?;
     let socket = UnixStream::from(io::stdout().as_fd().try_clone_to_owned()?);
     let (signals, wake) = UnixStream::pair()?;
     // Handled rather than ignored, since programs would inherit the ignoring.
@@ -44,19 +42,6 @@ pub fn supervise() -> io::Result<()> {
         let (program, limits): Request = serde_json::from_slice(&frame)?;
         let reply = supervisor.run(&program, limits)?;
         wire::send_message(&mut supervisor.runner, &reply)?;
-    }
-    Ok(())
-}
-
-/// Carries on in a fork, whose resident set starts without the pages that loading tilejudge touched.
-/// That lowers the floor under every program's measured peak by megabytes.
-#[allow(unsafe_code)]
-fn shed_start_up_pages() -> io::Result<()> {
-    // SAFETY: the process has only this thread, so the child may do anything.
-    let child = unsafe { libc::fork() };
-    if let Some(child) = Pid::from_raw(child.max(0)) {
-        retry_on_intr(|| waitpid(Some(child), WaitOptions::empty()))?;
-        std::process::exit(0);
     }
     Ok(())
 }
@@ -85,7 +70,6 @@ struct Streams {
 
 fn start(program: &Program, folder: Option<&Path>) -> io::Result<(Family, Streams)> {
     let ((stdout, to_stdout), (stderr, to_stderr)) = (io::pipe()?, io::pipe()?);
-    // Nothing here may need `pre_exec`, which would turn the quick spawn into a fork.
     let mut command = Command::new(&program.words[0]);
     command.args(&program.words[1..]).envs(program.scratch.iter().map(|folder| ("TMPDIR", folder)));
     if let Some(folder) = folder {
@@ -94,6 +78,13 @@ fn start(program: &Program, folder: Option<&Path>) -> io::Result<(Family, Stream
     command
         .stderr(if program.merged { to_stdout.try_clone()? } else { to_stderr })
         .stdout(to_stdout);
+    // A hook makes the spawn a real fork, whose resident set starts without the pages of our own
+    // code. Otherwise they would be a floor of megabytes under every program's measured peak.
+    // SAFETY: the hook does nothing.
+    #[allow(unsafe_code)]
+    unsafe {
+        command.pre_exec(|| Ok(()))
+    };
     let family = Family::of(command.process_group(0).spawn()?);
     let pipes = [stdout, stderr].map(|pipe| Some(OwnedFd::from(pipe).into()));
     Ok((family, Streams { pipes, output_bytes: 0, stderr_tail: Vec::new() }))

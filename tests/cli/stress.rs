@@ -146,3 +146,13 @@ fn with_no_program_the_engines_meet() {
     }
     run("stress --all --size 3x4").says(2, "could not finish");
 }
+
+#[test]
+fn one_signal_ends_a_long_run_of_the_engines() {
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.command("stress --count 100000000").spawn().unwrap();
+    let mut seed = [0; 4];
+    std::io::Read::read_exact(child.stderr.as_mut().unwrap(), &mut seed).unwrap();
+    signal(&child, "TERM");
+    assert_eq!((&seed, child.wait().unwrap().code()), (b"seed", Some(143)));
+}

@@ -1,6 +1,7 @@
 //! One line of text as a list of cells.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::format::safe;
 use crate::puzzle::{Board, BoardError, MAX_CELLS, MAX_RANKED_CELLS, Size};
@@ -80,11 +81,13 @@ pub fn whole_number(text: &[u8]) -> Option<i64> {
     str::from_utf8(without_zero_fraction(to_ascii(text).trim_ascii(), b'.')).ok()?.parse().ok()
 }
 
-/// Why some text is not a board.
+/// Why some text is not a board. Finding a file's size tries and drops many, so the usual ones are cheap.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cause {
     Tiles(BoardError),
-    Stray(String),
+    Stray(Arc<str>),
+    Unspaced(Size),
+    Count { found: usize, expected: usize, size: Size },
     PartlySpaced,
     NoBlank(usize),
     Shape { width: usize, size: Size },
@@ -98,6 +101,19 @@ impl fmt::Display for Cause {
             Cause::Stray(word) => write!(f, "{word} is not a tile"),
             Cause::PartlySpaced => {
                 write!(f, "some cells are run together: put a space between all of them, or none")
+            }
+            Cause::Unspaced(size) => {
+                write!(f, "the tiles of a {size} board need spaces between them")
+            }
+            Cause::Count { found, expected, size } => {
+                write!(f, "{} where ", safe::counted(*found as u64, "cell"))?;
+                match *expected {
+                    cells if cells == size.cells() => write!(f, "a {size} board has {cells}"),
+                    cells if cells == size.cols() => {
+                        write!(f, "a row of a {size} board has {cells}")
+                    }
+                    cells => write!(f, "a {size} board and its goal have {cells}"),
+                }
             }
             Cause::NoBlank(cells) => {
                 write!(f, "{cells} cells, no blank: did a spreadsheet drop a leading 0?")
@@ -140,7 +156,7 @@ pub struct Cells {
     /// The number of words that all bracketed or slashed rows share, if there are several.
     row_len: Option<usize>,
     /// The first word that is a tile in neither reading.
-    stray: Option<String>,
+    stray: Option<Arc<str>>,
 }
 
 impl Cells {
@@ -180,7 +196,7 @@ impl Cells {
         for &byte in word {
             self.by_char.push(tile_of(byte).unwrap_or(JUNK));
             if tile_of(byte).is_none() && self.stray.is_none() {
-                self.stray = Some(safe::excerpt(text));
+                self.stray = Some(safe::excerpt(text).into());
             }
         }
     }
@@ -226,7 +242,7 @@ impl Cells {
         if let Some(word) = &self.stray {
             Err(Cause::Stray(word.clone()))
         } else if self.words() == 1 && self.word_len > 2 && size.cells() > MAX_RANKED_CELLS {
-            Err(Cause::Other(format!("the tiles of a {size} board need spaces between them")))
+            Err(Cause::Unspaced(size))
         } else if tiles.contains(&JUNK) {
             Err(Cause::PartlySpaced)
         } else if found == expected {
@@ -234,13 +250,7 @@ impl Cells {
         } else if found + 1 == size.cells() && !tiles.contains(&0) {
             Err(Cause::NoBlank(found))
         } else {
-            let whole = match expected {
-                _ if expected == size.cells() => format!("a {size} board has"),
-                _ if expected == size.cols() => format!("a row of a {size} board has"),
-                _ => format!("a {size} board and its goal have"),
-            };
-            let found = safe::counted(found as u64, "cell");
-            Err(Cause::Other(format!("{found} where {whole} {expected}")))
+            Err(Cause::Count { found, expected, size })
         }
     }
 

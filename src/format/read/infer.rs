@@ -25,8 +25,10 @@ pub fn too_large() -> String {
 
 /// The size that the line is a whole board of, or a board and its goal if `paired`.
 fn whole(cells: &Cells, paired: bool) -> Option<Result<Size, Cause>> {
-    let fits =
-        |&size: &Size| cells.boards::<1>(size).is_ok() || paired && cells.boards::<2>(size).is_ok();
+    let fits = |&size: &Size| match cells.count(size) {
+        count if count == size.cells() => cells.boards::<1>(size).is_ok(),
+        count => paired && count == 2 * size.cells() && cells.boards::<2>(size).is_ok(),
+    };
     if let Some(size) = USUAL.into_iter().find(fits) {
         return Some(Ok(size));
     }

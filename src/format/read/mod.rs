@@ -5,6 +5,7 @@ mod cells;
 mod collector;
 mod encoding;
 mod grid;
+mod header;
 mod infer;
 mod parser;
 mod plain;

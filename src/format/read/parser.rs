@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::batch::{Batch, Entry, Item, Run};
 use super::cells::{Cause, Cells};
 use super::collector::Collector;
+use super::header::Header;
 use super::plain::{Layout, Plain};
 use super::record::Extent;
 use super::rows::RowTemplate;
@@ -221,12 +222,14 @@ impl<'a> Parser<'a> {
 
     fn read_plain(&mut self, line: &[u8]) {
         if !self.plain.has_started() {
-            if let Some(table) = Table::from_header(line, self.rules) {
+            if let Some(header) = Header::of(line, self.rules) {
                 self.has_header = true;
                 self.plain.settle(true, &mut self.out);
-                self.plain.under_header = table.is_single_column();
-                table.warn_of_unused_goals(self.line, &mut self.out);
-                return self.table = Some(table).filter(|table| !table.is_single_column());
+                self.plain.under_header = header.is_single_column();
+                if !header.is_single_column() {
+                    self.table = Some(Table::new(header, self.line, self.rules, &mut self.out));
+                }
+                return;
             }
             if self.rules.column.is_some() && !self.has_header {
                 return;

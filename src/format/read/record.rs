@@ -10,7 +10,7 @@ use csv::ByteRecord;
 use super::MAX_LINE_BYTES;
 
 pub struct Splitter {
-    pub delimiter: u8,
+    delimiter: u8,
     reader: csv::Reader<Cursor<Vec<u8>>>,
 }
 

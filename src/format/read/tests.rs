@@ -192,6 +192,7 @@ fn a_row_is_not_lost_to_a_hash_sign() {
         &[A],
         &["f:3: warning: rows that start with #"],
     );
+    expect(format!("board,#\n{A},1\n"), &[A], &[]);
     expect(format!("#,board\n#1,{A}\n"), &[A], &[]);
 }
 

@@ -7,6 +7,9 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
+
 use super::layouts::{Layouts, MAX_GROUP};
 use super::pattern::Pattern;
 use crate::puzzle::Size;
@@ -113,28 +116,16 @@ impl Library {
             |used: usize| Some(used + peak).filter(|&total| total <= MAX_BYTES || tiles == 1);
         self.bytes.fetch_update(Relaxed, Relaxed, reserve).ok()?;
 
-        // The pool's other workers are waiting for these tables, so their cores are free.
-        let parallel = self.threads > 1 && tiles > 1;
         let make = |(layouts, homes)| Pattern::new(layouts, homes, shelf.blank);
-        let patterns = std::thread::scope(|scope| {
-            let start = |group: &(Arc<Layouts>, u16)| {
-                let group = group.clone();
-                parallel
-                    .then(|| {
-                        std::thread::Builder::new().spawn_scoped(scope, move || make(group)).ok()
-                    })
-                    .flatten()
-            };
-            let threads: Vec<_> = groups.iter().map(start).collect();
-            let finish =
-                |(thread, group): (Option<std::thread::ScopedJoinHandle<'_, _>>, _)| match thread {
-                    Some(thread) => {
-                        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                    }
-                    None => make(group),
-                };
-            threads.into_iter().zip(groups).map(finish).collect()
-        });
+        // The caller's fellow workers are waiting for these tables, so their cores are free.
+        let threads = if tiles > 1 { self.threads.min(groups.len()) } else { 1 };
+        let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build());
+        let patterns = match pool {
+            Some(Ok(pool)) => {
+                pool.install(|| groups.into_par_iter().with_max_len(1).map(make).collect())
+            }
+            _ => groups.into_iter().map(make).collect(),
+        };
         self.bytes.fetch_sub(peak - kept, Relaxed);
         self.record(|effort| effort.building += started.elapsed());
         Some(patterns)
