@@ -33,6 +33,6 @@ done
 status=0
 for nth in "${!targets[@]}"; do
     wait "${pids[nth]}" || status=1
-    echo "${targets[nth]}: $(grep -E '^Done|panicked|ERROR' "fuzz/target/${targets[nth]}.log" | head -n 1)"
+    echo "${targets[nth]}: $(grep -E '^Done|panicked at|^==.*ERROR' "fuzz/target/${targets[nth]}.log" | head -n 1)"
 done
 exit "$status"

@@ -16,7 +16,7 @@ pub const TESTLIB_FAULT: Status = Status::Code(3);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Protocol {
-    /// INPUT OUTPUT ANSWER [REPORT]: exits 0 accepted, 1 wrong, 3 the judge's fault
+    /// INPUT OUTPUT ANSWER, and perhaps REPORT: exits 0 accepted, 1 wrong, 3 the judge's fault
     Testlib,
     /// INPUT ANSWER FEEDBACK_DIR < OUTPUT: exits 42 accepted, 43 wrong, 2 the judge's fault
     Kattis,

@@ -257,3 +257,13 @@ fn each_run_of_a_solution_has_a_folder_of_its_own() {
         .run("grade . --solution a.c")
         .says(0, "2 of 2");
 }
+
+/// A short limit, so that CPU time runs out before the clock does even on a busy machine.
+#[cfg(target_os = "linux")]
+#[test]
+fn cpu_time_is_counted_in_children_too() {
+    for name in ["spins", "spins-in-a-child"] {
+        let solution = format!("--solution testdata/programs/unruly/{name}.c");
+        with_case().run(&format!("grade 1.in --time-limit 0.05 {solution}")).says(1, "of CPU time");
+    }
+}

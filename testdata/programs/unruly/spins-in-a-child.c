@@ -1,4 +1,4 @@
-/* TLE: of CPU time */
+/* TLE: */
 #include "../unruly.h"
 
 int main(void) {
