@@ -10,7 +10,7 @@ use crate::format::read::decoded;
 use crate::format::safe;
 
 /// Small enough to stay in a core's L2 cache beside the table of distances.
-pub const BLOCK_BYTES: usize = 64 << 10;
+pub const BLOCK_BYTES: usize = 128 << 10;
 
 /// Something to read boards from.
 pub enum Input<'a> {
