@@ -85,8 +85,10 @@ pub fn run(args: Args) -> Result<Status> {
             .or_else(|error| if exit::is_stopping() { Ok(()) } else { Err(error) });
     }
     // An error partway must not cost the verdicts so far, but one at the start leaves old reports alone.
-    if grading.results.done() == 0 {
-        std::mem::replace(&mut judged, Ok(()))?;
+    if grading.results.done() == 0
+        && let Err(error) = judged
+    {
+        return Err(error.into());
     }
 
     let Grading { mut results, coverage, .. } = grading;

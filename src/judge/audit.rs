@@ -38,7 +38,7 @@ impl Audit {
                 }
                 Data::Row(_) => "no expected answer in this row".into(),
             };
-            Finding::new(Verdict::JudgeError, message)
+            Finding::judge_error(message)
         })
     }
 }
@@ -50,10 +50,6 @@ pub struct Auditor {
     rules: Rules,
     occurring: Occurring,
     write_expected: bool,
-}
-
-fn judge_error(cause: impl ToString) -> Finding {
-    Finding::new(Verdict::JudgeError, cause.to_string())
 }
 
 impl Auditor {
@@ -85,7 +81,7 @@ impl Auditor {
                 Err(error) => Finding::unreadable(&safe::path(path), &error),
             }),
             Data::Files { expected: Err(place), .. } if self.write_expected => {
-                Some(self.write(desk, &case, place, watch).unwrap_or_else(|finding| *finding))
+                Some(self.write(desk, &case, place, watch).unwrap_or_else(Finding::judge_error))
             }
             Data::Row(row) if self.has_answer(row) => Some(self.check(
                 desk,
@@ -94,7 +90,7 @@ impl Auditor {
                 (&case.name, row.expected[0].as_bytes()),
                 watch,
             )),
-            _ => self.solve(desk, &case, &mut watch).err().map(judge_error),
+            _ => self.solve(desk, &case, &mut watch).err().map(Finding::judge_error),
         };
         Audit { case, finding, notices, sightings }
     }
@@ -126,7 +122,7 @@ impl Auditor {
             Ok(()) => checker
                 .finish(&mut desk.solver)
                 .unwrap_or_else(|error| Finding::unreadable(name, &error)),
-            Err(cause) => judge_error(cause),
+            Err(cause) => Finding::judge_error(cause),
         }
     }
 
@@ -136,17 +132,16 @@ impl Auditor {
         case: &Case,
         place: &Path,
         mut watch: impl FnMut(Solved),
-    ) -> Result<Finding, Box<Finding>> {
+    ) -> Result<Finding, String> {
         let (mut file, mut written) =
-            (WholeFile::create_with_folders(place).map_err(judge_error)?, Ok(()));
-        let solved = self.solve(desk, case, |solved| {
+            (WholeFile::create_with_folders(place).map_err(|error| error.to_string())?, Ok(()));
+        self.solve(desk, case, |solved| {
             if written.is_ok() {
                 written = file.write_all(&self.writer.text(&solved));
             }
             watch(solved);
-        });
-        solved.map_err(judge_error)?;
-        written.and_then(|()| file.finish_new()).map_err(judge_error)?;
+        })?;
+        written.and_then(|()| file.finish_new()).map_err(|error| error.to_string())?;
         Ok(Finding::new(Verdict::Accepted, format!("wrote {}", safe::path(place))))
     }
 

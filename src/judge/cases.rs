@@ -175,7 +175,8 @@ fn file_case(input: &Path, exists: impl Fn(&Path) -> bool) -> Case {
     Case { name, data: Data::Files { input: input.into(), expected: expected_for(input, exists) } }
 }
 
-fn in_folder(folder: &Path, notices: &mut Vec<Notice>) -> Result<Vec<Case>, CasesError> {
+/// Every file below `folder` that is not hidden.
+fn list_files(folder: &Path) -> Result<Vec<PathBuf>, CasesError> {
     let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
     let is_stray_link = |path: &Path| {
         path.is_symlink()
@@ -198,6 +199,11 @@ fn in_folder(folder: &Path, notices: &mut Vec<Notice>) -> Result<Vec<Case>, Case
             }
         }
     }
+    Ok(files)
+}
+
+fn in_folder(folder: &Path, notices: &mut Vec<Notice>) -> Result<Vec<Case>, CasesError> {
+    let files = list_files(folder)?;
     let listed: HashSet<&OsStr> = files.iter().map(|file| file.as_os_str()).collect();
     // An `output` folder may lie outside the one that was listed.
     let outside = |place: &Path| {

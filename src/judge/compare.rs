@@ -48,7 +48,7 @@ impl Comparison<'_> {
         if let Some(fault) =
             input_fault.or_else(|| (boards == 0).then(|| "the input has no board".into()))
         {
-            return Ok(Finding::new(Verdict::JudgeError, fault));
+            return Ok(Finding::judge_error(fault));
         }
         let finish = |name: &str, checker: Checker<_>| {
             checker

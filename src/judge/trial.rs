@@ -8,7 +8,7 @@ use super::audit::{Audit, Auditor};
 use super::cases::{Case, Data};
 use super::checker::Checker;
 use super::submission::abnormal;
-use super::{Desk, Finding, Outcome, Verdict};
+use super::{Desk, Finding, Outcome};
 use crate::format::read::{copy_as_plain_text, decoded};
 use crate::format::{Format, InputWriter, Problem, Solved, Tokens};
 use crate::generate::MadeCase;
@@ -62,7 +62,7 @@ impl Prepared {
 
     /// The outcome of a submission that the system would not start, which says nothing of its answers.
     pub fn not_judged(&self, error: &RunError) -> Outcome {
-        let finding = Finding::new(Verdict::JudgeError, error.to_string());
+        let finding = Finding::judge_error(error);
         Outcome { case: self.name.clone(), finding, usage: None }
     }
 

@@ -80,8 +80,12 @@ impl Finding {
         Finding::new(Verdict::Accepted, "")
     }
 
+    pub fn judge_error(cause: impl ToString) -> Finding {
+        Finding::new(Verdict::JudgeError, cause.to_string())
+    }
+
     pub fn unreadable(name: &str, error: &std::io::Error) -> Finding {
-        Finding::new(Verdict::JudgeError, format!("cannot read {name}: {error}"))
+        Finding::judge_error(format!("cannot read {name}: {error}"))
     }
 
     pub fn is_accepted(&self) -> bool {
