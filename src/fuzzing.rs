@@ -4,11 +4,13 @@ use std::cell::RefCell;
 use std::num::NonZero;
 
 use crate::batch::{Input, Pool};
-use crate::format::read::{Batch, Parser, Rules};
-use crate::format::{AnswerWriter, Format, InputWriter, PRESETS, Problem, safe};
-use crate::judge::{Comparison, Output, Verdict};
+use crate::format::problem::{PRESETS, Problem};
+use crate::format::read::{Batch, Parser, ReadOptions};
+use crate::format::write::{AnswerWriter, Format, InputWriter};
+use crate::judge::check::{Comparison, NamedOutput, Outcome, Verdict};
 use crate::puzzle::{Board, Goal, Move, Puzzle, Size};
 use crate::search::{Engine, Solver};
+use crate::support::escape;
 
 /// Neither the fast path nor the block size changes what is read, and every message is safe to print.
 pub fn boards(data: &[u8]) {
@@ -35,13 +37,13 @@ pub fn tables(data: &[u8]) {
 }
 
 fn check_reader(options: u8, block: u8, text: &[u8]) {
-    let rules = Rules {
+    let read_options = ReadOptions {
         size: [None, None, Some(Size::EIGHT_PUZZLE), Size::new(2, 4).ok()]
             [usize::from(options & 3)],
         goal: if options & 4 == 0 { Goal::Standard } else { Goal::Paired },
         counted: options & 8 != 0,
         keep_expected: options & 16 != 0,
-        ..Problem::default().rules()
+        ..Problem::default().read_options()
     };
     // Repeating the end makes the long regular stretches that the fast path is for.
     let text = [
@@ -49,7 +51,7 @@ fn check_reader(options: u8, block: u8, text: &[u8]) {
         &text[text.len() / 2..].repeat(if options & 32 != 0 && block >= 64 { 45 } else { 0 }),
     ]
     .concat();
-    let parser = || Parser::new("f".into(), &rules);
+    let parser = || Parser::new("f".into(), &read_options);
     let whole = parser().without_fast_path().read_whole(&text);
     let mut parser = parser();
     let mut pieces: Vec<Batch> =
@@ -59,7 +61,7 @@ fn check_reader(options: u8, block: u8, text: &[u8]) {
     assert!(pieces.iter().flat_map(|piece| &piece.notices).eq(&whole.notices));
     assert!(whole.expected.is_empty() || whole.expected.len() == whole.len());
     assert!(whole.invalid() == 0 || whole.first_error().is_some());
-    whole.notices.iter().for_each(|notice| assert_eq!(safe::escaped(&notice.text), notice.text));
+    whole.notices.iter().for_each(|notice| assert_eq!(escape::escaped(&notice.text), notice.text));
 }
 
 /// No output makes the checker crash, blame the judge, or say something unsafe to print.
@@ -73,29 +75,28 @@ pub fn outputs(data: &[u8]) {
         .fixed(problem.size_or_default())
         .unwrap_or(Board::standard(Size::EIGHT_PUZZLE));
     let near = Move::ALL.into_iter().find_map(|step| goal.moved(step)).unwrap_or(goal);
-    let board = |nth: u8| [goal, near, goal.twin(), near][usize::from(boards >> (2 * nth) & 3)];
+    let board = |nth: u8| {
+        [goal, near, goal.with_other_parity(), near][usize::from(boards >> (2 * nth) & 3)]
+    };
     let puzzles: Vec<Puzzle> =
         (0..=boards >> 6).map(|nth| Puzzle { board: board(nth), goal }).collect();
     let input = InputWriter::new(&problem, Format::Text).file(&puzzles);
-    let finding = POOL.with_borrow_mut(|pool| {
-        let start = || {
-            Pool::new(NonZero::<usize>::MIN, || Solver::new(Engine::Auto))
-                .expect("no thread is needed")
-        };
-        let (rules, writer) =
-            (&problem.rules(), &AnswerWriter::new(&problem.output, Format::Text, false));
-        let input = Input::Stream { name: "in", bytes: Box::new(input.as_slice()) };
-        let output = Output { name: "out".into(), bytes: Box::new(output) };
-        Comparison { rules, writer, pool: pool.get_or_insert_with(start) }.judge(
-            input,
-            output,
-            None,
-            |_| {},
-        )
-    });
-    let finding = finding.expect("auto takes every size");
-    assert!(matches!(finding.verdict, Verdict::Accepted | Verdict::WrongAnswer));
-    assert_eq!(safe::escaped(finding.full_message()), finding.full_message());
+    let finding =
+        POOL.with_borrow_mut(|pool| {
+            let start = || {
+                Pool::new(NonZero::<usize>::MIN, || Solver::new(Engine::Auto))
+                    .expect("no thread is needed")
+            };
+            let (read_options, writer) =
+                (&problem.read_options(), &AnswerWriter::plain(&problem.output));
+            let input = Input::Stream { name: "in", bytes: Box::new(input.as_slice()) };
+            let output = NamedOutput { name: "out".into(), bytes: Box::new(output) };
+            Comparison { options: read_options, writer, pool: pool.get_or_insert_with(start) }
+                .judge(input, output, None, |_| {})
+        });
+    let finding = finding.expect("nothing cancels it");
+    assert!(matches!(finding.outcome, Outcome::Judged(Verdict::Accepted | Verdict::WrongAnswer)));
+    assert_eq!(escape::escaped(finding.full_message()), finding.full_message());
 }
 
 #[cfg(test)]

@@ -22,6 +22,7 @@ mod batch;
 mod format;
 mod search;
 mod puzzle;
+mod support;
 
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;

@@ -8,6 +8,15 @@ use proptest::test_runner::RngSeed;
 
 use crate::puzzle::{Board, Size};
 
+/// A runner starts its supervisor by running the current executable again. Here that is the test
+/// program, which has to turn into one before the test harness sees the flag.
+#[ctor::ctor(unsafe)]
+fn become_a_supervisor_if_asked() {
+    if let Some(succeeded) = crate::runner::supervise_if_asked() {
+        std::process::exit(i32::from(!succeeded));
+    }
+}
+
 /// `?` stands for a cell.
 pub const SPELLINGS: [&str; 9] = [
     "? ? ? ? ? ? ? ? ?\n",

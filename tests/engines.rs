@@ -82,9 +82,13 @@ fn counts_by_depth(answers: &str) -> Vec<usize> {
 fn every_arrangement_in_order_on_every_engine_and_thread_count() {
     let input: String = arrangements(9).map(|tiles| line(&tiles)).collect();
     let right: String = arrangements(9).map(|tiles| expected(&tiles)).collect();
-    for (engine, jobs) in
-        [(Engine::Auto, 1), (Engine::Auto, 2), (Engine::Table, 8), (Engine::Bfs, 8)]
-    {
+    for (engine, jobs) in [
+        (Engine::Auto, 1),
+        (Engine::Auto, 2),
+        (Engine::Table, 8),
+        (Engine::Bfs, 8),
+        (Engine::Ida, 2),
+    ] {
         assert!(solve(input.as_bytes(), engine, jobs, None) == right, "{engine} on {jobs} threads");
     }
     let counts = counts_by_depth(&right);
@@ -124,7 +128,7 @@ fn order_holds_wherever_a_block_ends() {
 #[test]
 fn every_path_is_the_alphabetically_first_shortest_one() {
     let size = Size::new(3, 3).unwrap();
-    let mut solvers = [Engine::Table, Engine::Bfs].map(Solver::new);
+    let mut solvers = [Engine::Table, Engine::Bfs, Engine::Ida].map(Solver::new);
     let first_step = |tiles: &Vec<u8>| {
         neighbours(tiles).into_iter().find(|(_, next)| DISTANCES[next] < DISTANCES[tiles])
     };

@@ -6,8 +6,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use encoding_rs::{Encoding, UTF_8};
+
 use crate::format::read::decoded;
-use crate::format::safe;
+use crate::support::escape;
 
 /// Small enough to stay in a core's L2 cache beside the table of distances.
 pub const BLOCK_BYTES: usize = 128 << 10;
@@ -25,8 +27,8 @@ pub struct Origin {
     pub abandoned: AtomicBool,
 }
 
-/// A block that one worker has been promised.
-pub enum Claim {
+/// A block that has been given to a worker, and may still have to be read.
+pub enum PendingRead {
     /// This many bytes are in the worker's buffer.
     Read(usize),
     /// Still to be read, which workers can do at the same time.
@@ -38,14 +40,16 @@ pub enum Claim {
     End,
 }
 
-impl Claim {
+impl PendingRead {
     /// The block's bytes, or `None` at the end of its input.
-    pub fn redeem(self, buffer: &mut [u8]) -> io::Result<Option<&[u8]>> {
+    pub fn read(self, buffer: &mut [u8]) -> io::Result<Option<&[u8]>> {
         match self {
-            Claim::Read(len) => Ok(Some(&buffer[..len])),
-            Claim::At { file, offset } => read_at(&file, buffer, offset).map(|()| Some(&*buffer)),
-            Claim::Failed(error) => Err(error),
-            Claim::End => Ok(None),
+            PendingRead::Read(len) => Ok(Some(&buffer[..len])),
+            PendingRead::At { file, offset } => {
+                read_at(&file, buffer, offset).map(|()| Some(&*buffer))
+            }
+            PendingRead::Failed(error) => Err(error),
+            PendingRead::End => Ok(None),
         }
     }
 }
@@ -74,52 +78,55 @@ struct Open<'a> {
     rest: Box<dyn Read + Send + 'a>,
 }
 
-pub struct Source<'a> {
+pub struct BlockSource<'a> {
     inputs: std::vec::IntoIter<Input<'a>>,
     open: Option<Open<'a>>,
 }
 
-impl<'a> Source<'a> {
-    pub fn new(inputs: Vec<Input<'a>>) -> Source<'a> {
-        Source { inputs: inputs.into_iter(), open: None }
+impl<'a> BlockSource<'a> {
+    pub fn new(inputs: Vec<Input<'a>>) -> BlockSource<'a> {
+        BlockSource { inputs: inputs.into_iter(), open: None }
     }
 
-    /// The next block; every input's last is [`Claim::End`]. `buffer` is one block long.
-    pub fn claim(&mut self, buffer: &mut [u8]) -> Option<(Arc<Origin>, Claim)> {
+    /// The next block; every input's last is [`PendingRead::End`]. `buffer` is one block long.
+    pub fn next_block(&mut self, buffer: &mut [u8]) -> Option<(Arc<Origin>, PendingRead)> {
         let mut open = match self.open.take() {
             Some(open) => open,
             None => match open(self.inputs.next()?) {
                 (open, None) => open,
                 (open, Some(error)) => {
-                    return Some((self.open.insert(open).origin.clone(), Claim::Failed(error)));
+                    return Some((
+                        self.open.insert(open).origin.clone(),
+                        PendingRead::Failed(error),
+                    ));
                 }
             },
         };
-        let (origin, claim) = (open.origin.clone(), open.claim(buffer));
-        self.open = Some(open).filter(|_| !matches!(claim, Claim::End));
-        Some((origin, claim))
+        let (origin, pending) = (open.origin.clone(), open.next_block(buffer));
+        self.open = Some(open).filter(|_| !matches!(pending, PendingRead::End));
+        Some((origin, pending))
     }
 }
 
 impl Open<'_> {
-    fn claim(&mut self, buffer: &mut [u8]) -> Claim {
+    fn next_block(&mut self, buffer: &mut [u8]) -> PendingRead {
         if self.origin.abandoned.load(Ordering::Relaxed) {
-            return Claim::End;
+            return PendingRead::End;
         }
         if let Some((file, blocks)) = &mut self.blocks
             && let Some(block) = blocks.next()
         {
-            return Claim::At { file: file.clone(), offset: block * BLOCK_BYTES as u64 };
+            return PendingRead::At { file: file.clone(), offset: block * BLOCK_BYTES as u64 };
         }
         loop {
             // One read, however short: slow input is answered without waiting for more.
             match self.rest.read(buffer) {
-                Ok(0) => return Claim::End,
-                Ok(len) => return Claim::Read(len),
+                Ok(0) => return PendingRead::End,
+                Ok(len) => return PendingRead::Read(len),
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => {
                     self.rest = Box::new(io::empty());
-                    return Claim::Failed(error);
+                    return PendingRead::Failed(error);
                 }
             }
         }
@@ -134,10 +141,10 @@ fn open(input: Input<'_>) -> (Open<'_>, Option<io::Error>) {
     };
     match input {
         Input::Stream { name, bytes } => {
-            (Open { rest: Box::new(decoded(bytes)), ..empty(safe::escaped(name)) }, None)
+            (Open { rest: Box::new(decoded(bytes)), ..empty(escape::escaped(name)) }, None)
         }
         Input::File(path) => {
-            let mut open = empty(safe::path(path));
+            let mut open = empty(escape::path(path));
             let error = open_file(path, &mut open).err();
             (open, error)
         }
@@ -149,12 +156,7 @@ fn open_file(path: &Path, open: &mut Open<'_>) -> io::Result<()> {
     let metadata = file.metadata()?;
     let blocks =
         if cfg!(unix) && metadata.is_file() { metadata.len() / BLOCK_BYTES as u64 } else { 0 };
-    let mut mark = [0; 2];
-    if blocks > 0 {
-        read_at(&file, &mut mark, 0)?;
-    }
-    // The parser ignores a UTF-8 byte-order mark by itself, but UTF-16 must be decoded in order.
-    if blocks == 0 || matches!(mark, [0xFF, 0xFE] | [0xFE, 0xFF]) {
+    if blocks == 0 || needs_decoding(&file)? {
         open.rest = Box::new(decoded(file));
     } else {
         file.seek(SeekFrom::Start(blocks * BLOCK_BYTES as u64))?;
@@ -162,4 +164,14 @@ fn open_file(path: &Path, open: &mut Open<'_>) -> io::Result<()> {
         (open.blocks, open.rest) = (Some((file.clone(), 0..blocks)), Box::new(file));
     }
     Ok(())
+}
+
+/// Whether the file is in an encoding other than UTF-8.
+///
+/// Sending every file through `decoded` would spare this question. But a decoder must read in order,
+/// on one core, and the speed on large files comes from all workers reading at once.
+fn needs_decoding(file: &File) -> io::Result<bool> {
+    let mut start = [0; 3];
+    read_at(file, &mut start, 0)?;
+    Ok(Encoding::for_bom(&start).is_some_and(|(encoding, _)| encoding != UTF_8))
 }

@@ -3,11 +3,12 @@
 use std::io::{self, Read, Write};
 use std::num::NonZero;
 
-use super::{Input, Pool, Solving, all_cores};
+use super::{BatchSolver, Input, Pool, all_cores};
+use crate::format::problem::Problem;
 use crate::format::read::Level;
-use crate::format::{AnswerWriter, Format, Problem};
+use crate::format::write::AnswerWriter;
 use crate::puzzle::{Board, Goal};
-use crate::search::{Engine, Patience, SolveError, Solver};
+use crate::search::{Engine, SearchLimits, SolveError, Solver};
 
 /// The settings of [`solve_stream`]. Start from the default and change fields.
 #[derive(Clone, Debug, Default)]
@@ -66,15 +67,19 @@ pub fn solve_stream(
     mut output: impl Write + Send,
     options: &StreamOptions,
 ) -> Result<StreamSummary, StreamError> {
-    let goal = options.goal.map_or(Goal::Standard, Goal::Exactly);
+    let goal = match options.goal {
+        Some(goal) => Goal::Exactly(goal),
+        None => Goal::Standard,
+    };
     let problem = Problem { size: options.goal.map(Board::size), goal, ..Problem::default() };
-    let writer = &AnswerWriter::new(&problem.output, Format::Text, false);
-    let solving = Solving { rules: &problem.rules(), engine: options.engine, writer };
+    let writer = &AnswerWriter::plain(&problem.output);
+    let batch_solver =
+        BatchSolver { options: &problem.read_options(), engine: options.engine, writer };
     let jobs = options.jobs.unwrap_or_else(all_cores);
-    let solver = Solver::for_pool(options.engine, jobs, Patience::default());
-    let pool = Pool::new(jobs, || solver.sibling())?;
+    let solver = Solver::for_pool(options.engine, jobs, SearchLimits::default());
+    let pool = Pool::new(jobs, || solver.for_another_thread())?;
     let mut summary = StreamSummary::default();
-    solving.run(
+    batch_solver.run(
         &pool,
         vec![Input::Stream { name: "input", bytes: Box::new(input) }],
         |solved, text| {

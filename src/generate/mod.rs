@@ -2,32 +2,34 @@
 //!
 //! What a seed gives is a promise to users. Tests pin it, so change nothing here that moves it.
 
-mod atlas;
-mod made_case;
+mod by_depth;
+mod case;
+mod depth_sampler;
 mod random;
 mod sampler;
-mod spread;
 mod stream;
 mod suite;
+mod suite_files;
 mod traps;
 
-pub use atlas::Atlas;
-pub use made_case::MadeCase;
+pub use by_depth::BoardsByDepth;
+pub use case::GeneratedCase;
+pub use depth_sampler::DepthSampler;
 pub use random::{Random, fresh_seed};
-pub use sampler::{Request, Sampler};
-pub use spread::Spread;
+pub use sampler::{SampleOptions, Sampler};
 pub use stream::write_boards;
-pub use suite::{suite, suite_files};
+pub use suite::suite;
+pub use suite_files::write_suite;
 
-use crate::search::SolveError;
+use crate::support::Cancelled;
 
 /// Why the boards that were asked for cannot be made.
 #[derive(Debug, thiserror::Error)]
 pub enum GenError {
     #[error("{0}")]
     Impossible(String),
-    #[error("the search was stopped")]
-    Stopped,
     #[error(transparent)]
-    Solve(#[from] SolveError),
+    Write(#[from] std::io::Error),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
 }

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use super::atlas::{Atlas, Depths};
+use super::by_depth::{BoardsByDepth, Depths};
 use super::{GenError, Random};
-use crate::format::Problem;
-use crate::format::safe::counted;
+use crate::format::problem::Problem;
 use crate::puzzle::{Board, Puzzle, Size, factorial};
 use crate::search::Solver;
+use crate::support::counted;
 
 #[derive(Clone, Debug, Default)]
-pub struct Request {
+pub struct SampleOptions {
     pub seed: u64,
     pub count: u64,
     pub depths: Option<Depths>,
@@ -18,23 +18,23 @@ pub struct Request {
     pub distinct: bool,
 }
 
-enum Way {
+enum Strategy {
     Shuffled,
-    ByDepth(Atlas, Depths),
+    ByDepth(BoardsByDepth, Depths),
     /// Every arrangement, in the order of their indices.
     All,
     AllSolvable,
     /// Every board at these depths, and then every unsolvable one.
-    AllByDepth(Atlas, Depths),
+    AllByDepth(BoardsByDepth, Depths),
 }
 
 pub struct Sampler {
     pub count: u64,
     pub distinct: bool,
     size: Size,
-    /// With its parity. `None` gives each board a random goal.
+    /// The goal and its parity. `None` gives each board a random goal.
     goal: Option<(Board, u32)>,
-    way: Way,
+    strategy: Strategy,
     random: Random,
     unsolvable_share: f64,
 }
@@ -44,15 +44,15 @@ fn impossible<T>(reason: String) -> Result<T, GenError> {
 }
 
 impl Sampler {
-    pub fn new(problem: &Problem, request: Request) -> Result<Sampler, GenError> {
-        let Request { seed, count, depths, unsolvable_share, distinct } = request;
+    pub fn new(problem: &Problem, options: SampleOptions) -> Result<Sampler, GenError> {
+        let SampleOptions { seed, count, depths, unsolvable_share, distinct } = options;
         if unsolvable_share > 0.0 && !problem.boards.unsolvable {
             return impossible("this problem has no unsolvable boards".into());
         }
         let size = problem.size_or_default();
-        let way = match allowed(depths, problem.boards.max_depth)? {
-            Some(depths) => Way::ByDepth(atlas_for(problem, &depths)?, depths),
-            None => Way::Shuffled,
+        let strategy = match allowed_depths(depths, problem.boards.max_depth)? {
+            Some(depths) => Strategy::ByDepth(boards_at(problem, &depths)?, depths),
+            None => Strategy::Shuffled,
         };
         let goal = problem.goal.fixed(size).map(|goal| (goal, goal.parity()));
         let sampler = Sampler {
@@ -60,17 +60,17 @@ impl Sampler {
             distinct,
             size,
             goal,
-            way,
+            strategy,
             random: Random::new(seed),
             unsolvable_share,
         };
         let exist = sampler.population(true).saturating_add(sampler.population(false));
         if distinct && count > exist {
-            let which = match &sampler.way {
-                Way::ByDepth(_, depths) if depths.start() == depths.end() => {
+            let which = match &sampler.strategy {
+                Strategy::ByDepth(_, depths) if depths.start() == depths.end() => {
                     format!("of depth {}", depths.end())
                 }
-                Way::ByDepth(_, depths) => {
+                Strategy::ByDepth(_, depths) => {
                     format!("of depth {} to {}", depths.start(), depths.end())
                 }
                 _ => "of that kind".into(),
@@ -85,7 +85,7 @@ impl Sampler {
 
     /// Every arrangement that the problem allows, once. Refused above `max_cells`, which is 12 at most.
     pub fn all(problem: &Problem, max_cells: usize) -> Result<Sampler, GenError> {
-        let mut sampler = Sampler::new(problem, Request::default())?;
+        let mut sampler = Sampler::new(problem, SampleOptions::default())?;
         let (size, unsolvable) = (sampler.size, problem.boards.unsolvable);
         if sampler.goal.is_none() {
             return impossible(
@@ -97,27 +97,32 @@ impl Sampler {
             return impossible(format!("--all could not finish: {size} has {all} arrangements"));
         }
         let half = factorial(size.cells()) / 2;
-        let (way, solvable) = match sampler.way {
-            Way::ByDepth(atlas, depths) => match atlas.count(&depths) {
-                Some(count) => (Way::AllByDepth(atlas, depths), count),
+        let (strategy, solvable) = match sampler.strategy {
+            Strategy::ByDepth(by_depth, depths) => match by_depth.count(&depths) {
+                Some(count) => (Strategy::AllByDepth(by_depth, depths), count),
                 None => {
                     return impossible(format!(
                         "--all could not finish: {size} boards are too many to sort by depth"
                     ));
                 }
             },
-            _ => (if unsolvable { Way::All } else { Way::AllSolvable }, half),
+            _ if unsolvable => (Strategy::All, half),
+            _ => (Strategy::AllSolvable, half),
         };
-        (sampler.way, sampler.count) = (way, solvable + if unsolvable { half } else { 0 });
+        sampler.strategy = strategy;
+        sampler.count = if unsolvable { solvable + half } else { solvable };
         Ok(sampler)
     }
 
-    /// How many boards of one kind the request can give; `u64::MAX` if too many to know.
+    /// How many different solvable, or unsolvable, boards can be drawn; `u64::MAX` if too many to know.
     pub fn population(&self, solvable: bool) -> u64 {
-        let goals = |per_blank| if self.goal.is_some() { 1 } else { per_blank };
-        match &self.way {
-            _ if self.unsolvable_share == f64::from(u8::from(solvable)) => 0,
-            Way::ByDepth(atlas, depths) if solvable => atlas
+        let share = if solvable { 1.0 - self.unsolvable_share } else { self.unsolvable_share };
+        if share == 0.0 {
+            return 0;
+        }
+        let goals = |if_paired| if self.goal.is_some() { 1 } else { if_paired };
+        match &self.strategy {
+            Strategy::ByDepth(by_depth, depths) if solvable => by_depth
                 .count(depths)
                 .unwrap_or(u64::MAX)
                 .saturating_mul(goals(factorial(self.size.cells() - 1))),
@@ -127,17 +132,17 @@ impl Sampler {
     }
 
     /// How many boards are worth making as one job.
-    pub fn grain(&self) -> u64 {
-        match &self.way {
-            Way::ByDepth(atlas, depths) if atlas.count(depths).is_none() => 1,
+    pub fn batch_size(&self) -> u64 {
+        match &self.strategy {
+            Strategy::ByDepth(by_depth, depths) if by_depth.count(depths).is_none() => 1,
             _ => 2048,
         }
     }
 
     /// The boards with these numbers, counting from 0.
     pub fn range(&self, numbers: Range<u64>, solver: &mut Solver) -> Result<Vec<Puzzle>, GenError> {
-        let (Way::Shuffled, Size::EIGHT_PUZZLE, Some((goal, parity))) =
-            (&self.way, self.size, self.goal)
+        let (Strategy::Shuffled, Size::EIGHT_PUZZLE, Some((goal, parity))) =
+            (&self.strategy, self.size, self.goal)
         else {
             return numbers.map(|nth| self.nth(nth, solver)).collect();
         };
@@ -159,14 +164,14 @@ impl Sampler {
 
     fn nth(&self, nth: u64, solver: &mut Solver) -> Result<Puzzle, GenError> {
         let (mut random, solvable) = self.start(nth);
-        match (&self.way, self.goal) {
-            (Way::All, Some((goal, _))) => {
+        match (&self.strategy, self.goal) {
+            (Strategy::All, Some((goal, _))) => {
                 Ok(Puzzle { board: Board::nth(self.size, nth as u32), goal })
             }
-            (Way::AllSolvable, Some((goal, _))) => Ok(of_pair(nth, goal, true)),
-            (Way::AllByDepth(atlas, depths), Some((goal, _))) => {
-                let unsolvable = || of_pair(nth - atlas.count(depths).unwrap_or(0), goal, false);
-                Ok(atlas.nth(depths, nth, &mut random).unwrap_or_else(unsolvable))
+            (Strategy::AllSolvable, Some((goal, _))) => Ok(of_pair(nth, goal, true)),
+            (Strategy::AllByDepth(by_depth, depths), Some((goal, _))) => {
+                let unsolvable = || of_pair(nth - by_depth.count(depths).unwrap_or(0), goal, false);
+                Ok(by_depth.nth(depths, nth, &mut random).unwrap_or_else(unsolvable))
             }
             _ => self.draw(solvable, &mut random, solver),
         }
@@ -189,10 +194,10 @@ impl Sampler {
         random: &mut Random,
         solver: &mut Solver,
     ) -> Result<Puzzle, GenError> {
-        if let Way::ByDepth(atlas, depths) = &self.way
+        if let Strategy::ByDepth(by_depth, depths) = &self.strategy
             && solvable
         {
-            return atlas.draw(depths, random, solver);
+            return by_depth.draw(depths, random, solver);
         }
         let (goal, parity) = self.goal.unwrap_or_else(|| {
             let goal = random.any_board(self.size);
@@ -202,31 +207,39 @@ impl Sampler {
     }
 }
 
-/// Of the `nth` pair of twins, the one that can reach `goal`, or the one that cannot.
+/// Of the boards with the indices `2 * nth` and `2 * nth + 1`, exactly one can reach `goal`. This
+/// gives that one if `solvable`, and else the other.
 fn of_pair(nth: u64, goal: Board, solvable: bool) -> Puzzle {
     let board = Board::nth(goal.size(), 2 * nth as u32);
-    Puzzle { board: if board.can_reach(goal) == solvable { board } else { board.twin() }, goal }
+    Puzzle {
+        board: if board.can_reach(goal) == solvable { board } else { board.with_other_parity() },
+        goal,
+    }
 }
 
 /// The depths that were asked for and that the problem allows.
-fn allowed(depths: Option<Depths>, max_depth: Option<u8>) -> Result<Option<Depths>, GenError> {
+fn allowed_depths(
+    depths: Option<Depths>,
+    max_depth: Option<u8>,
+) -> Result<Option<Depths>, GenError> {
     match (depths, max_depth) {
         (Some(depths), Some(most)) if *depths.start() > most => {
             impossible(format!("this problem's boards need {most} moves at most"))
         }
         (Some(depths), Some(most)) => Ok(Some(*depths.start()..=most.min(*depths.end()))),
-        (depths, most) => Ok(depths.or(most.map(|most| 0..=most))),
+        (None, Some(most)) => Ok(Some(0..=most)),
+        (depths, None) => Ok(depths),
     }
 }
 
-fn atlas_for(problem: &Problem, depths: &Depths) -> Result<Atlas, GenError> {
+fn boards_at(problem: &Problem, depths: &Depths) -> Result<BoardsByDepth, GenError> {
     let size = problem.size_or_default();
-    let atlas = Atlas::new(size, problem.goal, *depths.end());
-    match atlas.deepest() {
+    let by_depth = BoardsByDepth::new(size, problem.goal, *depths.end());
+    match by_depth.deepest() {
         Some(deepest) if deepest < *depths.start() => impossible(format!(
             "no {size} board needs {} moves: the deepest need {deepest}",
             depths.start()
         )),
-        _ => Ok(atlas),
+        _ => Ok(by_depth),
     }
 }

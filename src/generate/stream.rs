@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{GenError, Sampler};
 use crate::batch::{InOrder, Pool, ranges};
-use crate::format::InputWriter;
+use crate::format::write::InputWriter;
 use crate::puzzle::Puzzle;
 use crate::search::Solver;
 
@@ -17,47 +17,59 @@ pub fn write_boards<E: From<GenError> + Send>(
     mut sink: impl FnMut(&[u8], u64) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     sink(writer.header(sampler.count).as_bytes(), 0)?;
-    let grain = sampler.grain();
-    let jobs = InOrder::new(ranges(sampler.count, grain), if grain == 1 { 256 } else { 4 });
+    let batch_size = sampler.batch_size();
+    // A board that is made alone takes a search, whose time varies a lot.
+    let ahead = if batch_size == 1 { 256 } else { 4 };
+    let jobs = InOrder::new(ranges(sampler.count, batch_size), ahead);
     if !sampler.distinct {
         let work = |solver: &mut Solver, numbers: Range<u64>| {
             let puzzles = sampler.range(numbers, solver)?;
             Ok::<_, GenError>((writer.text(&puzzles), puzzles.len() as u64))
         };
         return pool.run(jobs, work, |made| {
-            made.map_err(E::from).and_then(|(text, count)| sink(&text, count))
+            let (text, count) = made?;
+            sink(&text, count)
         });
     }
-    let mut distinct =
-        Distinct { sampler, seen: Default::default(), solver: pool.any_worker().sibling() };
+    let mut repeats = RepeatFilter {
+        sampler,
+        seen_solvable: HashSet::new(),
+        seen_unsolvable: HashSet::new(),
+        solver: pool.any_worker().for_another_thread(),
+    };
     let work =
         |solver: &mut Solver, numbers: Range<u64>| (numbers.start, sampler.range(numbers, solver));
     pool.run(jobs, work, |(first, drawn)| {
-        let admitted = (first..).zip(drawn?).map(|(nth, puzzle)| distinct.admit(nth, puzzle));
-        let puzzles: Vec<Puzzle> = admitted.collect::<Result<_, _>>()?;
+        let mut puzzles = drawn?;
+        for (nth, puzzle) in (first..).zip(&mut puzzles) {
+            *puzzle = repeats.replace_if_seen(nth, *puzzle)?;
+        }
         sink(&writer.text(&puzzles), puzzles.len() as u64)
     })
 }
 
-/// Replaces repeats, in order, so that the result does not depend on the thread count.
-struct Distinct<'a> {
+/// Replaces repeats. It sees the boards in order, so the result does not depend on the thread count.
+struct RepeatFilter<'a> {
     sampler: &'a Sampler,
-    /// The unsolvable boards so far, and the solvable ones, by their keys.
-    seen: [HashSet<(u64, u64)>; 2],
+    /// The keys of each board so far and of its goal.
+    seen_solvable: HashSet<(u64, u64)>,
+    seen_unsolvable: HashSet<(u64, u64)>,
     solver: Solver,
 }
 
-impl Distinct<'_> {
-    fn admit(&mut self, nth: u64, mut puzzle: Puzzle) -> Result<Puzzle, GenError> {
+impl RepeatFilter<'_> {
+    fn replace_if_seen(&mut self, nth: u64, mut puzzle: Puzzle) -> Result<Puzzle, GenError> {
         let mut attempt = 0;
         loop {
-            let solvable = puzzle.is_solvable();
-            let seen = &mut self.seen[usize::from(solvable)];
+            let mut solvable = puzzle.is_solvable();
+            let seen = if solvable { &mut self.seen_solvable } else { &mut self.seen_unsolvable };
             if seen.insert((puzzle.board.key(), puzzle.goal.key())) {
                 return Ok(puzzle);
             }
-            let used_up = seen.len() as u64 >= self.sampler.population(solvable);
-            puzzle = self.sampler.retry(nth, attempt, solvable != used_up, &mut self.solver)?;
+            if seen.len() as u64 >= self.sampler.population(solvable) {
+                solvable = !solvable;
+            }
+            puzzle = self.sampler.retry(nth, attempt, solvable, &mut self.solver)?;
             attempt += 1;
         }
     }

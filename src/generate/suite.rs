@@ -6,35 +6,37 @@
 use std::cmp::Reverse;
 
 use super::traps::traps;
-use super::{GenError, MadeCase, Random, Spread};
-use crate::format::{AnswerWriter, BoardsPerFile, Format, Problem};
+use super::{DepthSampler, GenError, Random};
+use crate::format::problem::{BoardsPerFile, Problem};
 use crate::puzzle::{Board, MAX_RANKED_CELLS, Move, Puzzle};
 use crate::search::Solver;
+use crate::support::Cancelled;
 
 pub struct SuiteCase {
     pub name: String,
     pub puzzles: Vec<Puzzle>,
 }
 
-struct Builder<'a> {
+struct SuiteBuilder<'a> {
     problem: &'a Problem,
-    spread: &'a Spread,
+    sampler: &'a DepthSampler,
     solver: &'a mut Solver,
     cases: Vec<SuiteCase>,
-    /// For what must not depend on the seed.
+    /// The generator for the cases that must not depend on the seed.
     fixed: Random,
 }
 
 /// At most 40 cases, simplest first, none with a board that the problem rules out.
 pub fn suite(
     problem: &Problem,
-    spread: &Spread,
+    sampler: &DepthSampler,
     seed: u64,
     solver: &mut Solver,
 ) -> Result<Vec<SuiteCase>, GenError> {
-    let mut suite = Builder { problem, spread, solver, cases: Vec::new(), fixed: Random::new(0) };
-    let (random, deepest) = (&mut Random::new(seed), spread.deepest);
-    let goal = spread.atlas.random_goal(&mut suite.fixed);
+    let mut suite =
+        SuiteBuilder { problem, sampler, solver, cases: Vec::new(), fixed: Random::new(0) };
+    let (random, deepest) = (&mut Random::new(seed), sampler.deepest);
+    let goal = sampler.by_depth.random_goal(&mut suite.fixed);
     let to_goal = |board| Puzzle { board, goal };
     suite.add("solved", to_goal(goal))?;
     for board in Move::ALL.into_iter().filter_map(|step| goal.moved(step)) {
@@ -46,16 +48,20 @@ pub fn suite(
         suite.add(name, puzzle)?;
     }
     for depth in (1..=4).map(|fifth| (u32::from(deepest) * fifth / 5) as u8) {
-        let puzzle = spread.atlas.draw(&(depth..=depth), random, suite.solver)?;
+        let puzzle = sampler.by_depth.draw(&(depth..=depth), random, suite.solver)?;
         suite.add(&format!("depth-{depth}"), puzzle)?;
     }
     for _ in 0..2 {
-        let puzzle = spread.atlas.draw(&(deepest..=deepest), &mut suite.fixed, suite.solver)?;
+        let puzzle = sampler.by_depth.draw(&(deepest..=deepest), &mut suite.fixed, suite.solver)?;
         suite.add("deepest", puzzle)?;
     }
     // With the blank a row away, a parity rule that forgets the row says the opposite.
     let row_away = goal.moved(Move::Up).or(goal.moved(Move::Down)).unwrap_or(goal);
-    for board in [goal.twin(), row_away.twin(), random.board(goal.size(), goal.parity() ^ 1)] {
+    for board in [
+        goal.with_other_parity(),
+        row_away.with_other_parity(),
+        random.board(goal.size(), goal.parity() ^ 1),
+    ] {
         suite.add("unsolvable", to_goal(board))?;
     }
     let mut cases = suite.cases;
@@ -64,22 +70,6 @@ pub fn suite(
         cases.push(SuiteCase { name: "many".into(), puzzles });
     }
     Ok(cases)
-}
-
-/// The names and contents of a suite's files.
-pub fn suite_files(
-    problem: &Problem,
-    seed: u64,
-    solver: &mut Solver,
-) -> Result<Vec<(String, Vec<u8>)>, GenError> {
-    let mut files = Vec::new();
-    for (nth, case) in (1..).zip(suite(problem, &Spread::new(problem), seed, solver)?) {
-        let made = MadeCase::new(problem, &case.puzzles, "", solver)?;
-        let answers = AnswerWriter::new(&problem.output, Format::Text, false).text(&made.solved);
-        files.push((format!("{nth:02}-{}.in", case.name), made.input));
-        files.push((format!("{nth:02}-{}.ans", case.name), answers));
-    }
-    Ok(files)
 }
 
 /// The goal with its blank slid along the row order into another row, as a wrapping move would.
@@ -93,7 +83,8 @@ fn wrapped(goal: Board) -> Board {
     }
 }
 
-impl Builder<'_> {
+impl SuiteBuilder<'_> {
+    /// Adds a case, unless the problem rules its board out or the suite has it already.
     fn add(&mut self, name: &str, puzzle: Puzzle) -> Result<(), GenError> {
         let size = puzzle.board.size();
         let allowed = match (puzzle.is_solvable(), self.problem.boards.max_depth) {
@@ -109,8 +100,8 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn distance(&mut self, puzzle: Puzzle) -> Result<u8, GenError> {
-        self.solver.answer(puzzle, None)?.moves().ok_or(GenError::Stopped)
+    fn distance(&mut self, solvable: Puzzle) -> Result<u8, Cancelled> {
+        Ok(self.solver.distance(solvable)?.expect("the board is solvable"))
     }
 
     /// A board for each position of the blank, chosen so that together they cannot be solved in the
@@ -120,13 +111,13 @@ impl Builder<'_> {
         let (most, tries) = if size.cells() > MAX_RANKED_CELLS { (14, 200) } else { (20, 400) };
         let mut candidates = Vec::new();
         for _ in 0..tries {
-            let puzzle = self.spread.atlas.draw(
-                &(0..=most.min(self.spread.deepest)),
+            let puzzle = self.sampler.by_depth.draw(
+                &(0..=most.min(self.sampler.deepest)),
                 &mut self.fixed,
                 self.solver,
             )?;
             // Most boards at a depth share a few positions of the blank, so step off them too.
-            let path = self.solver.solve(puzzle.board, puzzle.goal)?.unwrap_or_default();
+            let path = self.solver.shortest_path(puzzle)?.unwrap_or_default();
             let steps = path.iter().take(self.fixed.below(4) as usize);
             let board = steps.fold(puzzle.board, |board, &step| board.moved(step).unwrap_or(board));
             let puzzle = Puzzle { board, ..puzzle };
@@ -145,7 +136,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// A bit for each cell and move that every shortest path starts with.
+    /// The moves that all shortest paths start with, as a bit for each pair of a cell and a move from it.
     fn forced_moves(&mut self, mut puzzle: Puzzle) -> Result<u64, GenError> {
         let mut forced = 0;
         for left in (0..self.distance(puzzle)?).rev() {
@@ -177,12 +168,12 @@ mod tests {
         for size in
             [(2, 2), (3, 2), (2, 4), (3, 3)].map(|(rows, cols)| Size::new(rows, cols).unwrap())
         {
-            let edge = Goal::Exactly(Board::ordered(size, size.cols()).twin());
+            let edge = Goal::Exactly(Board::ordered(size, size.cols()).with_other_parity());
             for goal in [Goal::Standard, Goal::BlankFirst, Goal::Snail, Goal::Paired, edge] {
                 let mut problem = Problem { size: Some(size), goal, ..Problem::default() };
                 problem.input.per_file = BoardsPerFile::Counted;
-                let spread = Spread::new(&problem);
-                let cases = suite(&problem, &spread, 1, &mut solver).unwrap();
+                let sampler = DepthSampler::new(&problem);
+                let cases = suite(&problem, &sampler, 1, &mut solver).unwrap();
                 assert!(cases.len() <= 40, "{size} {goal:?}");
                 let puzzles = || {
                     cases.iter().map(|case| case.puzzles[0]).filter(|puzzle| puzzle.is_solvable())
@@ -193,9 +184,9 @@ mod tests {
                 );
 
                 let (solver, fixed) = (&mut solver, Random::new(0));
-                let mut builder = Builder {
+                let mut builder = SuiteBuilder {
                     problem: &problem,
-                    spread: &spread,
+                    sampler: &sampler,
                     solver,
                     cases: Vec::new(),
                     fixed,

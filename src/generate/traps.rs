@@ -27,18 +27,20 @@ const TRAPS: &[(&str, &str, &str)] = &[
 ];
 
 /// The traps that suit `goal`, each with its name.
-pub fn traps(goal: Board) -> impl Iterator<Item = (&'static str, Puzzle)> {
-    TRAPS.iter().filter(move |_| goal.size() == Size::EIGHT_PUZZLE).filter_map(
-        move |&(name, board, its_goal)| {
-            let [board, its_goal] =
-                [board, its_goal].map(|text| text.parse::<Board>().expect("a valid board"));
-            let turn = goal
-                .size()
-                .symmetries()
-                .find(|turn| usize::from(turn[its_goal.blank()]) == goal.blank())?;
+pub fn traps(goal: Board) -> Vec<(&'static str, Puzzle)> {
+    let mut fitting = Vec::new();
+    if goal.size() != Size::EIGHT_PUZZLE {
+        return fitting;
+    }
+    for &(name, board, its_goal) in TRAPS {
+        let [board, its_goal] =
+            [board, its_goal].map(|text| text.parse::<Board>().expect("a valid board"));
+        let mut turns = goal.size().symmetries();
+        if let Some(turn) = turns.find(|turn| usize::from(turn[its_goal.blank()]) == goal.blank()) {
             let turned =
                 Puzzle { board: board.transformed(turn), goal: its_goal.transformed(turn) };
-            Some((name, turned.relabelled(goal)))
-        },
-    )
+            fitting.push((name, turned.relabelled(goal)));
+        }
+    }
+    fitting
 }

@@ -1,30 +1,17 @@
-//! Verdicts: checking outputs, finding and grading cases, stress-testing, and reports.
+//! Verdicts. Each folder here imports only from those listed after it.
+//!
+//! | Folder | Job |
+//! |---|---|
+//! | `report` | Report files, each a function of the gradebook |
+//! | `stress` | Generated boards against a program, until one fails |
+//! | `grade` | The run: build, run and check; its events; the gradebook |
+//! | `submission` | Finding programs, and building them |
+//! | `cases` | Finding test cases, and auditing them |
+//! | `check` | An output against the right answers |
 
-mod audit;
-mod cases;
-mod checker;
-mod compare;
-mod coverage;
-mod cross_check;
-mod desk;
-mod hints;
-mod pairing;
-mod reply;
 pub mod report;
-mod saving;
-mod shrink;
-mod stress;
-mod submission;
-mod trial;
-mod verdict;
-
-pub use audit::{Audit, Auditor};
-pub use cases::{Case, Cases};
-pub use compare::{Comparison, Output};
-pub use coverage::{Coverage, Covered, Summary};
-pub use desk::Desk;
-pub use shrink::Shrunk;
-pub use stress::{Failure, Plan, Stress, StressError};
-pub use submission::Submission;
-pub use trial::{Grader, Prepared};
-pub use verdict::{Finding, Outcome, Tally, Verdict};
+pub mod stress;
+pub mod grade;
+pub mod submission;
+pub mod cases;
+pub mod check;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{MAX_CELLS, Move, Size};
 
+/// A 1 in each cell of a packed board.
 const NIBBLES: u64 = 0x1111_1111_1111_1111;
 
 /// An arrangement of the tiles 1, 2, … and one blank. A board that exists is valid, though it may
@@ -58,8 +59,8 @@ impl Board {
             if usize::from(tile) >= size.cells() {
                 return Err(BoardError(Flaw::Range { tile, size }));
             }
-            if seen >> tile & 1 == 1 {
-                repeated = repeated.or(Some(tile));
+            if seen >> tile & 1 == 1 && repeated.is_none() {
+                repeated = Some(tile);
             }
             seen |= 1 << tile;
         }
@@ -91,6 +92,15 @@ impl Board {
     pub fn moved(self, step: Move) -> Option<Board> {
         let blank = self.blank();
         self.size.neighbour(blank, step).map(|cell| self.swapped(blank, cell))
+    }
+
+    /// The board after all of `path`, or the number of the move, from 1, that would leave the board.
+    pub(crate) fn after(self, path: impl IntoIterator<Item = Move>) -> Result<Board, usize> {
+        let mut board = self;
+        for (number, step) in (1usize..).zip(path) {
+            board = board.moved(step).ok_or(number)?;
+        }
+        Ok(board)
     }
 
     /// Whether some sequence of moves turns this board into `goal`.
@@ -126,6 +136,7 @@ impl Board {
 
     /// The cell that holds the blank.
     pub(crate) fn blank(self) -> usize {
+        // Subtracting 1 from every cell borrows first at the lowest cell that is 0.
         let zeros = self.packed.wrapping_sub(NIBBLES) & !self.packed & (NIBBLES << 3);
         zeros.trailing_zeros() as usize / 4
     }
@@ -142,9 +153,15 @@ impl Board {
     }
 
     /// The board with its last two tiles swapped, which no moves can undo.
-    pub(crate) fn twin(self) -> Board {
+    pub(crate) fn with_other_parity(self) -> Board {
         let (last, blank) = (self.size.cells() - 1, self.blank());
-        self.swapped(last - usize::from(blank == last), last - 1 - usize::from(blank >= last - 1))
+        if blank == last {
+            self.swapped(last - 1, last - 2)
+        } else if blank == last - 1 {
+            self.swapped(last, last - 2)
+        } else {
+            self.swapped(last, last - 1)
+        }
     }
 
     /// Renames tiles so that `from` would become `to`. Both must have the blank in the same cell.
@@ -153,7 +170,9 @@ impl Board {
             return self;
         }
         let mut names = [0; MAX_CELLS];
-        from.tiles().zip(to.tiles()).for_each(|(old, new)| names[usize::from(old)] = new);
+        for (old, new) in from.tiles().zip(to.tiles()) {
+            names[usize::from(old)] = new;
+        }
         Board::from_permutation(self.size, self.tiles().map(|tile| names[usize::from(tile)]))
     }
 
@@ -171,7 +190,7 @@ impl Board {
         })
     }
 
-    /// What no move changes: 0 or 1.
+    /// 0 or 1. No move changes it, and two boards can reach each other exactly if it is the same.
     pub(crate) fn parity(self) -> u32 {
         self.inversions().sum::<u32>() & 1 ^ self.size.row_parity(self.blank())
     }

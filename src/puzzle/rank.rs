@@ -72,8 +72,8 @@ impl Board {
         })
     }
 
-    /// The board whose Lehmer code `digit` gives, but for the last choice, which makes its
-    /// [`Board::parity`] come out as `parity`.
+    /// Like [`Board::from_digits`], but the last digit is not asked for: it is chosen so that the
+    /// board's [`Board::parity`] is `parity`.
     #[inline(always)]
     pub(crate) fn with_parity(
         size: Size,
@@ -89,7 +89,8 @@ impl Board {
         })
     }
 
-    /// The board with this blank whose Lehmer code `digit` gives, when told each base in turn.
+    /// The board with this blank and Lehmer code. `digit` is called with each base in turn, from the
+    /// largest down, and picks which of that many unused tiles comes next.
     #[inline(always)]
     fn from_digits(size: Size, blank: usize, mut digit: impl FnMut(u64) -> u64) -> Board {
         let count = size.cells() as u64 - 1;
@@ -111,14 +112,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn ranking_undoes_unranking_and_twins_share_a_slot() {
+    fn ranking_undoes_unranking_and_a_swap_of_the_last_two_tiles_keeps_the_slot() {
         for size in Size::all().filter(|size| size.cells() <= 9) {
             for index in 0..factorial(size.cells()) as u32 {
                 let board = Board::nth(size, index);
                 assert_eq!(Board::new(size, &board.tiles().collect::<Vec<_>>()), Ok(board));
                 assert_eq!(Rank::of(board).index(), index);
-                assert_eq!(Rank::of(board.twin()).index(), index ^ 1);
-                assert!(!board.can_reach(board.twin()));
+                assert_eq!(Rank::of(board.with_other_parity()).index(), index ^ 1);
+                assert!(!board.can_reach(board.with_other_parity()));
             }
         }
     }

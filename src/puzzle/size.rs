@@ -24,10 +24,10 @@ pub struct Size {
 /// Why a [`Size`] could not be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(transparent)]
-pub struct SizeError(Flaw);
+pub struct SizeError(SizeFlaw);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-enum Flaw {
+enum SizeFlaw {
     #[error("a size is written ROWSxCOLS, such as 3x3")]
     Syntax,
     #[error("{0}x{1} is too thin: each side must be 2 or more")]
@@ -43,9 +43,9 @@ impl Size {
     /// Fails if a side is under 2 or there would be more than 16 cells.
     pub fn new(rows: usize, cols: usize) -> Result<Size, SizeError> {
         if rows < 2 || cols < 2 {
-            Err(SizeError(Flaw::Thin(rows, cols)))
+            Err(SizeError(SizeFlaw::Thin(rows, cols)))
         } else if rows.saturating_mul(cols) > MAX_CELLS {
-            Err(SizeError(Flaw::Large(rows, cols)))
+            Err(SizeError(SizeFlaw::Large(rows, cols)))
         } else {
             Ok(Size { rows: rows as u8, cols: cols as u8 })
         }
@@ -71,6 +71,11 @@ impl Size {
         (2..9).flat_map(|rows| (2..MAX_CELLS as u8 / rows + 1).map(move |cols| Size { rows, cols }))
     }
 
+    /// Whether no tile is above 9, so that a board can be written with nothing between its cells.
+    pub(crate) fn has_one_digit_tiles(self) -> bool {
+        self.cells() <= 10
+    }
+
     pub(crate) fn is_square(self) -> bool {
         self.rows == self.cols
     }
@@ -78,7 +83,9 @@ impl Size {
     /// Each turn or reflection that fits the shape, as the cell that every cell goes to. The first
     /// changes nothing.
     pub(crate) fn symmetries(self) -> impl Iterator<Item = [u8; MAX_CELLS]> {
-        (0..if self.is_square() { 8 } else { 4 }).map(move |kind| {
+        // The three bits of `kind` say whether to flip the rows, flip the columns, and transpose.
+        let kinds = if self.is_square() { 8 } else { 4 };
+        (0..kinds).map(move |kind| {
             std::array::from_fn(|cell| {
                 let (row, col) = (cell as u8 / self.cols % self.rows, cell as u8 % self.cols);
                 let row = if kind & 1 == 0 { row } else { self.rows - 1 - row };
@@ -98,10 +105,11 @@ impl Size {
     pub(crate) fn neighbour(self, cell: usize, step: Move) -> Option<usize> {
         let col = || usize::from(cell as u8 % self.cols);
         match step {
-            Move::Down => Some(cell + self.cols()).filter(|&below| below < self.cells()),
-            Move::Left => (col() > 0).then(|| cell - 1),
-            Move::Right => (col() + 1 < self.cols()).then_some(cell + 1),
-            Move::Up => cell.checked_sub(self.cols()),
+            Move::Down if cell + self.cols() < self.cells() => Some(cell + self.cols()),
+            Move::Left if col() > 0 => Some(cell - 1),
+            Move::Right if col() + 1 < self.cols() => Some(cell + 1),
+            Move::Up if cell >= self.cols() => Some(cell - self.cols()),
+            _ => None,
         }
     }
 }
@@ -116,8 +124,8 @@ impl FromStr for Size {
     type Err = SizeError;
 
     fn from_str(text: &str) -> Result<Size, SizeError> {
-        let (rows, cols) = text.split_once(['x', 'X', '×']).ok_or(SizeError(Flaw::Syntax))?;
-        let side = |text: &str| text.trim().parse().map_err(|_| SizeError(Flaw::Syntax));
+        let (rows, cols) = text.split_once(['x', 'X', '×']).ok_or(SizeError(SizeFlaw::Syntax))?;
+        let side = |text: &str| text.trim().parse().map_err(|_| SizeError(SizeFlaw::Syntax));
         Size::new(side(rows)?, side(cols)?)
     }
 }

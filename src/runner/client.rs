@@ -8,136 +8,125 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use tempfile::SpooledTempFile;
 
 use super::wire::{self, Reply};
-use super::{Limits, Program, Run, RunError, SUPERVISOR_FLAG};
+use super::{FinishedRun, RunError, RunSpec, SUPERVISOR_FLAG, Stdin};
+use crate::support::{Cancel, escape};
 
 /// More output than this waits in a temporary file.
 const OUTPUT_IN_MEMORY: usize = 256 << 10;
-const STOP_CHECK: Duration = Duration::from_millis(25);
+const CHECK_CANCEL_EVERY: Duration = Duration::from_millis(25);
 
 /// Runs one program at a time.
 pub struct Runner {
-    stop: &'static AtomicBool,
-    link: Option<Link>,
+    cancel: Cancel,
+    /// Started for the first run, and again after an error.
+    connection: Option<SupervisorConnection>,
 }
 
 impl Runner {
-    /// Once `stop` is set, the running program is killed and no other is started.
-    pub fn new(stop: &'static AtomicBool) -> Runner {
-        Runner { stop, link: None }
+    /// Once `cancel` is set, the running program is killed and no other is started.
+    pub fn new(cancel: Cancel) -> Runner {
+        Runner { cancel, connection: None }
     }
 
-    /// Runs `program` on what `write_input` writes.
-    pub fn run(
-        &mut self,
-        program: &Program,
-        limits: Limits,
-        write_input: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<Run, RunError> {
-        let stopped = || self.stop.load(Ordering::Relaxed);
-        if stopped() {
-            return Err(RunError::Stopped);
-        }
-        // After an error the link is dropped, which ends the supervisor and all below it.
-        let mut link = self.link.take().map_or_else(|| Link::start(self.stop), Ok)?;
+    pub fn run(&mut self, spec: &RunSpec) -> Result<FinishedRun, RunError> {
+        self.cancel.check()?;
+        // On an early return the connection is dropped, which ends the supervisor and all below it.
+        let mut connection = match self.connection.take() {
+            Some(connection) => connection,
+            None => SupervisorConnection::start(&self.cancel)?,
+        };
         let mut output = SpooledTempFile::new(OUTPUT_IN_MEMORY);
-        let reply =
-            link.set_input(write_input).and_then(|()| link.ask(program, limits, &mut output));
-        let reply =
-            reply.map_err(|error| if stopped() { RunError::Stopped } else { error.into() })?;
-        self.link = Some(link);
+        let reply = connection.ask(spec, &mut output);
+        // The signal that cancelled us may have reached the program too, so its ending means nothing.
+        self.cancel.check()?;
+        let reply = reply?;
+        self.connection = Some(connection);
         output.rewind()?;
         match reply {
             Reply::Ran { ending, usage, stderr_tail } => {
-                Ok(Run { ending, usage, output, stderr_tail })
+                Ok(FinishedRun { ending, usage, output, stderr_tail })
             }
             Reply::CannotStart(mut cause) => {
-                let command = Path::new(&program.words[0]);
+                let command = Path::new(&spec.command[0]);
                 if command.parent() == Some("".as_ref()) && command.is_file() {
                     cause += "; for a file in this folder, use --solution, or put ./ before it";
                 }
-                Err(RunError::Start {
-                    command: command.to_string_lossy().escape_debug().to_string(),
-                    cause,
-                })
+                Err(RunError::Start { command: escape::path(command), cause })
             }
         }
     }
 }
 
-struct Link {
+struct SupervisorConnection {
     supervisor: Child,
-    socket: BufReader<Patient>,
+    socket: BufReader<InterruptibleSocket>,
     /// The supervisor's stdin, which programs inherit. A file never blocks, however little they read.
     input: File,
 }
 
-impl Link {
-    fn start(stop: &'static AtomicBool) -> io::Result<Link> {
-        let ((ours, theirs), input) = (UnixStream::pair()?, anonymous_file()?);
-        ours.set_read_timeout(Some(STOP_CHECK))?;
-        let mut command = Command::new(std::env::current_exe()?);
-        // In a group of its own, Ctrl-C does not reach it before it has cleaned up.
-        command
+impl SupervisorConnection {
+    fn start(cancel: &Cancel) -> io::Result<SupervisorConnection> {
+        let (ours, theirs) = UnixStream::pair()?;
+        ours.set_read_timeout(Some(CHECK_CANCEL_EVERY))?;
+        let input = tempfile::tempfile()?;
+        // In a process group of its own, Ctrl-C does not reach it before it has cleaned up.
+        let supervisor = Command::new(std::env::current_exe()?)
             .arg(SUPERVISOR_FLAG)
             .stdin(input.try_clone()?)
             .stdout(OwnedFd::from(theirs))
-            .process_group(0);
-        Ok(Link {
-            supervisor: command.spawn()?,
-            socket: BufReader::new(Patient { socket: ours, stop }),
-            input,
-        })
+            .process_group(0)
+            .spawn()?;
+        let socket = BufReader::new(InterruptibleSocket { socket: ours, cancel: cancel.clone() });
+        Ok(SupervisorConnection { supervisor, socket, input })
     }
 
-    fn set_input(
-        &mut self,
-        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> io::Result<()> {
-        self.input.rewind()?;
-        let mut buffered = BufWriter::new(&self.input);
-        write(&mut buffered)?;
-        let len = buffered.stream_position()?;
-        self.input.set_len(len)?;
-        buffered.rewind()
-    }
-
-    fn ask(
-        &mut self,
-        program: &Program,
-        limits: Limits,
-        output: &mut impl Write,
-    ) -> io::Result<Reply> {
-        wire::send_message(&mut BufWriter::new(&self.socket.get_ref().socket), &(program, limits))?;
+    /// Has the supervisor make a run, and copies the program's output to `output`.
+    fn ask(&mut self, spec: &RunSpec, output: &mut impl Write) -> io::Result<Reply> {
+        self.set_input(&spec.stdin)?;
+        wire::send_message(&mut BufWriter::new(&self.socket.get_ref().socket), spec)?;
         let mut frame = Vec::new();
         while wire::receive(&mut self.socket, &mut frame)? == wire::OUTPUT {
             output.write_all(&frame)?;
         }
         Ok(serde_json::from_slice(&frame)?)
     }
+
+    fn set_input(&mut self, stdin: &Stdin) -> io::Result<()> {
+        self.input.rewind()?;
+        let mut buffered = BufWriter::new(&self.input);
+        match stdin {
+            Stdin::Empty => {}
+            Stdin::Bytes(bytes) => buffered.write_all(bytes)?,
+            Stdin::File(path, copy) => copy(File::open(path)?, &mut buffered)?,
+        }
+        let len = buffered.stream_position()?;
+        self.input.set_len(len)?;
+        buffered.rewind()
+    }
 }
 
-impl Drop for Link {
+impl Drop for SupervisorConnection {
     fn drop(&mut self) {
         _ = self.socket.get_ref().socket.shutdown(Shutdown::Both);
         _ = self.supervisor.wait();
     }
 }
 
-/// A socket whose reads wait for as long as `stop` is not set.
-struct Patient {
+/// A socket whose reads wait for data for as long as `cancel` is not set.
+struct InterruptibleSocket {
     socket: UnixStream,
-    stop: &'static AtomicBool,
+    cancel: Cancel,
 }
 
-impl Read for Patient {
+impl Read for InterruptibleSocket {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while !self.stop.load(Ordering::Relaxed) {
+        loop {
+            self.cancel.check().map_err(io::Error::other)?;
             match self.socket.read(buffer) {
                 Err(error)
                     if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {}
@@ -145,14 +134,5 @@ impl Read for Patient {
                 other => return other,
             }
         }
-        Err(io::Error::other("stopped"))
     }
-}
-
-fn anonymous_file() -> io::Result<File> {
-    #[cfg(target_os = "linux")]
-    if let Ok(file) = rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC) {
-        return Ok(file.into());
-    }
-    tempfile::tempfile()
 }

@@ -16,11 +16,9 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
-use tempfile::TempDir;
-
-use super::family::Family;
-use super::wire::{self, Reply, Request};
-use super::{Ending, Limits, Program, Usage};
+use super::process_tree::ProcessTree;
+use super::wire::{self, Reply};
+use super::{Ending, Folder, Limits, RunSpec, Stderr, Usage};
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(10);
 const STDERR_TAIL_BYTES: usize = 4096;
@@ -33,14 +31,14 @@ pub fn supervise() -> io::Result<()> {
     for signal in [SIGCHLD, SIGHUP, SIGINT, SIGTERM] {
         signal_hook::low_level::pipe::register(signal, wake.try_clone()?)?;
     }
-    Family::adopt_orphans();
+    ProcessTree::adopt_orphans();
     set_soft_limit(Resource::Core, 0);
     let mut supervisor =
         Supervisor { runner: BufWriter::new(&socket), signals, buffer: vec![0; 64 << 10] };
     let (mut requests, mut frame) = (BufReader::new(&socket), Vec::new());
     while wire::receive(&mut requests, &mut frame).is_ok() {
-        let (program, limits): Request = serde_json::from_slice(&frame)?;
-        let reply = supervisor.run(&program, limits)?;
+        let spec: RunSpec = serde_json::from_slice(&frame)?;
+        let reply = supervisor.run(&spec)?;
         wire::send_message(&mut supervisor.runner, &reply)?;
     }
     Ok(())
@@ -68,16 +66,18 @@ struct Streams {
     stderr_tail: Vec<u8>,
 }
 
-fn start(program: &Program, folder: Option<&Path>) -> io::Result<(Family, Streams)> {
+fn start(spec: &RunSpec, folder: Option<&Path>) -> io::Result<(ProcessTree, Streams)> {
     let ((stdout, to_stdout), (stderr, to_stderr)) = (io::pipe()?, io::pipe()?);
-    let mut command = Command::new(&program.words[0]);
-    command.args(&program.words[1..]).envs(program.scratch.iter().map(|folder| ("TMPDIR", folder)));
+    let mut command = Command::new(&spec.command[0]);
+    command.args(&spec.command[1..]).envs(spec.environment.iter().cloned());
     if let Some(folder) = folder {
         command.current_dir(folder);
     }
-    command
-        .stderr(if program.merged { to_stdout.try_clone()? } else { to_stderr })
-        .stdout(to_stdout);
+    match spec.stderr {
+        Stderr::KeepTail => command.stderr(to_stderr),
+        Stderr::MixWithOutput => command.stderr(to_stdout.try_clone()?),
+    };
+    command.stdout(to_stdout);
     // A hook makes the spawn a real fork, whose resident set starts without the pages of our own
     // code. Otherwise they would be a floor of megabytes under every program's measured peak.
     // SAFETY: the hook does nothing.
@@ -85,48 +85,54 @@ fn start(program: &Program, folder: Option<&Path>) -> io::Result<(Family, Stream
     unsafe {
         command.pre_exec(|| Ok(()))
     };
-    let family = Family::of(command.process_group(0).spawn()?);
+    let processes = ProcessTree::of(command.process_group(0).spawn()?);
     let pipes = [stdout, stderr].map(|pipe| Some(OwnedFd::from(pipe).into()));
-    Ok((family, Streams { pipes, output_bytes: 0, stderr_tail: Vec::new() }))
+    Ok((processes, Streams { pipes, output_bytes: 0, stderr_tail: Vec::new() }))
 }
 
 impl Supervisor<'_> {
-    fn run(&mut self, program: &Program, limits: Limits) -> io::Result<Reply> {
+    fn run(&mut self, spec: &RunSpec) -> io::Result<Reply> {
+        let limits = spec.limits;
         // Judges let the stack take the whole memory limit, so deep recursion passes there.
         set_soft_limit(Resource::Stack, limits.memory_kib.saturating_mul(1024).min(1 << 30));
-        let folder = program.folder.as_deref().map(Path::new);
-        let fresh =
-            folder.filter(|_| program.fresh_folder).map(tempfile::tempdir_in).transpose()?;
+        let new_folder;
+        let folder = match &spec.folder {
+            Folder::Current => None,
+            Folder::Existing(folder) => Some(Path::new(folder)),
+            Folder::NewInside(parent) => {
+                new_folder = tempfile::tempdir_in(parent)?;
+                Some(new_folder.path())
+            }
+        };
         let started = Instant::now();
-        let (mut family, mut streams) =
-            match start(program, fresh.as_ref().map(TempDir::path).or(folder)) {
-                Ok(running) => running,
-                Err(error) => return Ok(Reply::CannotStart(error.to_string())),
-            };
+        let (mut processes, mut streams) = match start(spec, folder) {
+            Ok(running) => running,
+            Err(error) => return Ok(Reply::CannotStart(error.to_string())),
+        };
         let mut sample_at = SAMPLE_EVERY;
         // The case ends with its main process, not with its pipes, which a child may hold open.
         let ending = loop {
-            self.pump(&mut streams, &mut family, sample_at.saturating_sub(started.elapsed()))?;
+            self.pump(&mut streams, &mut processes, sample_at.saturating_sub(started.elapsed()))?;
             let wall = started.elapsed();
             if wall >= sample_at {
-                family.sample();
+                processes.sample();
                 sample_at = wall + SAMPLE_EVERY;
             }
             let overran = (wall > limits.wall()).then_some(Ending::WallLimit);
             if let Some(ending) =
-                family.ending.or(exceeded(limits, family.usage(wall), &streams)).or(overran)
+                processes.ending.or(exceeded(limits, processes.usage(wall), &streams)).or(overran)
             {
                 break ending;
             }
         };
         let wall = started.elapsed();
-        family.kill();
+        processes.kill();
         while streams.pipes.iter().any(Option::is_some)
             && streams.output_bytes <= limits.output_bytes
             && started.elapsed() < wall + Duration::from_secs(1)
-            && self.pump(&mut streams, &mut family, Duration::ZERO)?
+            && self.pump(&mut streams, &mut processes, Duration::ZERO)?
         {}
-        let usage = family.usage(wall);
+        let usage = processes.usage(wall);
         let ending = exceeded(limits, usage, &streams).unwrap_or(ending);
         Ok(Reply::Ran { ending, usage, stderr_tail: streams.stderr_tail })
     }
@@ -135,7 +141,7 @@ impl Supervisor<'_> {
     fn pump(
         &mut self,
         streams: &mut Streams,
-        family: &mut Family,
+        processes: &mut ProcessTree,
         timeout: Duration,
     ) -> io::Result<bool> {
         let runner = self.runner.get_ref().as_fd();
@@ -168,7 +174,7 @@ impl Supervisor<'_> {
         }
         if signalled {
             _ = self.signals.read(&mut self.buffer)?;
-            family.reap();
+            processes.reap();
         }
         Ok(true)
     }

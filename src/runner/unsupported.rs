@@ -1,23 +1,18 @@
 //! What stands in for the runner where there is no Unix.
 
-use std::io::{self, Write};
-use std::sync::atomic::AtomicBool;
+use std::io;
 
-use super::{Limits, Program, Run, RunError};
+use super::{FinishedRun, RunError, RunSpec};
+use crate::support::Cancel;
 
 pub struct Runner;
 
 impl Runner {
-    pub fn new(_: &'static AtomicBool) -> Runner {
+    pub fn new(_: Cancel) -> Runner {
         Runner
     }
 
-    pub fn run(
-        &mut self,
-        _: &Program,
-        _: Limits,
-        _: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<Run, RunError> {
+    pub fn run(&mut self, _: &RunSpec) -> Result<FinishedRun, RunError> {
         Err(io::Error::other("running programs needs Unix").into())
     }
 }

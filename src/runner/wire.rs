@@ -4,14 +4,12 @@ use std::io::{self, Read, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, Limits, Program, Usage};
+use super::{Ending, Usage};
 
-/// A [`Request`] or a [`Reply`], as JSON.
+/// A [`RunSpec`](super::RunSpec) or a [`Reply`], as JSON.
 pub const MESSAGE: u8 = 0;
 /// A piece of the program's output.
 pub const OUTPUT: u8 = 1;
-
-pub type Request = (Program, Limits);
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {

@@ -6,7 +6,7 @@ pub enum Answer {
     /// The fewest moves to the goal.
     Moves(u8),
     Unsolvable,
-    /// The search was stopped before it found the goal.
+    /// The search outlasted the time that the user allowed it.
     Timeout,
     /// The text was not a board.
     Invalid,

@@ -11,14 +11,16 @@ use crate::puzzle::{Move, Puzzle, Rank, Size};
 
 /// A mark is `generation << 7 | side << 6 | depth`.
 const GENERATION: u16 = 1 << 7;
+const FROM_BOARD: u16 = 0;
 const FROM_GOAL: u16 = 1 << 6;
 
 pub struct Bfs {
     pub size: Size,
     /// Boards expanded over all searches so far.
-    pub work: usize,
+    pub expanded: usize,
     steps: Steps,
     visited: Vec<u16>,
+    /// The current search's generation, shifted into its place in a mark.
     stamp: u16,
     from_board: Frontier,
     from_goal: Frontier,
@@ -29,7 +31,7 @@ impl Bfs {
         let steps = Steps::new(size);
         let visited = vec![0; steps.slots()];
         let (from_board, from_goal) = Default::default();
-        Bfs { size, work: 0, steps, visited, stamp: 0, from_board, from_goal }
+        Bfs { size, expanded: 0, steps, visited, stamp: 0, from_board, from_goal }
     }
 
     /// The distance of a solvable puzzle; also appends its path if asked.
@@ -39,7 +41,7 @@ impl Bfs {
         }
         let (board, goal) = (Rank::of(puzzle.board).index(), Rank::of(puzzle.goal).index());
         self.restart(board, goal);
-        while !self.expand(0) && !self.expand(FROM_GOAL) {}
+        while !self.expand(FROM_BOARD) && !self.expand(FROM_GOAL) {}
         let distance = self.from_board.depth + self.from_goal.depth;
         if let Some(path) = path {
             self.mark_shortest_paths(distance);
@@ -49,10 +51,11 @@ impl Bfs {
     }
 
     fn restart(&mut self, board: u32, goal: u32) {
-        self.stamp = self.stamp.checked_add(GENERATION).unwrap_or_else(|| {
+        if self.stamp > u16::MAX - GENERATION {
             self.visited.fill(0);
-            GENERATION
-        });
+            self.stamp = 0;
+        }
+        self.stamp += GENERATION;
         self.visited[slot(board)] = self.stamp;
         self.visited[slot(goal)] = self.stamp | FROM_GOAL;
         self.from_board.restart(&self.steps, board);
@@ -65,10 +68,11 @@ impl Bfs {
         let (visited, stamp) = (self.visited.as_mut_slice(), self.stamp);
         let mark = stamp | side | u16::from(frontier.depth + 1);
         let mut met = false;
-        self.work += frontier.len();
+        self.expanded += frontier.len();
         frontier.expand(&self.steps, |index, _| {
             let entry = &mut visited[slot(index)];
             let new = *entry < stamp;
+            // True for a mark of this generation from the other side, without a branch.
             met |= (*entry ^ mark) / FROM_GOAL == 1;
             *entry = select_unpredictable(new, mark, *entry);
             new
@@ -95,6 +99,7 @@ impl Bfs {
         }
     }
 
+    /// Appends the first path from `index` that follows the goal side's marks.
     fn descend(&self, mut index: u32, distance: u8, path: &mut Vec<Move>) {
         for left in (0..distance).rev() {
             let closer = self.stamp | FROM_GOAL | u16::from(left);

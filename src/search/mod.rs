@@ -2,6 +2,7 @@
 
 mod answer;
 mod bfs;
+mod engine;
 mod frontier;
 mod ida;
 mod solver;
@@ -9,5 +10,6 @@ mod steps;
 mod table;
 
 pub use answer::{Answer, PackedAnswer};
-pub use ida::{Effort, Patience};
-pub use solver::{Engine, SolveError, Solver};
+pub use engine::{Engine, SolveError};
+pub use ida::{SearchLimits, SearchStats};
+pub use solver::Solver;

@@ -5,58 +5,14 @@ use std::num::NonZero;
 use std::sync::Arc;
 
 use super::bfs::Bfs;
-use super::ida::{self, Effort, Library, Patience};
-use super::table::Table;
-use super::{Answer, PackedAnswer};
+use super::ida::{self, PatternCache, SearchLimits, SearchStats};
+use super::table::DistanceTable;
+use super::{Answer, Engine, PackedAnswer, SolveError};
 use crate::puzzle::{Board, MAX_RANKED_CELLS, Move, Puzzle, Rank, Size, factorial};
+use crate::support::Cancelled;
 
-/// How to search. Every engine gives the same answers and the same paths.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Engine {
-    /// Whichever is fastest for the size and the work so far.
-    #[default]
-    Auto,
-    /// One BFS outward from the goal, kept and resumed from board to board. Up to 10 cells.
-    Table,
-    /// A fresh BFS for every board, from both ends. Up to 10 cells.
-    Bfs,
-    /// IDA* with additive pattern databases, built in memory as the work calls for them. Any size.
-    Ida,
-}
-
-impl fmt::Display for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Engine::Auto => "auto",
-            Engine::Table => "table",
-            Engine::Bfs => "bfs",
-            Engine::Ida => "ida",
-        })
-    }
-}
-
-impl Engine {
-    /// How many boards of `size` are worth handing to a worker at once.
-    pub(crate) fn grain(self, size: Size) -> usize {
-        match self {
-            _ if size.cells() > MAX_RANKED_CELLS => 1,
-            Engine::Auto | Engine::Table => usize::MAX,
-            Engine::Bfs => 128,
-            Engine::Ida => 8,
-        }
-    }
-}
-
-/// The chosen [`Engine`] cannot hold boards of this size.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "the {engine} engine takes boards of up to {MAX_RANKED_CELLS} cells, not {size}; ida takes any"
-)]
-pub struct SolveError {
-    engine: Engine,
-    size: Size,
-}
+/// Fewer boards than this are searched one by one sooner than a table is built.
+const BOARDS_WORTH_A_TABLE: usize = 32;
 
 /// Finds shortest solutions. It keeps its buffers between boards, so make one per thread and reuse it.
 ///
@@ -70,11 +26,13 @@ pub struct SolveError {
 /// ```
 pub struct Solver {
     engine: Engine,
-    tables: Vec<Table>,
+    /// One for each goal so far.
+    tables: Vec<DistanceTable>,
+    /// One for each size so far.
     searches: Vec<Bfs>,
-    /// Shared with its siblings.
-    library: Arc<Library>,
-    patience: Patience,
+    /// Shared by all the solvers of a pool.
+    patterns: Arc<PatternCache>,
+    limits: SearchLimits,
 }
 
 impl fmt::Debug for Solver {
@@ -83,47 +41,66 @@ impl fmt::Debug for Solver {
     }
 }
 
-/// Fewer boards than this are searched one by one sooner than a table is built.
-const BOARDS_WORTH_A_TABLE: usize = 32;
-
 impl Solver {
     /// A solver that has allocated nothing yet.
     pub fn new(engine: Engine) -> Solver {
-        Solver::for_pool(engine, NonZero::<usize>::MIN, Patience::default())
+        Solver::for_pool(engine, NonZero::<usize>::MIN, SearchLimits::default())
     }
 
-    /// The first solver of a pool of `jobs` workers; the others are its siblings.
-    pub(crate) fn for_pool(engine: Engine, jobs: NonZero<usize>, patience: Patience) -> Solver {
-        let library = Arc::new(Library::new(jobs.get()));
-        Solver { engine, tables: Vec::new(), searches: Vec::new(), library, patience }
+    /// The first solver of a pool of `jobs` workers. [`Solver::for_another_thread`] makes the others.
+    pub(crate) fn for_pool(engine: Engine, jobs: NonZero<usize>, limits: SearchLimits) -> Solver {
+        let patterns = Arc::new(PatternCache::new(jobs.get()));
+        Solver { engine, tables: Vec::new(), searches: Vec::new(), patterns, limits }
     }
 
-    /// A solver for another thread, with buffers of its own and the same pattern databases.
-    pub(crate) fn sibling(&self) -> Solver {
-        Solver { tables: Vec::new(), searches: Vec::new(), library: self.library.clone(), ..*self }
+    /// A solver with buffers of its own, and the same limits and pattern databases.
+    pub(crate) fn for_another_thread(&self) -> Solver {
+        Solver {
+            engine: self.engine,
+            tables: Vec::new(),
+            searches: Vec::new(),
+            patterns: self.patterns.clone(),
+            limits: self.limits.clone(),
+        }
     }
 
     /// Solvers that reach the answers for `size` in different ways, each with its name.
-    pub(crate) fn rivals(&self, size: Size) -> Vec<(String, Solver)> {
-        let rival = |engine: Engine| (engine.to_string(), Solver { engine, ..self.sibling() });
+    pub(crate) fn other_engines(&self, size: Size) -> Vec<(String, Solver)> {
+        let with_engine = |engine: Engine| Solver { engine, ..self.for_another_thread() };
+        let named = |engine: Engine| (engine.to_string(), with_engine(engine));
         if size.cells() <= MAX_RANKED_CELLS {
-            return [Engine::Table, Engine::Bfs, Engine::Ida].map(rival).into();
+            return vec![named(Engine::Table), named(Engine::Bfs), named(Engine::Ida)];
         }
-        let plain = Solver { library: Arc::new(Library::manhattan_only()), ..rival(Engine::Ida).1 };
-        vec![rival(Engine::Ida), ("ida without tables".into(), plain)]
+        let patterns = Arc::new(PatternCache::manhattan_only());
+        let without_tables = Solver { patterns, ..with_engine(Engine::Ida) };
+        vec![named(Engine::Ida), ("ida without tables".into(), without_tables)]
     }
 
-    /// What the `ida` engine has done, for this solver and its siblings together.
-    pub(crate) fn effort(&self) -> Effort {
-        self.library.effort()
+    /// What the `ida` engine has done, for all the solvers of this one's pool together.
+    pub(crate) fn stats(&self) -> SearchStats {
+        self.patterns.stats()
     }
 
     /// The alphabetically first of the shortest paths from `board` to `goal`, or `None` if there is
     /// no path.
     pub fn solve(&mut self, board: Board, goal: Board) -> Result<Option<Vec<Move>>, SolveError> {
+        self.engine.check_size(board.size())?;
+        let path = self.shortest_path(Puzzle { board, goal });
+        Ok(path.expect("nothing can cancel a solver that `new` made"))
+    }
+
+    /// The path that [`Solver::solve`] gives, for a solver with no timeout.
+    pub(crate) fn shortest_path(&mut self, puzzle: Puzzle) -> Result<Option<Vec<Move>>, Cancelled> {
         let mut path = Vec::new();
-        let answer = self.answer(Puzzle { board, goal }, Some(&mut path))?;
-        Ok(answer.moves().map(|_| path))
+        match self.answer(puzzle, Some(&mut path))? {
+            Answer::Moves(_) => Ok(Some(path)),
+            _ => Ok(None),
+        }
+    }
+
+    /// The length of [`Solver::shortest_path`].
+    pub(crate) fn distance(&mut self, puzzle: Puzzle) -> Result<Option<u8>, Cancelled> {
+        Ok(self.answer(puzzle, None)?.moves())
     }
 
     /// The answer to one puzzle; also appends its path if asked.
@@ -131,24 +108,28 @@ impl Solver {
         &mut self,
         puzzle: Puzzle,
         path: Option<&mut Vec<Move>>,
-    ) -> Result<Answer, SolveError> {
-        let size = puzzle.board.size();
-        let engine = self.engine_for(size)?;
+    ) -> Result<Answer, Cancelled> {
+        self.limits.cancel.check()?;
         if !puzzle.is_solvable() {
             return Ok(Answer::Unsolvable);
         }
+        let size = puzzle.board.size();
+        let engine = self.engine_for(size);
         if engine == Engine::Ida {
-            let Some(found) = ida::search(&self.library, puzzle, self.patience) else {
+            let Some(found) = ida::search(&self.patterns, puzzle, &self.limits)? else {
                 return Ok(Answer::Timeout);
             };
-            path.into_iter().for_each(|path| path.extend(&found));
+            if let Some(path) = path {
+                path.extend(&found);
+            }
             return Ok(Answer::Moves(found.len() as u8));
         }
         let puzzle = puzzle.canonical();
         if engine == Engine::Bfs {
             return Ok(Answer::Moves(self.bfs(size).search(puzzle, path)));
         }
-        let (table, index) = (self.table(puzzle.goal), Rank::of(puzzle.board).index());
+        let table = self.table(puzzle.goal);
+        let index = Rank::of(puzzle.board).index();
         let moves = table.distance(index);
         if let Some(path) = path {
             table.paths([index].into_iter(), path);
@@ -163,67 +144,91 @@ impl Solver {
         goal: Board,
         answers: &mut Vec<PackedAnswer>,
         mut paths: Option<&mut Vec<Move>>,
-    ) -> Result<(), SolveError> {
-        let worth_it = self.engine == Engine::Auto && ranks.len() >= BOARDS_WORTH_A_TABLE;
-        if !worth_it && self.engine != Engine::Table {
+    ) -> Result<(), Cancelled> {
+        self.limits.cancel.check()?;
+        let uses_table = match self.engine {
+            Engine::Table => true,
+            Engine::Auto => ranks.len() >= BOARDS_WORTH_A_TABLE,
+            Engine::Bfs | Engine::Ida => false,
+        };
+        if !uses_table {
             for rank in ranks {
                 let puzzle = Puzzle { board: rank.board(goal.size()), goal };
                 answers.push(self.answer(puzzle, paths.as_deref_mut())?.pack());
             }
             return Ok(());
         }
-        let (table, start) = (self.table(goal), answers.len());
+        let table = self.table(goal);
+        let start = answers.len();
         table.answer_all(ranks, answers);
         if let Some(paths) = paths {
-            let solvable =
-                ranks.iter().zip(&answers[start..]).filter(|(_, a)| a.get().moves().is_some());
+            let answered = ranks.iter().zip(&answers[start..]);
+            let solvable = answered.filter(|(_, answer)| answer.get().moves().is_some());
             table.paths(solvable.map(|(rank, _)| rank.index()), paths);
         }
         Ok(())
     }
 
-    fn engine_for(&self, size: Size) -> Result<Engine, SolveError> {
-        let large = size.cells() > MAX_RANKED_CELLS;
+    /// The engine that searches the next board of `size`. It is never `Auto`.
+    fn engine_for(&self, size: Size) -> Engine {
+        // Only `ida` can hold such a board. Where a user chose another engine, the caller has
+        // refused the board with `Engine::check_size`.
+        if size.cells() > MAX_RANKED_CELLS {
+            return Engine::Ida;
+        }
+        if self.engine != Engine::Auto {
+            return self.engine;
+        }
         // Once single searches have cost a fair part of a table, the table is the better bet.
-        let tired = |bfs: &Bfs| bfs.size == size && bfs.work as u64 > factorial(size.cells()) / 8;
-        Ok(match self.engine {
-            Engine::Table | Engine::Bfs if large => {
-                return Err(SolveError { engine: self.engine, size });
-            }
-            Engine::Auto if large => Engine::Ida,
-            Engine::Auto if self.tables.iter().any(|table| table.goal.size() == size) => {
-                Engine::Table
-            }
-            Engine::Auto if self.searches.iter().any(tired) => Engine::Table,
-            Engine::Auto => Engine::Bfs,
-            chosen => chosen,
-        })
+        let table_pays =
+            |bfs: &Bfs| bfs.size == size && bfs.expanded as u64 > factorial(size.cells()) / 8;
+        let has_table = self.tables.iter().any(|table| table.goal.size() == size);
+        if has_table || self.searches.iter().any(table_pays) { Engine::Table } else { Engine::Bfs }
     }
 
-    fn table(&mut self, goal: Board) -> &mut Table {
-        find_or_add(&mut self.tables, |table| table.goal == goal, || Table::new(goal))
+    fn table(&mut self, goal: Board) -> &mut DistanceTable {
+        match self.tables.iter().position(|table| table.goal == goal) {
+            Some(position) => &mut self.tables[position],
+            None => self.tables.push_mut(DistanceTable::new(goal)),
+        }
     }
 
     fn bfs(&mut self, size: Size) -> &mut Bfs {
-        find_or_add(&mut self.searches, |bfs| bfs.size == size, || Bfs::new(size))
+        match self.searches.iter().position(|bfs| bfs.size == size) {
+            Some(position) => &mut self.searches[position],
+            None => self.searches.push_mut(Bfs::new(size)),
+        }
     }
 
     /// Where the visited buffers are, for tests of their reuse.
     #[cfg(test)]
     pub(crate) fn buffer_addresses(&self) -> Vec<usize> {
-        let tables = self.tables.iter().map(Table::buffer_address);
+        let tables = self.tables.iter().map(DistanceTable::buffer_address);
         tables.chain(self.searches.iter().map(Bfs::buffer_address)).collect()
     }
 }
 
-fn find_or_add<T>(
-    list: &mut Vec<T>,
-    wanted: impl Fn(&T) -> bool,
-    make: impl FnOnce() -> T,
-) -> &mut T {
-    let position = list.iter().position(wanted).unwrap_or_else(|| {
-        list.push(make());
-        list.len() - 1
-    });
-    &mut list[position]
+#[cfg(test)]
+mod tests {
+    use std::panic::{RefUnwindSafe, UnwindSafe};
+    use std::time::Duration;
+
+    use super::*;
+
+    /// Programs that use the library may rely on these traits, which a new field could take away.
+    const _: fn() = || {
+        fn has_the_usual_traits<T: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe>() {}
+        has_the_usual_traits::<Solver>();
+    };
+
+    #[test]
+    fn a_cancelled_search_is_an_error_and_not_a_timeout() {
+        let board: Board = "0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1".parse().unwrap();
+        let puzzle = Puzzle { board, goal: Board::standard(board.size()) };
+        let limits = SearchLimits { timeout: Some(Duration::ZERO), ..SearchLimits::default() };
+        let cache = PatternCache::manhattan_only();
+        assert_eq!(ida::search(&cache, puzzle, &limits), Ok(None));
+        limits.cancel.request();
+        assert_eq!(ida::search(&cache, puzzle, &limits), Err(Cancelled));
+    }
 }

@@ -51,7 +51,11 @@ fn rotate(mut digits: u32, remaining: u32, width: usize, direction: Move) -> u32
         let base = remaining - nth as u32;
         (picks[nth], digits) = (digits % base, digits / base);
         let pick = picks[nth];
-        picks[nth + 1..].iter_mut().for_each(|later| *later += u32::from(*later >= pick));
+        for later in &mut picks[nth + 1..] {
+            if *later >= pick {
+                *later += 1;
+            }
+        }
     }
     if direction == Move::Down {
         picks.rotate_right(1)
@@ -97,6 +101,7 @@ impl Steps {
     }
 }
 
+/// A board's place in a visited buffer.
 #[inline]
 pub fn slot(index: u32) -> usize {
     (index >> 1) as usize

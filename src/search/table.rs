@@ -23,7 +23,7 @@ struct Walker {
     place: usize,
 }
 
-pub struct Table {
+pub struct DistanceTable {
     pub goal: Board,
     parity: u32,
     steps: Steps,
@@ -31,14 +31,14 @@ pub struct Table {
     frontier: Frontier,
 }
 
-impl Table {
-    pub fn new(goal: Board) -> Table {
+impl DistanceTable {
+    pub fn new(goal: Board) -> DistanceTable {
         let (steps, rank) = (Steps::new(goal.size()), Rank::of(goal));
         let mut visited = vec![UNSEEN; steps.slots()];
         visited[slot(rank.index())] = 0;
         let mut frontier = Frontier::default();
         frontier.restart(&steps, rank.index());
-        Table { goal, parity: rank.parity(), steps, visited, frontier }
+        DistanceTable { goal, parity: rank.parity(), steps, visited, frontier }
     }
 
     /// The distance of a board that can reach the goal.
@@ -75,6 +75,7 @@ impl Table {
                 Answer::Unsolvable.pack(),
             )
         }));
+        // Boards that the search has not reached yet are rare. `fold` is vectorised; `any` is not.
         if answers[start..].iter().fold(false, |any, &answer| any | (answer == unseen)) {
             for (answer, rank) in answers[start..].iter_mut().zip(ranks) {
                 if *answer == unseen {
@@ -89,16 +90,14 @@ impl Table {
     /// Each move's look-up waits for the one before it, so many paths are followed side by side.
     pub fn paths(&self, indices: impl Iterator<Item = u32>, paths: &mut Vec<Move>) {
         let mut end = paths.len();
-        let mut start = |index| {
+        let mut walkers = Vec::new();
+        for index in indices {
             let moves = usize::from(self.visited[slot(index)] >> 2);
-            end += moves;
-            (moves > 0).then(|| Walker {
-                index,
-                blank: self.steps.blank(index) as u32,
-                place: end - moves,
-            })
-        };
-        let mut walkers: Vec<Walker> = indices.filter_map(&mut start).collect();
+            if moves > 0 {
+                walkers.push(Walker { index, blank: self.steps.blank(index) as u32, place: end });
+                end += moves;
+            }
+        }
         paths.resize(end, Move::Down);
         for group in walkers.chunks_mut(WALKERS_AT_ONCE) {
             let mut walking = group.len();
@@ -117,6 +116,7 @@ impl Table {
                         blank: step.to as u32,
                         place: place + 1,
                     };
+                    // A walker that has arrived is overwritten by the next, without a branch.
                     kept += usize::from(entry >> 2 > 1);
                 }
                 walking = kept;

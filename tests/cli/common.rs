@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-pub struct Sandbox(TempDir);
+pub struct TestFolder(TempDir);
 
 #[derive(Debug)]
 pub struct Ran {
@@ -17,16 +17,16 @@ pub struct Ran {
     pub err: String,
 }
 
-impl Sandbox {
-    pub fn new() -> Sandbox {
-        Sandbox(TempDir::new().unwrap())
+impl TestFolder {
+    pub fn new() -> TestFolder {
+        TestFolder(TempDir::new().unwrap())
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Sandbox {
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &TestFolder {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
         self
@@ -82,7 +82,7 @@ pub fn project(path: &str) -> PathBuf {
 }
 
 pub fn pipe(args: &str, input: impl AsRef<[u8]>) -> Ran {
-    Sandbox::new().pipe(args, input)
+    TestFolder::new().pipe(args, input)
 }
 
 pub fn run(args: &str) -> Ran {
@@ -162,7 +162,7 @@ pub fn can_run(file: &str) -> bool {
 
 /// The files in one of `testdata/programs`' folders that can be run here.
 pub fn programs(folder: &str) -> Vec<String> {
-    let names = Sandbox::new().list(project("testdata/programs").join(folder).to_str().unwrap());
+    let names = TestFolder::new().list(project("testdata/programs").join(folder).to_str().unwrap());
     names
         .into_iter()
         .filter(|name| can_run(name))

@@ -5,7 +5,10 @@ const SOLVED: &str = "12345678x\n";
 const BOARDS: &str = "123x46758\n23415x768\n12345687x\n";
 
 fn compare(flags: &str, input: &str, output: impl AsRef<[u8]>) -> Ran {
-    Sandbox::new().write("in", input).write("out", output).run(&format!("compare in out {flags}"))
+    TestFolder::new()
+        .write("in", input)
+        .write("out", output)
+        .run(&format!("compare in out {flags}"))
 }
 
 #[test]
@@ -75,7 +78,7 @@ fn the_way_an_output_was_saved_does_not_matter() {
     let forms =
         ["\u{feff}3\n19\n-1\n", "3\r\n19\r\n-1\r\n\r\n\r\n", "3\n19\n-1", " 3 19\u{a0}\t-1 "];
     for bytes in forms.map(Vec::from).into_iter().chain([utf16("3\r\n19\r\n-1\r\n")]) {
-        Sandbox::new()
+        TestFolder::new()
             .write("in", BOARDS)
             .write("out", bytes)
             .run("compare in out out")
@@ -130,36 +133,36 @@ fn one_wrong_answer_in_a_long_file_is_found_on_any_thread_count() {
 
 #[test]
 fn faulty_test_data_is_the_judges_error() {
-    let sandbox = Sandbox::new();
-    sandbox
+    let folder = TestFolder::new();
+    folder
         .write("in", ONE_MOVE)
         .write("one", "1")
         .write("two", "2")
         .write("bad", "1 1 3 4 5 6 7 8 x")
         .write("none", "");
-    sandbox.run("compare in two two").says(2, "JE   two is wrong");
-    sandbox.run("compare in one two").says(2, "JE");
-    sandbox.run("compare in two one").says(1, "WA");
-    sandbox.run("compare bad one").says(2, "JE   bad:1: tile 1 appears twice");
-    sandbox.run("compare none none").says(2, "the input has no board");
-    sandbox.run("compare in missing").says(2, "cannot read missing");
-    sandbox.run("compare in .").says(2, "cannot read .");
-    sandbox.run("compare - -").says(2, "only one");
-    sandbox.pipe("compare in -", "1").says(0, "AC");
+    folder.run("compare in two two").says(2, "JE   two is wrong");
+    folder.run("compare in one two").says(2, "JE");
+    folder.run("compare in two one").says(1, "WA");
+    folder.run("compare bad one").says(2, "JE   bad:1: tile 1 appears twice");
+    folder.run("compare none none").says(2, "the input has no board");
+    folder.run("compare in missing").says(2, "cannot read missing");
+    folder.run("compare in .").says(2, "cannot read .");
+    folder.run("compare - -").says(2, "only one");
+    folder.pipe("compare in -", "1").says(0, "AC");
 }
 
 #[test]
 fn as_a_testlib_checker() {
-    let sandbox = Sandbox::new();
-    sandbox
+    let folder = TestFolder::new();
+    folder
         .write("in", ONE_MOVE)
         .write("one", "1")
         .write("two", "2")
         .write("junk", b"\xff\xfe\0\xd8\x1b");
-    let check = |files: &str| sandbox.run(&format!("compare --protocol testlib {files}"));
+    let check = |files: &str| folder.run(&format!("compare --protocol testlib {files}"));
     assert_eq!(check("in one one").says(0, "AC").out, "");
     check("in two one report").says(1, "expected `1`, got `2`");
-    assert!(sandbox.read("report").starts_with("WA board 1"));
+    assert!(folder.read("report").starts_with("WA board 1"));
     check("in junk one").says(1, "WA");
     for (files, cause) in [
         ("in one two", "two is wrong"),
@@ -174,8 +177,8 @@ fn as_a_testlib_checker() {
 
 #[test]
 fn as_a_kattis_validator() {
-    let sandbox = Sandbox::new();
-    sandbox.write("in", ONE_MOVE).write("ans", "r").write("wrong", "l").write("feedback/.keep", "");
+    let folder = TestFolder::new();
+    folder.write("in", ONE_MOVE).write("ans", "r").write("wrong", "l").write("feedback/.keep", "");
     for (answer, output, code, message) in [
         ("ans", &b"rlr"[..], 42, "AC"),
         ("ans", b"", 43, "WA"),
@@ -183,7 +186,7 @@ fn as_a_kattis_validator() {
         ("wrong", b"r", 2, "JE"),
     ] {
         assert_eq!(
-            sandbox
+            folder
                 .pipe(
                     &format!("compare --protocol kattis in {answer} feedback/ --problem poj1077"),
                     output
@@ -191,15 +194,15 @@ fn as_a_kattis_validator() {
                 .code,
             code
         );
-        assert!(sandbox.read("feedback/judgemessage.txt").starts_with(message));
+        assert!(folder.read("feedback/judgemessage.txt").starts_with(message));
     }
 }
 
 #[test]
 fn an_endless_output_is_judged() {
     for line in ["y\n", "y", "u"] {
-        let sandbox = Sandbox::new();
-        let mut child = sandbox
+        let folder = TestFolder::new();
+        let mut child = folder
             .write("in", ONE_MOVE)
             .command("compare in - --problem lightoj1139")
             .spawn()

@@ -114,12 +114,12 @@ fn what_a_seed_gives_is_pinned_at_any_thread_count() {
             );
         }
     }
-    let sandbox = Sandbox::new();
-    sandbox.run("gen --suite s --seed 42").ok();
-    let files: String = sandbox
+    let folder = TestFolder::new();
+    folder.run("gen --suite s --seed 42").ok();
+    let files: String = folder
         .list("s")
         .iter()
-        .map(|name| name.clone() + &sandbox.read(&format!("s/{name}")))
+        .map(|name| name.clone() + &folder.read(&format!("s/{name}")))
         .collect();
     assert_eq!(hash(&files), 0x8357_f8c7_ac97_3345);
 }
@@ -127,12 +127,12 @@ fn what_a_seed_gives_is_pinned_at_any_thread_count() {
 #[test]
 fn a_suite_passes_its_own_audit_and_replaces_nothing() {
     for name in run("problems").ok().lines().map(|line| line.split(' ').next().unwrap()) {
-        let sandbox = Sandbox::new();
-        sandbox.run(&format!("gen --suite s --seed 1 --problem {name}")).ok();
-        let audit = sandbox.run(&format!("grade s --problem {name}")).ok();
+        let folder = TestFolder::new();
+        folder.run(&format!("gen --suite s --seed 1 --problem {name}")).ok();
+        let audit = folder.run(&format!("grade s --problem {name}")).ok();
         let misses = audit.lines().find(|line| line.starts_with("  miss")).unwrap();
         assert!(
-            sandbox.list("s").len() <= 80
+            folder.list("s").len() <= 80
                 && !misses.contains("the ")
                 && !misses.contains("unsolvable"),
             "{name}: {misses}"
@@ -141,7 +141,7 @@ fn a_suite_passes_its_own_audit_and_replaces_nothing() {
             run(&format!("problems {name}")).ok().contains("unsolvable = false");
         assert_eq!(audit.contains("unsolvable"), !rules_out_unsolvable, "{name}");
     }
-    let sandbox = Sandbox::new();
-    sandbox.write("s/02-one-move.ans", "mine").run("gen --suite s").says(2, "exists and differs");
-    assert_eq!(sandbox.list("s").len(), 1);
+    let folder = TestFolder::new();
+    folder.write("s/02-one-move.ans", "mine").run("gen --suite s").says(2, "exists and differs");
+    assert_eq!(folder.list("s").len(), 1);
 }

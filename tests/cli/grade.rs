@@ -13,7 +13,7 @@ fn verdicts(ran: &Ran) -> Vec<String> {
 
 #[test]
 fn every_way_to_pair_files_in_natural_order() {
-    let sandbox = Sandbox::new();
+    let folder = TestFolder::new();
     for (input, expected) in [
         ("c/10.in", "c/10.out"),
         ("c/2.in", "c/2.ans"),
@@ -23,11 +23,11 @@ fn every_way_to_pair_files_in_natural_order() {
         ("c/b/input/2.in", "c/b/output/2.out"),
         ("c/b/input/input03.txt", "c/b/output/output03.txt"),
     ] {
-        sandbox.write(input, BOARD).write(expected, "3\n");
+        folder.write(input, BOARD).write(expected, "3\n");
     }
     #[cfg(unix)]
-    std::os::unix::fs::symlink("nowhere", sandbox.path("c/.#2.in")).unwrap();
-    sandbox.write("c/README.md", "").write("c/._2.in", "\0").write("c/b/input/README.txt", "hello");
+    std::os::unix::fs::symlink("nowhere", folder.path("c/.#2.in")).unwrap();
+    folder.write("c/README.md", "").write("c/._2.in", "\0").write("c/b/input/README.txt", "hello");
     let names = [
         "2.in",
         "3.IN",
@@ -38,15 +38,15 @@ fn every_way_to_pair_files_in_natural_order() {
         "b/input/input03.txt",
     ];
     assert_eq!(
-        verdicts(&sandbox.run("grade c").says(0, "7 of 7 cases passed")),
+        verdicts(&folder.run("grade c").says(0, "7 of 7 cases passed")),
         names.map(|name| format!("AC c/{name}"))
     );
-    sandbox
+    folder
         .write("c/input_format.txt", "A board.")
         .write("c/2.out", "4")
         .run("grade c")
         .says(0, "ignored 2 files that no case uses, such as c/2.out");
-    sandbox.run("grade c/b/input c/2.in").says(0, "4 of 4 cases passed");
+    folder.run("grade c/b/input c/2.in").says(0, "4 of 4 cases passed");
 }
 
 #[test]
@@ -61,17 +61,17 @@ fn a_wrong_expected_file_is_shown_with_its_board_and_the_coverage() {
 
 #[test]
 fn nothing_passes_for_want_of_data() {
-    let sandbox = Sandbox::new();
-    sandbox.write("none/notes.txt", "").run("grade none").says(2, "no case in none");
-    sandbox.run("grade missing").says(2, "cannot read missing");
-    sandbox.write("t.csv", "board,expected\n").run("grade t.csv").says(2, "no case in t.csv");
-    sandbox
+    let folder = TestFolder::new();
+    folder.write("none/notes.txt", "").run("grade none").says(2, "no case in none");
+    folder.run("grade missing").says(2, "cannot read missing");
+    folder.write("t.csv", "board,expected\n").run("grade t.csv").says(2, "no case in t.csv");
+    folder
         .write("c/1.in", BOARD)
         .write("c/2.in", "")
         .write("c/2.out", "")
         .write("c/3.in", BOARD)
         .write("c/3.out", "");
-    let ran = sandbox
+    let ran = folder
         .run("grade c")
         .says(2, "no expected file, such as c/1.ans")
         .says(2, "the input has no board");
@@ -80,28 +80,28 @@ fn nothing_passes_for_want_of_data() {
 
 #[test]
 fn write_expected_creates_the_missing_and_overwrites_none() {
-    let sandbox = Sandbox::new();
-    sandbox
+    let folder = TestFolder::new();
+    folder
         .write("c/1.in", BOARD)
         .write("c/2.in", BOARD)
         .write("c/2.out", "4")
         .write("c/3.in", "1 1 3 4 5 6 7 8 x");
-    sandbox
+    folder
         .write("c/input/input4.txt", BOARD)
         .run("grade c --write-expected")
         .says(2, "wrote c/1.ans");
     assert_eq!(
-        ["c/1.ans", "c/2.out", "c/output/output4.txt"].map(|name| sandbox.read(name)),
+        ["c/1.ans", "c/2.out", "c/output/output4.txt"].map(|name| folder.read(name)),
         ["3\n", "4", "3\n"]
     );
-    assert_eq!(sandbox.list("c"), ["1.ans", "1.in", "2.in", "2.out", "3.in", "input", "output"]);
+    assert_eq!(folder.list("c"), ["1.ans", "1.in", "2.in", "2.out", "3.in", "input", "output"]);
 }
 
 #[test]
 fn a_table_has_a_case_per_row() {
-    let sandbox = Sandbox::new();
-    sandbox.write("t.csv", "Week 3\nboard;Optimal\n123x46758;3,0\n\n23415x768;21\n113x46758;3\n12345687x;−１.0\n12345678x;\n");
-    let ran = sandbox
+    let folder = TestFolder::new();
+    folder.write("t.csv", "Week 3\nboard;Optimal\n123x46758;3,0\n\n23415x768;21\n113x46758;3\n12345687x;−１.0\n12345678x;\n");
+    let ran = folder
         .run("grade t.csv --problem lightoj1139 --unsolvable-text -1")
         .says(2, "t.csv:6: tile 1 appears twice");
     assert_eq!(
@@ -110,51 +110,51 @@ fn a_table_has_a_case_per_row() {
     );
 
     let boards = run("gen --count 100 --depth 0..3 --goal paired --unsolvable-share 0.2").ok();
-    sandbox.pipe("solve --goal paired --answer moves --format csv -o back.csv", boards).ok();
-    sandbox.run("grade back.csv --goal paired --answer moves").says(0, "100 of 100");
+    folder.pipe("solve --goal paired --answer moves --format csv -o back.csv", boards).ok();
+    folder.run("grade back.csv --goal paired --answer moves").says(0, "100 of 100");
 }
 
 #[test]
 fn reports_keep_text_as_text() {
-    let sandbox = Sandbox::new();
-    sandbox
+    let folder = TestFolder::new();
+    folder
         .write("=1+1.in", BOARD)
         .write("=1+1.out", "3")
         .write("b.in", BOARD)
         .write("b.out", "\x1b[31m");
-    sandbox.run("grade . --report r.csv --report r.json --scores s.csv").says(1, "1 WA");
+    folder.run("grade . --report r.csv --report r.json --scores s.csv").says(1, "1 WA");
     let header = "submission,case,verdict,cpu_ms,wall_ms,memory_kib,message\n";
     assert!(
-        sandbox
+        folder
             .read("r.csv")
             .starts_with(&format!("{header}expected,'=1+1.in,AC,,,,\nexpected,b.in,WA,"))
     );
-    assert_eq!(sandbox.read("s.csv"), "submission,passed,total,score\nexpected,1,2,50.00\n");
-    let rows: serde_json::Value = serde_json::from_str(&sandbox.read("r.json")).unwrap();
+    assert_eq!(folder.read("s.csv"), "submission,passed,total,score\nexpected,1,2,50.00\n");
+    let rows: serde_json::Value = serde_json::from_str(&folder.read("r.json")).unwrap();
     assert_eq!((&rows[0]["case"], &rows[1]["verdict"]), (&"=1+1.in".into(), &"WA".into()));
     assert!(rows[1]["message"].as_str().unwrap().contains(r"got `\x1b[31m`"));
 }
 
 #[test]
 fn a_bad_report_name_is_refused_before_any_work() {
-    let sandbox = Sandbox::new();
-    sandbox.write("t.csv", "board,expected\n123x46758,3\n");
+    let folder = TestFolder::new();
+    folder.write("t.csv", "board,expected\n123x46758,3\n");
     for (flags, error) in [
         ("--report t.csv", "both an input and the output"),
         ("--report r.pdf", "must end in .csv"),
         ("--report r.csv --scores ./r.csv", "two reports"),
         ("--report no/r.csv", "cannot write no/r.csv"),
     ] {
-        assert_eq!(sandbox.run(&format!("grade t.csv {flags}")).says(2, error).out, "");
+        assert_eq!(folder.run(&format!("grade t.csv {flags}")).says(2, error).out, "");
     }
-    assert_eq!(sandbox.list(""), ["t.csv"]);
+    assert_eq!(folder.list(""), ["t.csv"]);
 }
 
 #[test]
 fn colour_is_for_terminals_and_yields_to_no_color() {
     let coloured = |vars: &[(&str, &str)]| {
-        let sandbox = Sandbox::new();
-        let mut command = sandbox.command("grade testdata/cases");
+        let folder = TestFolder::new();
+        let mut command = folder.command("grade testdata/cases");
         command
             .env_remove("NO_COLOR")
             .envs(vars.iter().copied())
@@ -172,7 +172,7 @@ fn a_closed_pipe_does_not_turn_a_failure_into_success() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     assert_eq!(
-        Sandbox::new().command("grade testdata/audit").stdout(writer).status().unwrap().code(),
+        TestFolder::new().command("grade testdata/audit").stdout(writer).status().unwrap().code(),
         Some(1)
     );
 }
@@ -184,11 +184,11 @@ fn a_case_that_breaks_the_problems_promises_is_faulty() {
         ("uva652", "3\n123x46758\n123x46758", "1.in:1: 3 is neither a count nor a side length"),
         ("p.toml", BOARD, "this board needs 3 moves"),
     ] {
-        let sandbox = Sandbox::new();
-        sandbox.write("1.in", input).write("p.toml", "version = 1\nboards.max-depth = 2");
+        let folder = TestFolder::new();
+        folder.write("1.in", input).write("p.toml", "version = 1\nboards.max-depth = 2");
         assert_eq!(
             verdicts(
-                &sandbox
+                &folder
                     .run(&format!("grade . --write-expected --problem {problem}"))
                     .says(2, cause)
             ),

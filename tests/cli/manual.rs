@@ -20,11 +20,11 @@ fn every_example_prints_what_its_page_shows() {
     let docs = fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
     let mut ran = 0;
     for page in docs.chain([project("README.md")]) {
-        let (sandbox, text) = (Sandbox::new(), fs::read_to_string(&page).unwrap());
-        std::os::unix::fs::symlink(project("testdata"), sandbox.path("testdata")).unwrap();
+        let (folder, text) = (TestFolder::new(), fs::read_to_string(&page).unwrap());
+        std::os::unix::fs::symlink(project("testdata"), folder.path("testdata")).unwrap();
         for (example, shown) in examples(&text) {
             let mut shell = Command::new("sh");
-            shell.args(["-c", &format!("exec 2>&1; {example}")]).current_dir(sandbox.path(""));
+            shell.args(["-c", &format!("exec 2>&1; {example}")]).current_dir(folder.path(""));
             let printed =
                 shell.env("PATH", &path).env_remove("CLICOLOR_FORCE").output().unwrap().stdout;
             assert_eq!(

@@ -72,24 +72,23 @@ fn each_preset_reads_and_writes_its_own_form() {
             "RD\nThis puzzle is not solvable.\n",
         ),
     ] {
-        let sandbox = Sandbox::new();
-        sandbox
+        let folder = TestFolder::new();
+        folder
             .write("in", input)
             .write("out", output)
             .write("mine.toml", run(&format!("problems {name}")).ok());
         for problem in [name, "mine.toml"] {
-            let ran = sandbox.run(&format!("solve in --problem {problem}"));
+            let ran = folder.run(&format!("solve in --problem {problem}"));
             assert_eq!((ran.err.as_str(), ran.out.as_str()), ("", output), "{name}");
         }
-        sandbox
+        folder
             .write("spaced", output.replace('\n', " \r\n"))
             .run(&format!("compare in out spaced --problem {name}"))
             .says(0, "AC");
 
         let shape = |text: &str| text.replace(|c: char| c.is_ascii_alphanumeric() || c == '.', "");
         let count =
-            sandbox.run(&format!("solve in --problem {name} --format csv")).ok().lines().count()
-                - 1;
+            folder.run(&format!("solve in --problem {name} --format csv")).ok().lines().count() - 1;
         let generated = run(&format!("gen --problem {name} --count {count}")).ok();
         assert_eq!((generated.len(), shape(&generated)), (input.len(), shape(input)), "{name}");
     }
@@ -129,7 +128,7 @@ fn a_mistake_in_a_problem_file_names_the_key_and_line() {
         ("version = 2\nfuture = true", "p.toml:1: key `version`: this release reads version 1"),
         ("", "p.toml:1: key `version`: missing"),
     ] {
-        Sandbox::new().write("p.toml", text).run("solve --problem p.toml").says(2, error);
+        TestFolder::new().write("p.toml", text).run("solve --problem p.toml").says(2, error);
     }
     run("solve --problem poj1078").says(2, "poj1078 is no preset");
 }
@@ -152,9 +151,9 @@ fn a_version_1_problem_file() {
         max-moves = 3
         unsolvable = "no way"
         empty-line-between = true"##;
-    let sandbox = Sandbox::new();
-    sandbox.write("p.toml", utf16(text)).write("in", "5x4321\nx54312\n");
-    assert_eq!(sandbox.run("gen --problem p.toml").ok(), "1\n\n[[_,5,4],[3,2,1]]\n");
-    assert_eq!(sandbox.run("solve in --problem p.toml").ok(), "#1=1\nL\n\n#2=no way\n");
-    sandbox.pipe("compare in - --problem p.toml", "#1=3 RLL #2=no  way").says(0, "AC");
+    let folder = TestFolder::new();
+    folder.write("p.toml", utf16(text)).write("in", "5x4321\nx54312\n");
+    assert_eq!(folder.run("gen --problem p.toml").ok(), "1\n\n[[_,5,4],[3,2,1]]\n");
+    assert_eq!(folder.run("solve in --problem p.toml").ok(), "#1=1\nL\n\n#2=no way\n");
+    folder.pipe("compare in - --problem p.toml", "#1=3 RLL #2=no  way").says(0, "AC");
 }

@@ -7,18 +7,18 @@ use serde_json::Value;
 
 use crate::common::*;
 
-fn with_case() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.write("1.in", "1 2 3 x 4 6 7 5 8\n");
-    sandbox
+fn with_case() -> TestFolder {
+    let folder = TestFolder::new();
+    folder.write("1.in", "1 2 3 x 4 6 7 5 8\n");
+    folder
 }
 
-fn rows(sandbox: &Sandbox) -> Vec<Value> {
-    serde_json::from_str(&sandbox.read("r.json")).unwrap()
+fn rows(folder: &TestFolder) -> Vec<Value> {
+    serde_json::from_str(&folder.read("r.json")).unwrap()
 }
 
-fn assert_children_are_gone(sandbox: &Sandbox, expected: usize) {
-    let children = sandbox.read("children");
+fn assert_children_are_gone(folder: &TestFolder, expected: usize) {
+    let children = folder.read("children");
     assert_eq!(children.lines().count(), expected);
     for pid in children.lines().filter(|_| cfg!(target_os = "linux")) {
         assert!(!Path::new("/proc").join(pid).exists(), "process {pid} is still there");
@@ -27,14 +27,14 @@ fn assert_children_are_gone(sandbox: &Sandbox, expected: usize) {
 
 #[test]
 fn each_unruly_program_gets_the_verdict_in_its_first_line() {
-    let (sandbox, files) = (with_case(), programs("unruly"));
-    let mut command = sandbox
+    let (folder, files) = (with_case(), programs("unruly"));
+    let mut command = folder
         .command(&format!("grade 1.in --report r.json --solution {}", files.join(" --solution ")));
-    let output = command.env("CHILDREN", sandbox.path("children")).output().unwrap();
+    let output = command.env("CHILDREN", folder.path("children")).output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(!String::from_utf8(output.stdout).unwrap().contains('\x1b'));
-    assert_eq!(rows(&sandbox).len(), files.len());
-    for (file, row) in files.iter().zip(rows(&sandbox)) {
+    assert_eq!(rows(&folder).len(), files.len());
+    for (file, row) in files.iter().zip(rows(&folder)) {
         let source = fs::read_to_string(project(file)).unwrap();
         let (verdict, text) = source
             .lines()
@@ -49,7 +49,7 @@ fn each_unruly_program_gets_the_verdict_in_its_first_line() {
             "{row}"
         );
     }
-    assert_children_are_gone(&sandbox, 3);
+    assert_children_are_gone(&folder, 3);
 }
 
 #[test]
@@ -83,46 +83,46 @@ fn runtimes_start_under_the_default_limits() {
 #[test]
 fn a_programs_memory_is_its_own_and_ours_stays_flat() {
     // A table for ten cells, and a long input that is never read, make tilejudge itself large first.
-    let sandbox = with_case();
-    sandbox.write("0.in", run("gen --size 2x5 --count 300000 --seed 1 --problem leetcode773").ok());
-    sandbox
+    let folder = with_case();
+    folder.write("0.in", run("gen --size 2x5 --count 300000 --seed 1 --problem leetcode773").ok());
+    folder
         .run("grade . --report r.json --solution testdata/programs/unruly/never-reads.c")
         .says(1, "1 WA");
     assert!(
-        rows(&sandbox).iter().all(|row| (100..4096).contains(&row["memory_kib"].as_u64().unwrap())),
+        rows(&folder).iter().all(|row| (100..4096).contains(&row["memory_kib"].as_u64().unwrap())),
         "{:?}",
-        rows(&sandbox)
+        rows(&folder)
     );
 
     // The outer tilejudge measures the inner one, which is sent 64 MiB.
     let inner =
         format!("'{}' grade 1.in -- cat /dev/zero | grep -c ^OLE", env!("CARGO_BIN_EXE_tilejudge"));
-    sandbox.write("inner.sh", inner).write("outer/1.in", "1234567x8");
-    sandbox
+    folder.write("inner.sh", inner).write("outer/1.in", "1234567x8");
+    folder
         .run("grade outer --time-limit 20 --memory-limit 32 -- sh inner.sh")
         .says(0, "1 of 1 case passed");
 }
 
 #[test]
 fn wrong_test_data_is_never_the_programs_fault() {
-    let sandbox = with_case();
-    sandbox.write("1.ans", "5").write("2.in", "123x46758").write("3.in", "oops");
-    let ran = sandbox
+    let folder = with_case();
+    folder.write("1.ans", "5").write("2.in", "123x46758").write("3.in", "oops");
+    let ran = folder
         .run("grade . --scores s.csv -- echo 3")
         .says(2, "1.ans is wrong")
         .says(2, "1 of 3 cases passed: 2 JE");
     assert!(!ran.out.contains("WA"));
-    assert_eq!(sandbox.read("s.csv"), "submission,passed,total,score\necho 3,1,1,100.00\n");
+    assert_eq!(folder.read("s.csv"), "submission,passed,total,score\necho 3,1,1,100.00\n");
 }
 
 #[test]
 fn a_missing_command_or_compiler_is_our_error() {
-    let sandbox = with_case();
-    sandbox.run("grade 1.in -- no-such-command").says(2, "cannot start `no-such-command`");
-    sandbox.run("grade 1.in --solution gone.c").says(2, "cannot read gone.c");
-    let output = sandbox
+    let folder = with_case();
+    folder.run("grade 1.in -- no-such-command").says(2, "cannot start `no-such-command`");
+    folder.run("grade 1.in --solution gone.c").says(2, "cannot read gone.c");
+    let output = folder
         .command("grade 1.in --solution testdata/class")
-        .env("PATH", sandbox.path(""))
+        .env("PATH", folder.path(""))
         .output()
         .unwrap();
     assert_eq!((output.status.code(), output.stdout.as_slice()), (Some(2), &b""[..]));
@@ -131,33 +131,34 @@ fn a_missing_command_or_compiler_is_our_error() {
 
 #[test]
 fn a_class_is_graded_in_order_whatever_its_files_are_called() {
-    let (sandbox, three) = (Sandbox::new(), "#include <stdio.h>\nint main(void) { puts(\"3\"); }");
-    sandbox.write("第 1 周/a b.in", "123x46758").write("第 1 周/ü.in", "1234567x8");
-    sandbox
+    let (folder, three) =
+        (TestFolder::new(), "#include <stdio.h>\nint main(void) { puts(\"3\"); }");
+    folder.write("第 1 周/a b.in", "123x46758").write("第 1 周/ü.in", "1234567x8");
+    folder
         .write("-the class/10 $(x).c", three)
         .write("-the class/2 λύση.c", "oops")
         .write("-the class/notes.txt", "");
-    sandbox.write("-the class/3.sh", "#!/no/such/shell\n");
-    let ran = sandbox.run("grade '第 1 周' --solution='-the class' --scores s.csv --report r.json");
+    folder.write("-the class/3.sh", "#!/no/such/shell\n");
+    let ran = folder.run("grade '第 1 周' --solution='-the class' --scores s.csv --report r.json");
     ran.says(2, "notes.txt: warning: not graded")
         .says(2, "the build failed")
         .says(2, "cannot start");
     let scores = "submission,passed,total,score\n'-the class/2 λύση.c,0,2,0.00\n'-the class/3.sh,0,0,\n'-the class/10 $(x).c,1,2,50.00\n";
-    assert_eq!(sandbox.read("s.csv"), scores);
-    let verdicts: Vec<_> = rows(&sandbox).iter().map(|row| row["verdict"].clone()).collect();
+    assert_eq!(folder.read("s.csv"), scores);
+    let verdicts: Vec<_> = rows(&folder).iter().map(|row| row["verdict"].clone()).collect();
     assert_eq!(verdicts, ["CE", "CE", "JE", "JE", "AC", "WA"]);
 }
 
 #[test]
 fn a_program_gets_clean_text_and_its_arguments_untouched() {
-    let sandbox = Sandbox::new();
-    sandbox
+    let folder = TestFolder::new();
+    folder
         .write("1.in", utf16("1 2 3\r\nx 4 6\r7 5 8\n"))
         .write("t.csv", "board\tn\n123x46758\t1\n");
     let keep = r#"-j 1 -- sh -c 'cat >> seen; echo "$0" >> seen; echo 3' '$HOME; *'"#;
-    sandbox.run(&format!("grade 1.in t.csv --problem boj1525 {keep}")).says(0, "2 of 2");
+    folder.run(&format!("grade 1.in t.csv --problem boj1525 {keep}")).says(0, "2 of 2");
     assert_eq!(
-        sandbox.read("seen"),
+        folder.read("seen"),
         "1 2 3\nx 4 6\n7 5 8\n$HOME; *\n1 2 3\n0 4 6\n7 5 8\n$HOME; *\n"
     );
 }
@@ -165,29 +166,26 @@ fn a_program_gets_clean_text_and_its_arguments_untouched() {
 #[test]
 fn a_signal_leaves_nothing_running_and_reports_what_was_finished() {
     for (name, code) in [("INT", Some(130)), ("TERM", Some(143)), ("KILL", None)] {
-        let sandbox = with_case();
-        sandbox.write("children", "").write("tmp/.keep", "");
+        let folder = with_case();
+        folder.write("children", "").write("tmp/.keep", "");
         let both = "--solution testdata/programs/unruly/never-reads.c --solution testdata/programs/unruly/sleeps.c";
-        let mut command = sandbox.command(&format!(
+        let mut command = folder.command(&format!(
             "grade 1.in -j 1 --time-limit 60 --report r.json --scores s.csv {both}"
         ));
         let child = command
-            .env("CHILDREN", sandbox.path("children"))
-            .env("TMPDIR", sandbox.path("tmp"))
+            .env("CHILDREN", folder.path("children"))
+            .env("TMPDIR", folder.path("tmp"))
             .spawn()
             .unwrap();
-        wait_until(|| !sandbox.read("children").is_empty());
+        wait_until(|| !folder.read("children").is_empty());
         signal(&child, name);
         // The supervisor holds stderr, so this also waits for its clean-up.
         assert_eq!(child.wait_with_output().unwrap().status.code(), code);
-        assert_children_are_gone(&sandbox, 1);
+        assert_children_are_gone(&folder, 1);
         if code.is_some() {
+            assert_eq!(rows(&folder).iter().map(|row| &row["verdict"]).collect::<Vec<_>>(), ["AC"]);
             assert_eq!(
-                rows(&sandbox).iter().map(|row| &row["verdict"]).collect::<Vec<_>>(),
-                ["AC"]
-            );
-            assert_eq!(
-                (sandbox.read("s.csv").lines().count(), sandbox.list("tmp")),
+                (folder.read("s.csv").lines().count(), folder.list("tmp")),
                 (2, vec![".keep".into()])
             );
         }
@@ -196,15 +194,15 @@ fn a_signal_leaves_nothing_running_and_reports_what_was_finished() {
 
 #[test]
 fn a_programs_markup_and_control_characters_stay_text_in_junit_and_html() {
-    let sandbox = with_case();
-    sandbox
+    let folder = with_case();
+    folder
         .write("<b>&.in", "1234567x8")
         .write("bad.in", "?")
         .write("say", "<script>alert(1)</script>]]>\x01\x1b\u{fffe}");
-    sandbox
+    folder
         .run("grade . --report r.xml --report r.html -- sh -c 'cat say; cat say >&2; grep -q 7x8'")
         .says(2, "1 WA, 1 RE, 1 JE");
-    let xml = sandbox.read("r.xml");
+    let xml = folder.read("r.xml");
     let xml = roxmltree::Document::parse(&xml).unwrap();
     let failures: Vec<_> = xml.descendants().filter(|node| node.has_tag_name("failure")).collect();
     assert_eq!(failures.len(), 2);
@@ -218,7 +216,7 @@ fn a_programs_markup_and_control_characters_stay_text_in_junit_and_html() {
         ["3", "2", "1"]
     );
 
-    let html = sandbox.read("r.html");
+    let html = folder.read("r.html");
     assert!(
         html.contains("&lt;script&gt;alert(1)")
             && html.contains("&lt;b&gt;&amp;.in")
@@ -231,27 +229,27 @@ fn a_programs_markup_and_control_characters_stay_text_in_junit_and_html() {
 
 #[test]
 fn a_case_that_a_right_program_might_misread_gets_a_warning() {
-    let sandbox = with_case();
-    assert_eq!(sandbox.write("2.in", "1  2 3\r\nx 4 6\n7 5 8").run("grade . -- echo 3").err, "");
-    sandbox.write("3.in", "1 2 3 0 4 6 7 5 8").write("4.in", "# easy\n1 2 3 x 4 6 7 5 8");
-    sandbox
+    let folder = with_case();
+    assert_eq!(folder.write("2.in", "1  2 3\r\nx 4 6\n7 5 8").run("grade . -- echo 3").err, "");
+    folder.write("3.in", "1 2 3 0 4 6 7 5 8").write("4.in", "# easy\n1 2 3 x 4 6 7 5 8");
+    folder
         .run("grade . -- echo 3")
         .says(0, "3.in (and 1 more): warning: not in the problem's input form");
 }
 
 #[test]
 fn slips_point_to_the_solution_flag() {
-    let sandbox = with_case();
-    sandbox.write("a.py", "").run("grade 1.in a.py").says(2, "put --solution before it");
-    sandbox.run("grade 1.in -- a.py").says(2, "use --solution");
+    let folder = with_case();
+    folder.write("a.py", "").run("grade 1.in a.py").says(2, "put --solution before it");
+    folder.run("grade 1.in -- a.py").says(2, "use --solution");
 }
 
 #[test]
 fn each_run_of_a_solution_has_a_folder_of_its_own() {
-    let sandbox = with_case();
+    let folder = with_case();
     let source = r#"#include <stdio.h>
         int main(void) { if (fopen("scratch.txt", "wx")) puts("3"); }"#;
-    sandbox
+    folder
         .write("2.in", "123x46758")
         .write("a.c", source)
         .run("grade . --solution a.c")

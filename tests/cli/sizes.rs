@@ -68,17 +68,17 @@ fn engines_and_sizes_have_limits() {
 #[test]
 fn a_signal_ends_a_search() {
     for command in ["solve c/1.in c/2.in", "grade c --write-expected -j 1"] {
-        let sandbox = Sandbox::new();
+        let folder = TestFolder::new();
         let answers = std::fs::File::create(
-            sandbox.write("c/1.in", EASY).write("c/2.in", HARDEST).path("out"),
+            folder.write("c/1.in", EASY).write("c/2.in", HARDEST).path("out"),
         )
         .unwrap();
-        let mut child = sandbox.command(command).stdout(answers).spawn().unwrap();
-        wait_until(|| sandbox.read("out") == "1\n" || sandbox.path("c/1.ans").exists());
+        let mut child = folder.command(command).stdout(answers).spawn().unwrap();
+        wait_until(|| folder.read("out") == "1\n" || folder.path("c/1.ans").exists());
         signal(&child, "INT");
         assert_eq!(child.wait().unwrap().code(), Some(130));
         assert!(
-            sandbox.list("c").iter().all(|name| ["1.in", "1.ans", "2.in"].contains(&name.as_str()))
+            folder.list("c").iter().all(|name| ["1.in", "1.ans", "2.in"].contains(&name.as_str()))
         );
     }
 }

@@ -14,9 +14,9 @@ fn known_boards_on_every_engine() {
 
 #[test]
 fn files_and_stdin_in_order_past_an_unreadable_file() {
-    let sandbox = Sandbox::new();
-    sandbox.write("a", BOARDS).write("empty", "").write("folder/b", "12345678x");
-    let ran = sandbox
+    let folder = TestFolder::new();
+    folder.write("a", BOARDS).write("empty", "").write("folder/b", "12345678x");
+    let ran = folder
         .pipe("solve a missing empty - folder folder/b", "1234567x8")
         .says(2, "missing: cannot read it");
     assert_eq!(ran.says(2, "folder: cannot read it").out, format!("{ANSWERS}1\n0\n"));
@@ -24,13 +24,13 @@ fn files_and_stdin_in_order_past_an_unreadable_file() {
 
 #[test]
 fn large_files_in_every_encoding() {
-    let (sandbox, text) = (Sandbox::new(), BOARDS.repeat(10_000));
+    let (folder, text) = (TestFolder::new(), BOARDS.repeat(10_000));
     let big_endian: Vec<u8> = utf16(&text).chunks(2).flat_map(|pair| [pair[1], pair[0]]).collect();
-    sandbox
+    folder
         .write("bom", format!("\u{feff}{text}"))
         .write("le", utf16(&text))
         .write("be", big_endian);
-    assert!(sandbox.run("solve bom le be -j 8").ok() == ANSWERS.repeat(30_000));
+    assert!(folder.run("solve bom le be -j 8").ok() == ANSWERS.repeat(30_000));
 }
 
 #[test]
@@ -45,12 +45,12 @@ fn invalid_boards_keep_their_place_and_the_first_twenty_are_explained() {
 
 #[test]
 fn csv_reads_back_and_keeps_names_as_text() {
-    let sandbox = Sandbox::new();
-    sandbox.write("=a,b", "\n123046758\n").write("#c", "[[1,2,3],[4,0,5]]");
-    let csv = sandbox.run("solve =a,b --format csv").ok();
+    let folder = TestFolder::new();
+    folder.write("=a,b", "\n123046758\n").write("#c", "[[1,2,3],[4,0,5]]");
+    let csv = folder.run("solve =a,b --format csv").ok();
     assert_eq!(csv, "file,line,board,answer\n\"'=a,b\",2,1 2 3 x 4 6 7 5 8,3\n");
     assert_eq!(pipe("solve", csv).ok(), "3\n");
-    assert_eq!(pipe("solve", sandbox.run("solve '#c' --format csv").ok()).ok(), "1\n");
+    assert_eq!(pipe("solve", folder.run("solve '#c' --format csv").ok()).ok(), "1\n");
 }
 
 #[test]
@@ -76,8 +76,8 @@ fn a_bar_can_be_forced() {
 
 #[test]
 fn each_answer_comes_before_the_next_board_is_sent() {
-    let sandbox = Sandbox::new();
-    let mut child = sandbox.command("solve").spawn().unwrap();
+    let folder = TestFolder::new();
+    let mut child = folder.command("solve").spawn().unwrap();
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     for (board, answer) in
         [("123x46758\n", "3"), ("oops\n", "invalid"), ("1 2 3\n4 5 6\n7 x 8\n", "1")]
@@ -90,10 +90,10 @@ fn each_answer_comes_before_the_next_board_is_sent() {
 
 #[test]
 fn a_closed_pipe_is_quiet_even_while_stdin_stays_open() {
-    let sandbox = Sandbox::new();
+    let folder = TestFolder::new();
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let mut child = sandbox.command("solve").stdout(writer).spawn().unwrap();
+    let mut child = folder.command("solve").stdout(writer).spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
     stdin.write_all(BOARDS.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
@@ -108,10 +108,10 @@ fn a_full_disk_is_an_error() {
 
 #[test]
 fn the_output_is_never_an_input_and_survives_a_mistyped_name() {
-    let sandbox = Sandbox::new();
-    sandbox.write("a", BOARDS).run("solve a -o ./a").says(2, "is both an input and the output");
-    sandbox.run("solve missing -o a").says(2, "missing: cannot read it");
-    assert_eq!((sandbox.read("a").as_str(), sandbox.list("")), (BOARDS, vec!["a".into()]));
+    let folder = TestFolder::new();
+    folder.write("a", BOARDS).run("solve a -o ./a").says(2, "is both an input and the output");
+    folder.run("solve missing -o a").says(2, "missing: cannot read it");
+    assert_eq!((folder.read("a").as_str(), folder.list("")), (BOARDS, vec!["a".into()]));
 }
 
 #[cfg(unix)]
@@ -119,13 +119,13 @@ fn the_output_is_never_an_input_and_survives_a_mistyped_name() {
 fn the_output_keeps_its_link_and_its_permissions() {
     use std::os::unix::fs::{PermissionsExt, symlink};
 
-    let sandbox = Sandbox::new();
-    let real = sandbox.write("real", "old").path("real");
+    let folder = TestFolder::new();
+    let real = folder.write("real", "old").path("real");
     std::fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
-    symlink("real", sandbox.path("link")).unwrap();
-    sandbox.pipe("solve -o link", BOARDS).ok();
+    symlink("real", folder.path("link")).unwrap();
+    folder.pipe("solve -o link", BOARDS).ok();
     assert_eq!(
-        (sandbox.read("real").as_str(), real.metadata().unwrap().permissions().mode() & 0o777),
+        (folder.read("real").as_str(), real.metadata().unwrap().permissions().mode() & 0o777),
         (ANSWERS, 0o640)
     );
 }
@@ -134,13 +134,13 @@ fn the_output_keeps_its_link_and_its_permissions() {
 #[test]
 fn an_interrupted_run_leaves_the_old_output_whole() {
     for (name, code) in [("INT", 130), ("TERM", 143)] {
-        let sandbox = Sandbox::new();
-        let mut child = sandbox.write("out", "old").command("solve -o out").spawn().unwrap();
+        let folder = TestFolder::new();
+        let mut child = folder.write("out", "old").command("solve -o out").spawn().unwrap();
         let mut stdin = child.stdin.take().unwrap();
         stdin.write_all(BOARDS.as_bytes()).unwrap();
-        wait_until(|| sandbox.list("").iter().any(|name| sandbox.read(name) == ANSWERS));
+        wait_until(|| folder.list("").iter().any(|name| folder.read(name) == ANSWERS));
         signal(&child, name);
         assert_eq!(child.wait().unwrap().code(), Some(code));
-        assert_eq!((sandbox.read("out").as_str(), sandbox.list("")), ("old", vec!["out".into()]));
+        assert_eq!((folder.read("out").as_str(), folder.list("")), ("old", vec!["out".into()]));
     }
 }

@@ -8,62 +8,66 @@ fn single_board_mistakes() -> Vec<String> {
 
 #[test]
 fn default_settings_catch_every_classic_mistake_and_grade_reads_the_failure_back() {
-    let sandbox = Sandbox::new();
+    let folder = TestFolder::new();
     assert!(single_board_mistakes().len() >= 10);
     for (nth, file) in (1..).zip(single_board_mistakes()) {
-        let ran = sandbox.run(&format!("stress --seed {nth} --solution {file}")).says(1, "WA");
+        let ran = folder.run(&format!("stress --seed {nth} --solution {file}")).says(1, "WA");
         let repeat =
             ran.out.lines().find_map(|line| line.strip_prefix("repeat it: tilejudge ")).unwrap();
         assert!(repeat.starts_with(&format!("grade stress-failures/{nth}/failure.in")));
-        sandbox.run(repeat).says(1, "1 WA");
+        folder.run(repeat).says(1, "1 WA");
     }
-    sandbox.run("grade stress-failures").says(0, "11 of 11");
+    folder.run("grade stress-failures").says(0, "11 of 11");
 }
 
 #[test]
 fn a_suite_catches_every_single_board_mistake_without_its_random_cases() {
-    let sandbox = Sandbox::new();
-    sandbox.run("gen --suite a --seed 1").ok();
-    sandbox.run("gen --suite b --seed 2").ok();
+    let folder = TestFolder::new();
+    folder.run("gen --suite a --seed 1").ok();
+    folder.run("gen --suite b --seed 2").ok();
     let same = |name: &String| {
-        sandbox.path("b").join(name).exists()
-            && sandbox.read(&format!("a/{name}")) == sandbox.read(&format!("b/{name}"))
+        folder.path("b").join(name).exists()
+            && folder.read(&format!("a/{name}")) == folder.read(&format!("b/{name}"))
     };
-    let fixed: Vec<_> = sandbox
+    let fixed: Vec<_> = folder
         .list("a")
         .into_iter()
         .filter(|name| name.ends_with(".in") && !name.contains("depth-"))
         .filter(same)
         .collect();
-    assert!(sandbox.list("a").len() <= 80);
+    assert!(folder.list("a").len() <= 80);
     let wrong = single_board_mistakes().join(" --solution ");
-    sandbox
+    let ran = folder
         .run(&format!("grade a/{} --solution {wrong}", fixed.join(" a/")))
         .says(1, "0 of 11 submissions passed");
+    // Each must have been built, have passed some cases, and have given a wrong answer.
+    let wrong_answers =
+        ran.out.lines().filter(|line| line.starts_with("WA ") && !line.contains("  0/"));
+    assert_eq!(wrong_answers.count(), 11, "{}", ran.out);
 }
 
 #[test]
 fn right_programs_pass_the_suite_and_the_stress_test() {
-    let (sandbox, right) = (Sandbox::new(), "testdata/programs/right");
-    sandbox.run("gen --suite s --seed 3").ok();
-    sandbox
+    let (folder, right) = (TestFolder::new(), "testdata/programs/right");
+    folder.run("gen --suite s --seed 3").ok();
+    folder
         .run(&format!("grade s --solution {right}/astar.c --solution {right}/bfs.c"))
         .says(0, "2 of 2");
-    let ran = sandbox
+    let ran = folder
         .run(&format!("stress --seed 3 --solution {right}/astar.c --solution {right}/ida.c"))
         .ok();
     assert_eq!(ran.matches("right on 1000 boards").count(), 2);
-    sandbox
+    folder
         .run(&format!("stress --all --batch 100000 --solution {right}/table.c"))
         .says(0, "right on 362880 boards");
-    assert_eq!(sandbox.list(""), ["s"]);
+    assert_eq!(folder.list(""), ["s"]);
 }
 
 #[test]
 fn a_failure_shrinks_to_the_first_wrong_depth_the_same_way_at_any_thread_count() {
-    let sandbox = Sandbox::new();
+    let folder = TestFolder::new();
     for jobs in [1, 2, 8] {
-        sandbox
+        folder
             .run(&format!(
                 "stress --seed 7 -j {jobs} --save f --solution testdata/programs/nine-moves.c"
             ))
@@ -71,36 +75,36 @@ fn a_failure_shrinks_to_the_first_wrong_depth_the_same_way_at_any_thread_count()
     }
     assert_eq!(
         ["failure.ans", "failure-2.ans", "failure-3.ans"]
-            .map(|name| sandbox.read(&format!("f/{name}"))),
+            .map(|name| folder.read(&format!("f/{name}"))),
         ["9\n"; 3]
     );
     assert_eq!(
-        sandbox.read("f/failure.in").repeat(2),
-        sandbox.read("f/failure-2.in") + &sandbox.read("f/failure-3.in")
+        folder.read("f/failure.in").repeat(2),
+        folder.read("f/failure-2.in") + &folder.read("f/failure-3.in")
     );
 }
 
 #[test]
 fn state_that_is_not_reset_takes_two_boards() {
-    let sandbox = Sandbox::new();
-    sandbox.run(&format!("stress --seed 1 --count 40 --solution {NO_RESET}")).says(0, "AC");
-    sandbox
+    let folder = TestFolder::new();
+    folder.run(&format!("stress --seed 1 --count 40 --solution {NO_RESET}")).says(0, "AC");
+    folder
         .run(&format!("stress --seed 1 --batch 50 --save . --solution {NO_RESET}"))
         .says(1, "saved 2 boards");
 
     let first_only =
         format!("-- sh -c 'head -n 1 | \"$0\" solve' '{}'", env!("CARGO_BIN_EXE_tilejudge"));
-    sandbox
+    folder
         .run(&format!("stress --seed 1 --batch 50 --save first {first_only}"))
         .says(1, "saved 2 boards");
-    assert_eq!(sandbox.read("first/failure.ans"), "0\n0\n");
+    assert_eq!(folder.read("first/failure.ans"), "0\n0\n");
 }
 
 #[test]
 fn a_program_that_always_times_out_is_run_only_a_few_times() {
-    let sandbox = Sandbox::new();
-    sandbox.run("stress -j 1 --batch 16 --time-limit 0.05 -- sh -c 'echo >> runs; ulimit -t 5; while :; do :; done'").says(1, "TLE");
-    assert!(sandbox.read("runs").len() <= 12, "{} runs", sandbox.read("runs").len());
+    let folder = TestFolder::new();
+    folder.run("stress -j 1 --batch 16 --time-limit 0.05 -- sh -c 'echo >> runs; ulimit -t 5; while :; do :; done'").says(1, "TLE");
+    assert!(folder.read("runs").len() <= 12, "{} runs", folder.read("runs").len());
 }
 
 #[test]
@@ -109,7 +113,7 @@ fn a_failure_that_does_not_repeat_is_reported_as_such() {
         "-- sh -c 'test -e ran && \"$0\" solve; touch ran' '{}'",
         env!("CARGO_BIN_EXE_tilejudge")
     );
-    Sandbox::new()
+    TestFolder::new()
         .run(&format!("stress -j 1 {once}"))
         .says(1, "did not repeat")
         .says(1, "saved 1 board");
@@ -117,8 +121,8 @@ fn a_failure_that_does_not_repeat_is_reported_as_such() {
 
 #[test]
 fn no_board_is_sent_that_the_problem_rules_out() {
-    let sandbox = Sandbox::new();
-    sandbox.write(
+    let folder = TestFolder::new();
+    folder.write(
         "p.toml",
         "version = 1\ngoal = \"snail\"\n[boards]\nunsolvable = false\nmax-depth = 6\n",
     );
@@ -126,13 +130,13 @@ fn no_board_is_sent_that_the_problem_rules_out() {
         "-- sh -c 'tee -a sent | \"$0\" solve --goal snail' '{}'",
         env!("CARGO_BIN_EXE_tilejudge")
     );
-    sandbox
+    folder
         .run(&format!("stress --problem p.toml -j 1 --batch 250 {spy}"))
         .says(0, "right on 1000 boards");
-    sandbox
+    folder
         .run(&format!("stress --problem p.toml --all --batch 250 {spy}"))
         .says(0, "right on 129 boards");
-    let answers = sandbox.run("solve sent --goal snail").ok();
+    let answers = folder.run("solve sent --goal snail").ok();
     assert!(
         answers.lines().count() == 1129
             && answers.lines().all(|answer| matches!(answer.parse(), Ok(0..=6)))
@@ -149,10 +153,18 @@ fn with_no_program_the_engines_meet() {
 
 #[test]
 fn one_signal_ends_a_long_run_of_the_engines() {
-    let sandbox = Sandbox::new();
-    let mut child = sandbox.command("stress --count 100000000").spawn().unwrap();
-    let mut seed = [0; 4];
-    std::io::Read::read_exact(child.stderr.as_mut().unwrap(), &mut seed).unwrap();
+    let folder = TestFolder::new();
+    let mut child = folder.command("stress --count 100000000 --progress always").spawn().unwrap();
+    // The bar shows that the run is under way once it counts more than 0 boards.
+    let mut stderr = child.stderr.take().unwrap();
+    let mut shown = String::new();
+    while shown.matches(" boards,").count() == shown.matches(" 0 boards,").count() {
+        let mut bytes = [0; 4096];
+        let len = std::io::Read::read(&mut stderr, &mut bytes).unwrap();
+        assert!(len > 0, "it ended by itself: {shown}");
+        shown += &String::from_utf8_lossy(&bytes[..len]);
+    }
     signal(&child, "TERM");
-    assert_eq!((&seed, child.wait().unwrap().code()), (b"seed", Some(143)));
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stdout.as_slice()), (Some(143), &b""[..]));
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::puzzle::{Board, Puzzle, Rank};
+use crate::puzzle::{Board, Puzzle, Rank, Size};
 
 /// How much a [`Notice`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub struct Item {
 
 /// Boards that the fast path read, evenly spaced in the file.
 #[derive(Clone, Debug)]
-pub struct Run {
+pub struct RankedBoards {
     pub ranks: Vec<Rank>,
     pub goal: Board,
     pub line: u64,
@@ -62,21 +62,21 @@ pub struct Run {
 #[derive(Clone, Debug)]
 pub enum Entry {
     One(Item),
-    Run(Run),
+    Ranked(RankedBoards),
 }
 
 impl Entry {
     fn len(&self) -> usize {
         match self {
             Entry::One(_) => 1,
-            Entry::Run(run) => run.ranks.len(),
+            Entry::Ranked(run) => run.ranks.len(),
         }
     }
 
     fn item(&self, nth: usize) -> Item {
         match self {
             Entry::One(item) => *item,
-            Entry::Run(Run { ranks, goal, line, lines_each }) => {
+            Entry::Ranked(RankedBoards { ranks, goal, line, lines_each }) => {
                 let puzzle = Puzzle { board: ranks[nth].board(goal.size()), goal: *goal };
                 Item { line: line + nth as u64 * lines_each, puzzle: Some(puzzle) }
             }
@@ -112,6 +112,12 @@ impl Batch {
 
     pub fn items(&self) -> impl Iterator<Item = Item> {
         self.entries.iter().flat_map(|entry| (0..entry.len()).map(|nth| entry.item(nth)))
+    }
+
+    /// The size of the valid boards, which in one file is the same for all.
+    pub fn size(&self) -> Option<Size> {
+        let first = self.items().find_map(|item| item.puzzle)?;
+        Some(first.board.size())
     }
 
     pub fn first_error(&self) -> Option<String> {

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::format::safe;
-use crate::puzzle::{Board, BoardError, MAX_CELLS, MAX_RANKED_CELLS, Size};
+use crate::puzzle::{Board, BoardError, MAX_CELLS, Size};
+use crate::support::{counted, escape};
 
 /// Room for a board and its goal.
 const CAPACITY: usize = 2 * MAX_CELLS;
@@ -106,7 +106,7 @@ impl fmt::Display for Cause {
                 write!(f, "the tiles of a {size} board need spaces between them")
             }
             Cause::Count { found, expected, size } => {
-                write!(f, "{} where ", safe::counted(*found as u64, "cell"))?;
+                write!(f, "{} where ", counted(*found as u64, "cell"))?;
                 match *expected {
                     cells if cells == size.cells() => write!(f, "a {size} board has {cells}"),
                     cells if cells == size.cols() => {
@@ -196,7 +196,7 @@ impl Cells {
         for &byte in word {
             self.by_char.push(tile_of(byte).unwrap_or(JUNK));
             if tile_of(byte).is_none() && self.stray.is_none() {
-                self.stray = Some(safe::excerpt(text).into());
+                self.stray = Some(escape::excerpt(text).into());
             }
         }
     }
@@ -222,7 +222,7 @@ impl Cells {
     fn list(&self, size: Size) -> &List {
         let grouped = self.word_len == size.cols() || self.word_len == size.cells();
         let unspaced = self.words() == 1 || grouped && self.words() != size.cells();
-        if unspaced && size.cells() <= MAX_RANKED_CELLS { &self.by_char } else { &self.by_word }
+        if unspaced && size.has_one_digit_tiles() { &self.by_char } else { &self.by_word }
     }
 
     /// How many cells the line holds, were it part of a board of `size`.
@@ -241,7 +241,7 @@ impl Cells {
         let (tiles, found) = (self.tiles(size), self.count(size));
         if let Some(word) = &self.stray {
             Err(Cause::Stray(word.clone()))
-        } else if self.words() == 1 && self.word_len > 2 && size.cells() > MAX_RANKED_CELLS {
+        } else if self.words() == 1 && self.word_len > 2 && !size.has_one_digit_tiles() {
             Err(Cause::Unspaced(size))
         } else if tiles.contains(&JUNK) {
             Err(Cause::PartlySpaced)

@@ -7,8 +7,8 @@
 use std::cmp::Reverse;
 
 use super::cells::{Cause, Cells, before_comment};
-use crate::format::safe::counted;
 use crate::puzzle::{Board, MAX_CELLS, Size};
+use crate::support::counted;
 
 /// A line with something on it, waiting to be part of a board.
 pub struct Line {

@@ -2,7 +2,7 @@
 
 use csv::ByteRecord;
 
-use super::Rules;
+use super::ReadOptions;
 use super::cells::{before_comment, starts_comment};
 use super::record::Splitter;
 
@@ -27,8 +27,8 @@ pub fn column_name(field: &[u8]) -> String {
 
 impl Header {
     /// `line` as a header, under the delimiter that gives it the most columns.
-    pub fn of(line: &[u8], rules: &Rules) -> Option<Header> {
-        let wanted = rules.column.as_deref().map(|name| column_name(name.as_bytes()));
+    pub fn of(line: &[u8], options: &ReadOptions) -> Option<Header> {
+        let wanted = options.column.as_deref().map(|name| column_name(name.as_bytes()));
         // Setting up to split fields is slow, and most first lines are boards.
         let lowered = String::from_utf8_lossy(line).to_lowercase();
         let has_usual_name =
@@ -36,12 +36,17 @@ impl Header {
         if wanted.is_none() && !has_usual_name {
             return None;
         }
-        let split = |&delimiter| Header::split(line, delimiter, wanted.as_deref(), rules);
+        let split = |&delimiter| Header::split(line, delimiter, wanted.as_deref(), options);
         let header = b",;\t".iter().filter_map(split).max_by_key(|header| header.names.len())?;
         (!starts_comment(line.trim_ascii_start()) || header.names[0] == "#").then_some(header)
     }
 
-    fn split(line: &[u8], delimiter: u8, wanted: Option<&str>, rules: &Rules) -> Option<Header> {
+    fn split(
+        line: &[u8],
+        delimiter: u8,
+        wanted: Option<&str>,
+        options: &ReadOptions,
+    ) -> Option<Header> {
         let mut fields = ByteRecord::new();
         Splitter::new(delimiter).split(line, &mut fields);
         let mut names: Vec<String> = fields.iter().map(column_name).collect();
@@ -62,7 +67,7 @@ impl Header {
                 _ => [per_cell(0), per_cell(1)].into_iter().find(|columns| columns.len() >= 4)?,
             },
         };
-        let expected = if rules.expects_paths { PATH_COLUMNS } else { COUNT_COLUMNS };
+        let expected = if options.expects_paths { PATH_COLUMNS } else { COUNT_COLUMNS };
         let expected = expected.into_iter().find_map(find);
         let goal = find("goal").filter(|column| !board.contains(column));
         Some(Header { delimiter, names, board, goal, expected })

@@ -1,8 +1,8 @@
 //! Text to boards. [`Parser`] is the way in; `docs/input.md` lists what it accepts.
 
 mod batch;
+mod builder;
 mod cells;
-mod collector;
 mod encoding;
 mod grid;
 mod header;
@@ -18,12 +18,14 @@ mod template;
 mod tests;
 #[cfg(target_arch = "x86_64")]
 mod vector;
+mod words;
 
 pub use batch::{Batch, Entry, Item, Level, Notice};
 pub use cells::tile_of;
 pub use encoding::{copy_as_plain_text, decoded};
 pub use infer::{ParseBoardError, parse_board};
 pub use parser::Parser;
+pub use words::{MAX_WORD_BYTES, Words};
 
 use crate::puzzle::{Goal, Size};
 
@@ -34,7 +36,7 @@ pub const MAX_INVALID_SHOWN: u64 = 20;
 
 /// What the reader is told before it sees a file.
 #[derive(Clone, Debug)]
-pub struct Rules {
+pub struct ReadOptions {
     /// `None` takes it from each file's first board.
     pub size: Option<Size>,
     pub goal: Goal,

@@ -5,30 +5,30 @@
 
 use std::sync::Arc;
 
-use super::batch::{Batch, Entry, Item, Run};
+use super::batch::{Batch, Entry, Item, RankedBoards};
+use super::builder::BatchBuilder;
 use super::cells::{Cause, Cells};
-use super::collector::Collector;
 use super::header::Header;
-use super::plain::{Layout, Plain};
+use super::plain::{LineLayout, Plain};
 use super::record::Extent;
 use super::rows::RowTemplate;
 use super::table::Table;
 use super::template::Template;
-use super::{MAX_LINE_BYTES, Rules};
-use crate::format::safe::excerpt;
+use super::{MAX_LINE_BYTES, ReadOptions};
 use crate::puzzle::{Board, Size};
+use crate::support::escape::excerpt;
 
 /// Making a template costs about as much as reading a board, so only every so many are tried.
 const BOARDS_PER_TEMPLATE: u64 = 16;
 
 enum FastPath {
-    Plain { template: Template, layout: Layout, lines_before: u64, lines_each: u64 },
+    Plain { template: Template, layout: LineLayout, lines_before: u64, lines_each: u64 },
     Rows(RowTemplate),
 }
 
 pub struct Parser<'a> {
-    rules: &'a Rules,
-    out: Collector,
+    options: &'a ReadOptions,
+    out: BatchBuilder,
     plain: Plain,
     table: Option<Table>,
     has_header: bool,
@@ -53,11 +53,11 @@ fn count_line_ends(text: &[u8]) -> u64 {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(file: Arc<str>, rules: &'a Rules) -> Parser<'a> {
+    pub fn new(file: Arc<str>, options: &'a ReadOptions) -> Parser<'a> {
         Parser {
-            rules,
-            out: Collector::new(file, rules),
-            plain: Plain::new(rules.counted),
+            options,
+            out: BatchBuilder::new(file, options),
+            plain: Plain::new(options.counted),
             table: None,
             has_header: false,
             fast: None,
@@ -111,7 +111,7 @@ impl<'a> Parser<'a> {
         self.read(&carried, true);
         self.plain.settle(true, &mut self.out);
         self.out.give_up_on_goal();
-        match &self.rules.column {
+        match &self.options.column {
             _ if self.out.refused => {}
             Some(column) if !self.has_header => {
                 self.out.refuse(None, format!("no header has a column named {}", excerpt(column)));
@@ -123,6 +123,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The boards of a file that is all in `text`.
+    #[cfg(any(test, fuzzing))]
     pub fn read_whole(mut self, text: &[u8]) -> Batch {
         self.carried = text.to_vec();
         self.finish()
@@ -197,10 +198,10 @@ impl<'a> Parser<'a> {
         };
         if self.table.is_some()
             && self.out.boards == 0
-            && self.rules.column.is_none()
+            && self.options.column.is_none()
             && Cells::of(&text[..end]).words() > 0
         {
-            self.table.take_if(|table| table.was_title(&text[..end], self.rules));
+            self.table.take_if(|table| table.was_title(&text[..end], self.options));
         }
         let Some(table) = &mut self.table else {
             self.read_plain(&text[..end]);
@@ -222,16 +223,16 @@ impl<'a> Parser<'a> {
 
     fn read_plain(&mut self, line: &[u8]) {
         if !self.plain.has_started() {
-            if let Some(header) = Header::of(line, self.rules) {
+            if let Some(header) = Header::of(line, self.options) {
                 self.has_header = true;
                 self.plain.settle(true, &mut self.out);
                 self.plain.under_header = header.is_single_column();
                 if !header.is_single_column() {
-                    self.table = Some(Table::new(header, self.line, self.rules, &mut self.out));
+                    self.table = Some(Table::new(header, self.line, self.options, &mut self.out));
                 }
                 return;
             }
-            if self.rules.column.is_some() && !self.has_header {
+            if self.options.column.is_some() && !self.has_header {
                 return;
             }
         }
@@ -251,14 +252,19 @@ impl<'a> Parser<'a> {
         let (run, used) = match self.fast.as_mut()? {
             FastPath::Rows(template) => {
                 let (ranks, used) = template.scan(text);
-                (Run { ranks, goal, line: self.line, lines_each: 1 }, used)
+                (RankedBoards { ranks, goal, line: self.line, lines_each: 1 }, used)
             }
             FastPath::Plain { template, layout, lines_before, lines_each } => {
                 let ranks = Some(template.scan(text)).filter(|ranks| !ranks.is_empty())?;
                 self.plain.resume(*layout);
                 let used = ranks.len() * template.text().len();
                 (
-                    Run { ranks, goal, line: self.line + *lines_before, lines_each: *lines_each },
+                    RankedBoards {
+                        ranks,
+                        goal,
+                        line: self.line + *lines_before,
+                        lines_each: *lines_each,
+                    },
                     used,
                 )
             }

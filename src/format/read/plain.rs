@@ -1,18 +1,19 @@
 //! Plain text: boards as lines or grids, under whatever stands above the first one.
 
 use super::batch::Level;
+use super::builder::BatchBuilder;
 use super::cells::{Cause, Cells};
-use super::collector::Collector;
 use super::grid::{self, Line};
 use super::infer::{self, Inferred};
 use super::preamble::{self, Preamble};
-use crate::format::safe::{counted, excerpt};
 use crate::puzzle::Size;
+use crate::support::counted;
+use crate::support::escape::excerpt;
 
 const MAX_TITLES_NOTED: u64 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
+pub enum LineLayout {
     Line,
     Grid,
 }
@@ -20,7 +21,7 @@ pub enum Layout {
 #[derive(Default)]
 pub struct Plain {
     /// That of the last valid board, which says what a damaged line was meant to be.
-    pub layout: Option<Layout>,
+    pub layout: Option<LineLayout>,
     pending: Vec<Line>,
     gap: bool,
     started: bool,
@@ -50,11 +51,11 @@ impl Plain {
     }
 
     /// Carries on after the fast path has read boards in `layout`.
-    pub fn resume(&mut self, layout: Layout) {
+    pub fn resume(&mut self, layout: LineLayout) {
         (self.layout, self.gap) = (Some(layout), false);
     }
 
-    pub fn line(&mut self, number: u64, text: &[u8], out: &mut Collector) {
+    pub fn line(&mut self, number: u64, text: &[u8], out: &mut BatchBuilder) {
         let cells = Cells::of(text);
         if self.under_header && text.trim_ascii() == b"\"\"" {
             return self.unreadable(number, &Cause::Other("the cell is empty".into()), text, out);
@@ -75,7 +76,7 @@ impl Plain {
     }
 
     /// Deals with as many pending lines as can be told apart; with all of them if `at_end`.
-    pub fn settle(&mut self, at_end: bool, out: &mut Collector) {
+    pub fn settle(&mut self, at_end: bool, out: &mut BatchBuilder) {
         while !self.is_idle() && !out.refused {
             let step = if self.started { Plain::next_board } else { Plain::next_preamble };
             let Some(used) = step(self, at_end, out) else { break };
@@ -83,7 +84,7 @@ impl Plain {
         }
     }
 
-    fn next_preamble(&mut self, at_end: bool, out: &mut Collector) -> Option<usize> {
+    fn next_preamble(&mut self, at_end: bool, out: &mut BatchBuilder) -> Option<usize> {
         let size = out.size.unwrap_or(Size::EIGHT_PUZZLE);
         let counted = self.counted && self.number.is_none();
         let line = &self.pending[0];
@@ -116,7 +117,7 @@ impl Plain {
         Some(1)
     }
 
-    fn next_board(&mut self, at_end: bool, out: &mut Collector) -> Option<usize> {
+    fn next_board(&mut self, at_end: bool, out: &mut BatchBuilder) -> Option<usize> {
         let (first, side) = (&self.pending[0], self.number.map(|(number, _)| number));
         let infer = || infer::from_lines(&self.pending, side, out.is_paired(), at_end);
         let size = match out.size.map(Inferred::Size).or_else(infer)? {
@@ -141,14 +142,14 @@ impl Plain {
             return Some(0);
         }
         let mut rows = &self.pending[..grid::extent(&self.pending, size, at_end)?];
-        if self.layout == Some(Layout::Line) {
+        if self.layout == Some(LineLayout::Line) {
             // Among boards of one line each, a line that is no sound row is a board of its own.
             rows = &rows[..rows.iter().take_while(|row| row.is_sound_row(size)).count()];
         }
         match grid::board(rows, size) {
             Ok(board) => {
                 out.board(first.number, board);
-                self.layout = Some(Layout::Grid);
+                self.layout = Some(LineLayout::Grid);
             }
             Err((row, cause)) => {
                 let text: Vec<&[u8]> = rows.iter().map(|row| row.text.trim_ascii()).collect();
@@ -163,7 +164,7 @@ impl Plain {
         Some(match self.layout {
             _ if !first.is_row(size) => false,
             _ if first.is_sound_row(size) => true,
-            Some(layout) => layout == Layout::Grid,
+            Some(layout) => layout == LineLayout::Grid,
             None if self.pending.len() == 1 && !at_end => return None,
             None => self.pending.get(1).is_some_and(|next| next.is_sound_row(size)),
         })
@@ -175,22 +176,22 @@ impl Plain {
         cells: &Cells,
         size: Size,
         text: &[u8],
-        out: &mut Collector,
+        out: &mut BatchBuilder,
     ) {
         if out.whole_line(number, cells, size, text) {
-            self.layout = Some(Layout::Line);
+            self.layout = Some(LineLayout::Line);
         }
     }
 
     /// Keeps the place of a line that could not be looked at.
-    pub fn unreadable(&mut self, number: u64, cause: &Cause, text: &[u8], out: &mut Collector) {
+    pub fn unreadable(&mut self, number: u64, cause: &Cause, text: &[u8], out: &mut BatchBuilder) {
         self.settle(true, out);
         self.started = true;
         out.invalid(number, cause, text);
     }
 
     /// Says what is wrong with the file as a whole.
-    pub fn finish(&mut self, out: &mut Collector) {
+    pub fn finish(&mut self, out: &mut BatchBuilder) {
         let boards = counted(out.boards, "board");
         let is_side = |number| {
             !self.counted

@@ -2,18 +2,19 @@
 
 use csv::ByteRecord;
 
-use super::Rules;
+use super::ReadOptions;
 use super::batch::Level;
+use super::builder::BatchBuilder;
 use super::cells::{
     Cause, Cells, before_comment, starts_comment, whole_number, without_zero_fraction,
 };
-use super::collector::Collector;
 use super::header::{Header, column_name};
 use super::infer::{self, Inferred};
 use super::record::Splitter;
 use super::rows::RowTemplate;
-use crate::format::safe::{counted, excerpt};
 use crate::puzzle::Board;
+use crate::support::counted;
+use crate::support::escape::excerpt;
 
 const COMMENTED_ROW: &str =
     "rows that start with # are skipped as comments; quote the field to keep them";
@@ -36,8 +37,8 @@ fn digits(text: &[u8]) -> usize {
 
 impl Table {
     /// The table below `header`, which is on line `line`.
-    pub fn new(header: Header, line: u64, rules: &Rules, out: &mut Collector) -> Table {
-        let (splitter, keep_expected) = (Splitter::new(header.delimiter), rules.keep_expected);
+    pub fn new(header: Header, line: u64, options: &ReadOptions, out: &mut BatchBuilder) -> Table {
+        let (splitter, keep_expected) = (Splitter::new(header.delimiter), options.keep_expected);
         let mut table = Table {
             splitter,
             header,
@@ -51,7 +52,7 @@ impl Table {
         table
     }
 
-    fn warn(&mut self, line: u64, warning: &'static str, out: &mut Collector) {
+    fn warn(&mut self, line: u64, warning: &'static str, out: &mut BatchBuilder) {
         if !self.warned.contains(&warning) {
             self.warned.push(warning);
             out.batch.notify(Level::Warning, Some(line), warning.into());
@@ -59,10 +60,10 @@ impl Table {
     }
 
     /// Whether `first_row` shows that the header was only a title, such as `Puzzle, week 3`.
-    pub fn was_title(&mut self, first_row: &[u8], rules: &Rules) -> bool {
+    pub fn was_title(&mut self, first_row: &[u8], options: &ReadOptions) -> bool {
         self.splitter.split(first_row, &mut self.fields);
         let (names, column) = (&self.header.names, self.header.board[0]);
-        let is_header = digits(self.field(column)) == 0 && Header::of(first_row, rules).is_some();
+        let is_header = digits(self.field(column)) == 0 && Header::of(first_row, options).is_some();
         let is_other_shape = self.fields.len() != names.len() && !first_row.contains(&b'"');
         is_header || is_other_shape && names[column] == "puzzle"
     }
@@ -75,7 +76,7 @@ impl Table {
     }
 
     /// Whether the line is a comment or holds only separators.
-    pub fn skips(&mut self, number: u64, line: &[u8], out: &mut Collector) -> bool {
+    pub fn skips(&mut self, number: u64, line: &[u8], out: &mut BatchBuilder) -> bool {
         let is_row_number = self.header.names[0] == "#" && matches!(line, [b'#', b'0'..=b'9', ..]);
         if starts_comment(line.trim_ascii_start()) && !is_row_number {
             if line.contains(&self.header.delimiter) && digits(line) >= 3 {
@@ -90,12 +91,12 @@ impl Table {
     }
 
     /// Keeps the place of a row that has no board to read.
-    pub fn unreadable(&self, line: u64, cause: &Cause, text: &[u8], out: &mut Collector) {
+    pub fn unreadable(&self, line: u64, cause: &Cause, text: &[u8], out: &mut BatchBuilder) {
         out.invalid_puzzle(line, cause, text);
         out.batch.expected.extend(self.keep_expected.then(String::new));
     }
 
-    pub fn row(&mut self, line: u64, text: &[u8], out: &mut Collector) {
+    pub fn row(&mut self, line: u64, text: &[u8], out: &mut BatchBuilder) {
         self.splitter.split(text, &mut self.fields);
         if text.split(|byte| b"\r\n".contains(byte)).skip(1).any(|part| self.looks_like_a_row(part))
         {

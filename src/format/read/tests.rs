@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::format::Problem;
+use crate::format::problem::Problem;
 use crate::testing::{any_board, damaged, damaged_text, seeded, spell};
 
 const A: &str = "1 2 3 x 4 6 7 5 8";
@@ -16,11 +16,11 @@ fn parse(mut parser: Parser, text: &[u8], block: usize) -> (Vec<Item>, Vec<Strin
 }
 
 /// The boards and the notices, which must not depend on where blocks are cut.
-fn read_with(rules: &Rules, text: impl AsRef<[u8]>) -> (Vec<String>, Vec<String>) {
-    let (items, notices) = parse(Parser::new("f".into(), rules), text.as_ref(), usize::MAX);
+fn read_with(options: &ReadOptions, text: impl AsRef<[u8]>) -> (Vec<String>, Vec<String>) {
+    let (items, notices) = parse(Parser::new("f".into(), options), text.as_ref(), usize::MAX);
     for block in [1, 2, 7, 1000].into_iter().filter(|block| block * 2000 > text.as_ref().len()) {
         assert_eq!(
-            parse(Parser::new("f".into(), rules), text.as_ref(), block),
+            parse(Parser::new("f".into(), options), text.as_ref(), block),
             (items.clone(), notices.clone())
         );
     }
@@ -31,7 +31,7 @@ fn read_with(rules: &Rules, text: impl AsRef<[u8]>) -> (Vec<String>, Vec<String>
 }
 
 fn read(text: impl AsRef<[u8]>) -> (Vec<String>, Vec<String>) {
-    read_with(&Problem::default().rules(), text)
+    read_with(&Problem::default().read_options(), text)
 }
 
 #[track_caller]
@@ -207,19 +207,19 @@ fn an_unclosed_quote_costs_one_row() {
 
 #[test]
 fn a_named_column() {
-    let rules = Rules { column: Some("Start".into()), ..Problem::default().rules() };
-    assert_eq!(read_with(&rules, format!("board,start\n{A},{B}\n")).0, [B]);
+    let options = ReadOptions { column: Some("Start".into()), ..Problem::default().read_options() };
+    assert_eq!(read_with(&options, format!("board,start\n{A},{B}\n")).0, [B]);
     assert_eq!(
-        read_with(&rules, format!("board\n{A}\n")),
+        read_with(&options, format!("board\n{A}\n")),
         (vec![], vec!["f: no header has a column named `Start`".into()])
     );
 }
 
 #[test]
 fn a_paired_board_and_its_goal_are_one_case() {
-    let rules = Rules { goal: Goal::Paired, ..Problem::default().rules() };
+    let options = ReadOptions { goal: Goal::Paired, ..Problem::default().read_options() };
     let (boards, notices) =
-        read_with(&rules, format!("{A}\n{B}\n{B} {A}\n{A}\n12x\n123x46758 23415x768\n{B}\n"));
+        read_with(&options, format!("{A}\n{B}\n{B} {A}\n{A}\n12x\n123x46758 23415x768\n{B}\n"));
     assert_eq!(boards, [A, B, BAD, A, BAD]);
     assert!(notices[1].starts_with("f:7: this board has no goal after it"), "{notices:?}");
 }
@@ -282,21 +282,21 @@ proptest! {
         text in prop_oneof![damaged_text(0..300, 0..8).prop_map(|(_, text)| text), damaged_table()],
         block in 1..4000usize,
     ) {
-        let rules = Problem::default().rules();
-        let slow = parse(Parser::new("f".into(), &rules).without_fast_path(), &text, usize::MAX);
-        prop_assert_eq!(parse(Parser::new("f".into(), &rules), &text, block), slow);
+        let options = Problem::default().read_options();
+        let slow = parse(Parser::new("f".into(), &options).without_fast_path(), &text, usize::MAX);
+        prop_assert_eq!(parse(Parser::new("f".into(), &options), &text, block), slow);
     }
 }
 
 #[test]
 fn regular_files_do_take_the_fast_path() {
-    let rules = Problem::default().rules();
+    let options = Problem::default().read_options();
     for (header, row) in
         [("", "? ? ? ? ? ? ? ? ?\n"), ("", "\n???\n???\n???\n"), ("id,board\n", "7,?????????\n")]
     {
         let row = spell(row, A.parse().unwrap(), b'x');
-        let batch =
-            Parser::new("f".into(), &rules).feed(&[header.as_bytes(), &row.repeat(1000)].concat());
+        let batch = Parser::new("f".into(), &options)
+            .feed(&[header.as_bytes(), &row.repeat(1000)].concat());
         assert_eq!(batch.len(), 1000);
         assert!(batch.entries.len() < 25, "{} entries", batch.entries.len());
     }

@@ -26,8 +26,15 @@ pub struct Scanner {
 }
 
 impl Scanner {
-    /// `None` if the processor has no AVX2.
+    /// A scanner for boards spelled as `text` is, with their cells at the offsets `cells`.
+    ///
+    /// `None` if the processor has no AVX2, or if the offsets do not rise within `text`, which the
+    /// unchecked loads rely on.
     pub fn new(text: &[u8], fixed: &[u8], cells: [usize; 9]) -> Option<Scanner> {
+        let offsets_fit = cells.is_sorted_by(|a, b| a < b) && cells[8] < text.len();
+        if !offsets_fit || fixed.len() != text.len() || !is_x86_feature_detected!("avx2") {
+            return None;
+        }
         let mut windows: Vec<(usize, [u8; WINDOW])> = Vec::new();
         for (cell, at) in cells.into_iter().enumerate() {
             if windows.last().is_none_or(|(start, _)| at >= start + WINDOW) {
@@ -37,12 +44,7 @@ impl Scanner {
             shuffle[cell] = (at - *start) as u8;
         }
         let repeated = |bytes: &[u8]| bytes.repeat(GROUP).as_chunks().0.to_vec();
-        is_x86_feature_detected!("avx2").then(|| Scanner {
-            len: text.len(),
-            model: repeated(text),
-            fixed: repeated(fixed),
-            windows,
-        })
+        Some(Scanner { len: text.len(), model: repeated(text), fixed: repeated(fixed), windows })
     }
 
     /// Ranks whole groups from the start of `text`, up to the first with anything wrong in it.
@@ -75,8 +77,8 @@ impl Scanner {
             let row = |board: usize| {
                 let mut row = _mm256_setzero_si256();
                 for (start, shuffle) in windows {
-                    // SAFETY: a window starts inside one of the group's boards, and the loop's
-                    // condition leaves a window's length of text after the last of them.
+                    // SAFETY: `new` checked that a window starts inside its board, and the loop's
+                    // condition leaves a window's length of text after the group's last board.
                     let bytes = unsafe {
                         let low = text.as_ptr().add(board * len + start);
                         _mm256_loadu2_m128i(low.add(4 * len).cast(), low.cast())
@@ -189,4 +191,19 @@ fn rank(cells: [__m256i; 9], wrong: &mut __m256i) -> [__m256i; 4] {
         _mm256_madd_epi16(_mm256_unpacklo_epi16(low[1], high[1]), weights),
         _mm256_madd_epi16(_mm256_unpackhi_epi16(low[1], high[1]), weights),
     ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn offsets_that_would_lead_outside_a_board_are_refused() {
+        let (text, fixed) = (b"12345678x\n", [0; 10]);
+        let sound = Scanner::new(text, &fixed, [0, 1, 2, 3, 4, 5, 6, 7, 8]);
+        assert_eq!(sound.is_some(), is_x86_feature_detected!("avx2"));
+        assert!(Scanner::new(text, &fixed, [0, 1, 2, 3, 4, 5, 6, 7, 10]).is_none());
+        assert!(Scanner::new(text, &fixed, [4000, 1, 2, 3, 4, 5, 6, 7, 8]).is_none());
+        assert!(Scanner::new(text, &fixed[1..], [0, 1, 2, 3, 4, 5, 6, 7, 8]).is_none());
+    }
 }

@@ -2,15 +2,16 @@
 
 use std::io::{self, Write};
 
-use super::Gradebook;
-use crate::format::CsvWriter;
+use super::rows::rows;
+use crate::format::write::CsvWriter;
+use crate::judge::grade::Gradebook;
 
-pub fn write(book: &Gradebook<'_>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = CsvWriter::new(out);
     csv.row(["submission", "case", "verdict", "cpu_ms", "wall_ms", "memory_kib", "message"])?;
-    for row in book.rows() {
+    for row in rows(book) {
         let [cpu, wall, memory] = [row.cpu_ms, row.wall_ms, row.memory_kib]
-            .map(|number| number.map_or(String::new(), |n| n.to_string()));
+            .map(|number| number.as_ref().map(u64::to_string).unwrap_or_default());
         csv.row([row.submission, row.case, row.verdict, &cpu, &wall, &memory, &row.message])?;
     }
     csv.finish()

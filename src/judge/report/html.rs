@@ -1,21 +1,22 @@
 //! One self-contained page. `maud` escapes every value, and the page's policy lets it load and run nothing.
 
-use std::collections::HashMap;
 use std::io::{self, Write};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Gradebook, Graded, headline};
-use crate::format::safe::counted;
-use crate::judge::{Covered, Outcome, Summary, Verdict};
+use crate::judge::cases::{CoverageSummary, SizeCoverage};
+use crate::judge::check::{Outcome, Verdict};
+use crate::judge::grade::{CaseResult, Grade, Gradebook};
 use crate::puzzle::Board;
+use crate::support::counted;
 
 /// More cases than this continue in another table below.
 const COLUMNS: usize = 50;
 const CHART_PIXELS: u64 = 72;
 
-pub fn write(book: &Gradebook<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let columns = Columns::of(book);
+pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
+    let cases = case_names(book);
+    let folder = shared_folder(&cases);
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -27,60 +28,50 @@ pub fn write(book: &Gradebook<'_>, out: &mut dyn Write) -> io::Result<()> {
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body {
-                h1 { (headline(book.submissions, book.cases)) }
+                h1 { (book.headline()) }
                 p.legend {
                     (counted(book.cases, "case")) "."
-                    @if book.submissions.iter().any(|graded| graded.tally.total() < book.cases) {
+                    @if book.grades.iter().any(|grade| !grade.is_finished) {
                         strong { " The run was interrupted." }
                     }
-                    @for verdict in Verdict::ALL { " " span { (badge(verdict)) " " (verdict.meaning()) } }
+                    @for verdict in Verdict::ALL { (legend(Outcome::Judged(verdict))) }
+                    (legend(Outcome::CaseFaulty))
                 }
-                @for (covered, summary) in book.coverage { (coverage(covered, summary)) }
+                @for (covered, summary) in &book.coverage { (coverage(covered, summary)) }
                 h2 { "Verdicts" }
-                @for start in (0..columns.names.len()).step_by(COLUMNS) { (matrix(book, &columns, start)) }
-                @for (row, graded) in book.submissions.iter().enumerate() { (failures(row, graded)) }
+                @for start in (0..cases.len()).step_by(COLUMNS) { (matrix(book, &cases, folder, start)) }
+                @for (row, grade) in book.grades.iter().enumerate() { (failures(row, grade)) }
             }
         }
     };
     out.write_all(page.into_string().as_bytes())
 }
 
-/// The cases, and which of each submission's outcomes belongs to each. An interrupted run has gaps.
-struct Columns<'a> {
-    names: Vec<&'a str>,
-    /// The length of the folder that all names start with.
-    shared: usize,
-    places: Vec<HashMap<&'a str, usize>>,
+/// The names of the cases. The first submission has the most, even in an interrupted run.
+fn case_names(book: &Gradebook) -> Vec<&str> {
+    let results = book.grades.iter().take(1).flat_map(|grade| &grade.results);
+    results.map(|result| result.case.as_ref()).collect()
 }
 
-impl<'a> Columns<'a> {
-    fn of(book: &Gradebook<'a>) -> Columns<'a> {
-        let cases =
-            |graded: &'a Graded| graded.outcomes.iter().map(|outcome| outcome.case.as_str());
-        let fullest = book.submissions.iter().max_by_key(|graded| graded.outcomes.len());
-        let names: Vec<&str> = fullest.into_iter().flat_map(cases).collect();
-        let first = names.first().copied().unwrap_or_default();
-        let mut folders = first.rmatch_indices('/').map(|(slash, _)| slash + 1);
-        let shared = folders
-            .find(|&len| names.iter().all(|name| name.starts_with(&first[..len])))
-            .unwrap_or(0);
-        Columns {
-            names,
-            shared,
-            places: book
-                .submissions
-                .iter()
-                .map(|graded| cases(graded).zip(0..).collect())
-                .collect(),
-        }
-    }
+/// The longest folder, with its `/`, that all `names` start with.
+fn shared_folder<'a>(names: &[&'a str]) -> &'a str {
+    let first = names.first().copied().unwrap_or_default();
+    let mut folders = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
+    folders.find(|folder| names.iter().all(|name| name.starts_with(folder))).unwrap_or_default()
 }
 
-fn badge(verdict: Verdict) -> Markup {
-    html! { b class={ "badge " (verdict) } { (verdict) } }
+fn legend(outcome: Outcome) -> Markup {
+    html! { " " span { (badge(outcome)) " " (outcome.meaning()) } }
 }
 
-fn coverage(covered: &Covered, Summary { misses, deepest, .. }: &Summary) -> Markup {
+fn badge(outcome: Outcome) -> Markup {
+    html! { b class={ "badge " (outcome) } { (outcome) } }
+}
+
+fn coverage(
+    covered: &SizeCoverage,
+    CoverageSummary { misses, deepest, .. }: &CoverageSummary,
+) -> Markup {
     let at_depth =
         |depth: u8| (depth.to_string(), covered.depths.get(&depth).copied().unwrap_or(0));
     let bars: Vec<_> =
@@ -101,70 +92,77 @@ fn coverage(covered: &Covered, Summary { misses, deepest, .. }: &Summary) -> Mar
     }
 }
 
-fn matrix(book: &Gradebook<'_>, columns: &Columns<'_>, start: usize) -> Markup {
-    let names = &columns.names[start..columns.names.len().min(start + COLUMNS)];
+/// The verdicts on the cases from number `start` on, as many as fit one table.
+fn matrix(book: &Gradebook, cases: &[&str], folder: &str, start: usize) -> Markup {
+    let columns = start..cases.len().min(start + COLUMNS);
     html! {
         table.matrix {
             thead { tr {
                 th.name { "Submission" } th.score { "Passed" }
-                @for name in names { th title=(name) { span { (&name[columns.shared..]) } } }
+                @for name in &cases[columns.clone()] { th title=(name) { span { (&name[folder.len()..]) } } }
             } }
-            @for (row, graded) in book.submissions.iter().enumerate() {
+            @for (row, grade) in book.grades.iter().enumerate() {
                 tr {
-                    th.name title=(graded.name) { (graded.name) }
-                    td.score { (graded.passed()) "/" (graded.tally.judged()) }
-                    @for name in names { (cell(row, graded, columns.places[row].get(name).copied())) }
+                    th.name title=(grade.submission) { (grade.submission) }
+                    td.score { (grade.tally.passed()) "/" (grade.tally.counted()) }
+                    @for column in columns.clone() { (cell(row, column, grade)) }
                 }
             }
         }
     }
 }
 
-fn cell(row: usize, graded: &Graded, place: Option<usize>) -> Markup {
-    let Some(place) = place else { return html! { td {} } };
-    let Outcome { case, finding, .. } = &graded.outcomes[place];
+fn cell(row: usize, column: usize, grade: &Grade) -> Markup {
+    let Some(CaseResult { case, finding, .. }) = grade.results.get(column) else {
+        return html! { td {} };
+    };
+    let outcome = finding.outcome;
     html! {
-        td class=(finding.verdict) title={ (case) ": " (finding.verdict.meaning()) } {
-            @if finding.is_accepted() { "·" } @else { a href={ "#" (anchor(row, place, finding.verdict)) } { (finding.verdict) } }
+        td class=(outcome) title={ (case) ": " (outcome.meaning()) } {
+            @if finding.is_accepted() { "·" } @else { a href={ "#" (anchor(row, column, outcome)) } { (outcome) } }
         }
     }
 }
 
 /// A failed build is the same for every case, so it has one card.
-fn anchor(row: usize, place: usize, verdict: Verdict) -> String {
-    if verdict == Verdict::CompileError {
+fn anchor(row: usize, column: usize, outcome: Outcome) -> String {
+    if outcome == Outcome::COMPILE_ERROR {
         format!("s{row}-build")
     } else {
-        format!("s{row}-c{place}")
+        format!("s{row}-c{column}")
     }
 }
 
-fn failures(row: usize, graded: &Graded) -> Markup {
-    let is_build = |outcome: &Outcome| outcome.finding.verdict == Verdict::CompileError;
-    let first_build = graded.outcomes.iter().position(is_build);
-    let shown = |&(place, outcome): &(usize, &Outcome)| {
-        !outcome.finding.is_accepted() && (!is_build(outcome) || Some(place) == first_build)
-    };
+fn failures(row: usize, grade: &Grade) -> Markup {
+    let is_build = |result: &CaseResult| result.finding.outcome == Outcome::COMPILE_ERROR;
+    let first_build = grade.results.iter().position(is_build);
     html! {
-        @if graded.passed() < graded.tally.total() {
-            h2 { (graded.name) " " small { (graded.passed()) "/" (graded.tally.judged()) } }
+        @if grade.tally.passed() < grade.tally.total() {
+            h2 { (grade.submission) " " small { (grade.tally.passed()) "/" (grade.tally.counted()) } }
             div.cards {
-                @for (place, outcome @ Outcome { case, finding, usage }) in graded.outcomes.iter().enumerate().filter(shown) {
-                    article id=(anchor(row, place, finding.verdict)) {
-                        @if let Some(puzzle) = finding.puzzle {
-                            (board(puzzle.board))
-                            @if puzzle.goal != Board::standard(puzzle.goal.size()) { span.to { "→" } (board(puzzle.goal)) }
-                        }
-                        div {
-                            (badge(finding.verdict)) " "
-                            @if !is_build(outcome) { strong { (case) } }
-                            @if let Some(usage) = usage { " " small { (usage) } }
-                            p { (finding.message) }
-                            @if let Some(hint) = &finding.hint { p.hint { "Likely cause: " (hint) } }
-                            @if !finding.log.is_empty() { pre { (finding.log) } }
-                        }
-                    }
+                @for (column, result) in grade.results.iter().enumerate() {
+                    @let is_repeat = is_build(result) && Some(column) != first_build;
+                    @if !result.finding.is_accepted() && !is_repeat { (card(row, column, result)) }
                 }
+            }
+        }
+    }
+}
+
+fn card(row: usize, column: usize, CaseResult { case, finding, usage }: &CaseResult) -> Markup {
+    html! {
+        article id=(anchor(row, column, finding.outcome)) {
+            @if let Some(puzzle) = finding.puzzle {
+                (board(puzzle.board))
+                @if puzzle.goal != Board::standard(puzzle.goal.size()) { span.to { "→" } (board(puzzle.goal)) }
+            }
+            div {
+                (badge(finding.outcome)) " "
+                @if finding.outcome != Outcome::COMPILE_ERROR { strong { (case) } }
+                @if let Some(usage) = usage { " " small { (usage) } }
+                p { (finding.message) }
+                @if let Some(hint) = &finding.hint { p.hint { "Likely cause: " (hint) } }
+                @if !finding.log.is_empty() { pre { (finding.log) } }
             }
         }
     }

@@ -4,9 +4,10 @@ use std::io::{self, Write};
 
 use serde::Serializer;
 
-use super::Gradebook;
+use super::rows::rows;
+use crate::judge::grade::Gradebook;
 
-pub fn write(book: &Gradebook<'_>, out: &mut dyn Write) -> io::Result<()> {
-    serde_json::Serializer::pretty(&mut *out).collect_seq(book.rows())?;
+pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::Serializer::pretty(&mut *out).collect_seq(rows(book))?;
     writeln!(out)
 }

@@ -4,31 +4,32 @@ use std::io::{self, Write};
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::Gradebook;
-use crate::judge::{Outcome, Verdict};
+use crate::judge::check::Severity;
+use crate::judge::grade::{CaseResult, Gradebook};
 
-pub fn write(book: &Gradebook<'_>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let mut report = Report::new("tilejudge");
-    for graded in book.submissions {
-        let mut suite = TestSuite::new(&graded.name);
-        suite
-            .add_test_cases(graded.outcomes.iter().map(|outcome| test_case(&graded.name, outcome)));
+    for grade in &book.grades {
+        let mut suite = TestSuite::new(&grade.submission);
+        suite.add_test_cases(
+            grade.results.iter().map(|result| test_case(&grade.submission, result)),
+        );
         report.add_test_suite(suite);
     }
     report.serialize(out).map_err(io::Error::other)
 }
 
-fn test_case(submission: &str, Outcome { case, finding, usage }: &Outcome) -> TestCase {
-    let mut status = match finding.verdict {
-        Verdict::Accepted => TestCaseStatus::success(),
-        Verdict::JudgeError => TestCaseStatus::non_success(NonSuccessKind::Error),
-        _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
+fn test_case(submission: &str, CaseResult { case, finding, usage }: &CaseResult) -> TestCase {
+    let mut status = match finding.outcome.severity() {
+        Severity::Right => TestCaseStatus::success(),
+        Severity::Fault => TestCaseStatus::non_success(NonSuccessKind::Error),
+        Severity::Wrong => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
     status
-        .set_type(finding.verdict.code())
+        .set_type(finding.outcome.code())
         .set_message(&finding.message)
         .set_description(finding.full_message());
-    let mut test = TestCase::new(case, status);
+    let mut test = TestCase::new(case.as_ref(), status);
     test.set_classname(submission).time = usage.map(|usage| usage.wall);
     test
 }

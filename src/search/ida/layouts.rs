@@ -15,16 +15,21 @@ pub struct Layouts {
     pub orders: usize,
     /// Each layout's occupied cells, and the blank's region.
     pub all: Vec<(u16, u16)>,
-    /// By occupied cells, their place in `by_blank`.
+    /// For each set of occupied cells, as a bit mask, its row in `by_blank`.
     set_numbers: Vec<u16>,
+    /// For each set and each cell that the blank may be in, the layout's place in `all`.
     by_blank: Vec<[u16; MAX_CELLS]>,
     /// For a tile that goes from one place in the order to another, what each order becomes.
     reorderings: Vec<u16>,
 }
 
+/// The cells whose bits are set, in rising order.
 pub fn cells_of(mut set: u16) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let cell = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        if set == 0 {
+            return None;
+        }
+        let cell = set.trailing_zeros() as usize;
         set &= set - 1;
         Some(cell)
     })
@@ -38,16 +43,53 @@ pub fn rank(order: &[u8]) -> u16 {
     }) as u16
 }
 
+/// Every order of the numbers below `tiles`, sorted by rank.
 fn all_orders(tiles: usize) -> Vec<Vec<u8>> {
-    (1..=tiles as u8).fold(vec![Vec::new()], |shorter, len| {
-        let led_by = |first: u8| {
-            let rest = move |order: &Vec<u8>| {
-                order.iter().map(|&tile| tile + u8::from(tile >= first)).collect::<Vec<_>>()
-            };
-            shorter.iter().map(move |order| [vec![first], rest(order)].concat())
-        };
-        (0..len).flat_map(led_by).collect()
-    })
+    if tiles == 0 {
+        return vec![Vec::new()];
+    }
+    let shorter = all_orders(tiles - 1);
+    let mut orders = Vec::new();
+    for first in 0..tiles as u8 {
+        for rest in &shorter {
+            let rest = rest.iter().map(|&tile| if tile >= first { tile + 1 } else { tile });
+            orders.push(std::iter::once(first).chain(rest).collect());
+        }
+    }
+    orders
+}
+
+/// The table that [`Layouts::reorderings`] holds.
+fn all_reorderings(tiles: usize) -> Vec<u16> {
+    let orders = all_orders(tiles);
+    let mut reorderings = Vec::new();
+    for from in 0..tiles {
+        for to in 0..tiles {
+            for order in &orders {
+                let mut moved = [0; MAX_GROUP];
+                moved[..tiles].copy_from_slice(order);
+                if from < to {
+                    moved[from..=to].rotate_left(1);
+                } else {
+                    moved[to..=from].rotate_right(1);
+                }
+                reorderings.push(rank(&moved[..tiles]));
+            }
+        }
+    }
+    reorderings
+}
+
+/// The connected part of the `free` cells that holds the first of them. `around` has the neighbours
+/// of each cell.
+fn first_region(free: u16, around: &[u16]) -> u16 {
+    let mut region = 0;
+    let mut edge = 1 << free.trailing_zeros();
+    while edge != 0 {
+        region |= edge;
+        edge = cells_of(edge).fold(0, |next, cell| next | around[cell]) & free & !region;
+    }
+    region
 }
 
 /// Every set of `tiles` out of `cells` cells, in rising order (Gosper's hack).
@@ -67,48 +109,27 @@ impl Layouts {
             |cell| Move::ALL.into_iter().filter_map(move |step| size.neighbour(cell, step));
         let around: Vec<u16> =
             (0..size.cells()).map(|cell| around(cell).map(|near| 1 << near).sum()).collect();
-        let (mut all, mut by_blank, mut set_numbers) =
-            (Vec::new(), Vec::new(), vec![0; 1 << size.cells()]);
+        let every_cell = u16::MAX >> (MAX_CELLS - size.cells());
+        let mut all = Vec::new();
+        let mut by_blank = Vec::new();
+        let mut set_numbers = vec![0; 1 << size.cells()];
         for set in all_sets(size.cells(), tiles) {
-            let (mut free, mut layouts) =
-                (!set & u16::MAX >> (MAX_CELLS - size.cells()), [0; MAX_CELLS]);
+            let mut free = every_cell & !set;
+            let mut layouts = [0; MAX_CELLS];
             while free != 0 {
-                let (mut region, mut edge) = (0, free & free.wrapping_neg());
-                while edge != 0 {
-                    region |= edge;
-                    edge =
-                        cells_of(edge).fold(0, |next, cell| next | around[cell]) & free & !region;
+                let region = first_region(free, &around);
+                for cell in cells_of(region) {
+                    layouts[cell] = all.len() as u16;
                 }
-                cells_of(region).for_each(|cell| layouts[cell] = all.len() as u16);
                 all.push((set, region));
                 free &= !region;
             }
             set_numbers[usize::from(set)] = by_blank.len() as u16;
             by_blank.push(layouts);
         }
-        let orders = all_orders(tiles);
-        let mut reorderings = Vec::new();
-        for (from, to) in (0..tiles).flat_map(|from| (0..tiles).map(move |to| (from, to))) {
-            reorderings.extend(orders.iter().map(|order| {
-                let mut moved = [0; MAX_GROUP];
-                moved[..tiles].copy_from_slice(order);
-                if from < to {
-                    moved[from..=to].rotate_left(1)
-                } else {
-                    moved[to..=from].rotate_right(1)
-                }
-                rank(&moved[..tiles])
-            }));
-        }
-        Layouts {
-            size,
-            tiles,
-            orders: factorial(tiles) as usize,
-            all,
-            set_numbers,
-            by_blank,
-            reorderings,
-        }
+        let orders = factorial(tiles) as usize;
+        let reorderings = all_reorderings(tiles);
+        Layouts { size, tiles, orders, all, set_numbers, by_blank, reorderings }
     }
 
     #[inline]
@@ -121,10 +142,12 @@ impl Layouts {
     #[inline]
     pub fn slide(&self, set: u16, from: usize, to: usize) -> (u16, Option<&[u16]>) {
         let others = set ^ 1 << from;
-        let reordering = (from.abs_diff(to) > 1).then(|| {
-            let place = |cell: usize| (others & ((1 << cell) - 1)).count_ones() as usize;
-            &self.reorderings[(place(from) * self.tiles + place(to)) * self.orders..][..self.orders]
-        });
-        (others | 1 << to, reordering)
+        let moved = others | 1 << to;
+        if from.abs_diff(to) <= 1 {
+            return (moved, None);
+        }
+        let place = |cell: usize| (others & ((1 << cell) - 1)).count_ones() as usize;
+        let start = (place(from) * self.tiles + place(to)) * self.orders;
+        (moved, Some(&self.reorderings[start..][..self.orders]))
     }
 }

@@ -6,10 +6,13 @@
 //! a second estimate for free. Moves are tried in alphabetical order, so the first path found is the
 //! one that every engine prints.
 
+mod budget;
+mod cache;
 mod layouts;
-mod library;
 mod pattern;
 mod search;
+mod view;
 
-pub use library::{Effort, Library};
-pub use search::{Patience, search};
+pub use budget::SearchLimits;
+pub use cache::{PatternCache, SearchStats};
+pub use search::search;

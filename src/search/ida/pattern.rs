@@ -47,8 +47,10 @@ impl Pattern {
                 }
                 if !orders.is_empty() {
                     let row = &mut distances[layout * layouts.orders..];
-                    orders.iter().for_each(|&order| row[order] = depth);
-                    spread(&layouts, layout, reached, &orders, &mut next);
+                    for &order in &orders {
+                        row[order] = depth;
+                    }
+                    mark_neighbours(&layouts, layout, reached, &orders, &mut next);
                     reached.fill(0);
                     is_last = false;
                 }
@@ -78,8 +80,15 @@ fn table_memory(bytes: usize) -> MmapMut {
     memory
 }
 
-/// Marks in `next` every state one move from a layout's `orders`, which `bitmap` holds too.
-fn spread(layouts: &Layouts, layout: usize, bitmap: &[u64], orders: &[usize], next: &mut [u64]) {
+/// Marks in `next` every state that is one move from `layout` in one of `orders`. `bitmap` is the
+/// same orders, as bits.
+fn mark_neighbours(
+    layouts: &Layouts,
+    layout: usize,
+    bitmap: &[u64],
+    orders: &[usize],
+    next: &mut [u64],
+) {
     let (set, region) = layouts.all[layout];
     for from in cells_of(set) {
         let targets = Move::ALL.into_iter().filter_map(|step| layouts.size.neighbour(from, step));
@@ -87,12 +96,13 @@ fn spread(layouts: &Layouts, layout: usize, bitmap: &[u64], orders: &[usize], ne
             let (moved, reordering) = layouts.slide(set, from, to);
             let target = &mut next[layouts.layout(moved, from) * bitmap.len()..][..bitmap.len()];
             let passes_a_tile = (from.min(to) + 1..from.max(to)).any(|cell| set >> cell & 1 == 1);
-            match reordering.filter(|_| passes_a_tile) {
-                None => target.iter_mut().zip(bitmap).for_each(|(word, bits)| *word |= bits),
-                Some(reordering) => {
-                    for order in orders.iter().map(|&order| usize::from(reordering[order])) {
-                        target[order / 64] |= 1 << (order % 64);
-                    }
+            if passes_a_tile && let Some(reordering) = reordering {
+                for order in orders.iter().map(|&order| usize::from(reordering[order])) {
+                    target[order / 64] |= 1 << (order % 64);
+                }
+            } else {
+                for (word, bits) in target.iter_mut().zip(bitmap) {
+                    *word |= bits;
                 }
             }
         }

@@ -1,0 +1,125 @@
+//! `tilejudge gen`.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::cli::exit::Status;
+use crate::cli::flags::{OutputArgs, ProblemArgs, WorkArgs};
+use crate::cli::signals::exit_on_signal;
+use crate::cli::terminal::{Destination, ProgressBar, note};
+use crate::format::write::InputWriter;
+use crate::generate::{SampleOptions, Sampler, fresh_seed, write_boards, write_suite};
+use crate::search::Engine;
+use crate::support::{escape, refuse_to_overwrite};
+
+/// All 479,001,600 arrangements of 12 cells fill 13 GB; the next size would take 3 TB.
+const MAX_CELLS_FOR_ALL: usize = 12;
+
+/// Write random boards, or a whole test suite
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tilejudge gen --count 1000 --seed 7 --unsolvable-share 0.5
+  tilejudge gen --depth 20..31 --count 50 --distinct --problem lightoj1139
+  tilejudge gen --suite cases")]
+pub struct Args {
+    /// How many boards
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    count: u64,
+
+    /// Gives the same boards on every machine and in every release [default: random, and printed]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+
+    /// Only boards that need D moves, or A to B inclusive
+    #[arg(long, value_name = "D|A..B", value_parser = depths)]
+    depth: Option<RangeInclusive<u8>>,
+
+    /// Each board's chance of being unsolvable; 0.5 is a plain shuffle
+    #[arg(long, value_name = "P", default_value_t = 0.0, value_parser = share)]
+    unsolvable_share: f64,
+
+    /// No board twice
+    #[arg(long)]
+    distinct: bool,
+
+    /// Every arrangement that the problem allows, once
+    #[arg(long, conflicts_with_all = ["count", "depth", "unsolvable_share"])]
+    all: bool,
+
+    /// Write up to 40 pairs of NN-name.in and .ans that catch the classic mistakes
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["count", "depth", "unsolvable_share", "all", "output", "format"])]
+    suite: Option<PathBuf>,
+
+    #[command(flatten)]
+    out: OutputArgs,
+
+    #[command(flatten)]
+    problem: ProblemArgs,
+
+    #[command(flatten)]
+    work: WorkArgs,
+}
+
+fn depths(text: &str) -> Result<RangeInclusive<u8>, &'static str> {
+    let (least, most) = text.split_once("..").unwrap_or((text, text));
+    match (least.parse(), most.trim_start_matches('=').parse()) {
+        (Ok(least), Ok(most)) if least <= most => Ok(least..=most),
+        (Ok(_), Ok(_)) => Err("the smaller depth comes first"),
+        _ => Err("expected a depth from 0 to 255, such as 12, or a range, such as 10..20"),
+    }
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    match text.parse() {
+        Ok(share) if (0.0..=1.0).contains(&share) => Ok(share),
+        _ => Err("expected a number from 0 to 1"),
+    }
+}
+
+/// The seed that was given, or a new one, which is printed.
+pub fn seed_or_fresh(seed: Option<u64>) -> u64 {
+    if let Some(seed) = seed {
+        return seed;
+    }
+    let seed = fresh_seed();
+    note(format_args!("seed {seed}"));
+    seed
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let problem = args.problem.resolve()?;
+    refuse_to_overwrite(args.out.path(), args.problem.problem.as_deref())?;
+    exit_on_signal()?;
+    let pool = args.work.solvers(Engine::Auto, None)?;
+    if let Some(folder) = &args.suite {
+        let cases =
+            write_suite(folder, &problem, seed_or_fresh(args.seed), &mut pool.any_worker())?;
+        note(format_args!("{cases} cases in {}", escape::path(folder)));
+        return Ok(Status::RIGHT);
+    }
+    let sampler = if args.all {
+        Sampler::all(&problem, MAX_CELLS_FOR_ALL)?
+    } else {
+        let options = SampleOptions {
+            seed: seed_or_fresh(args.seed),
+            count: args.count,
+            depths: args.depth,
+            unsolvable_share: args.unsolvable_share,
+            distinct: args.distinct,
+        };
+        Sampler::new(&problem, options)?
+    };
+    let mut output = Destination::open(args.out.path())?;
+    let mut bar = ProgressBar::new(output.when_to_show_bar(args.work.progress));
+    bar.start_stage("boards", Some(sampler.count));
+    write_boards(&pool, &sampler, &InputWriter::new(&problem, args.out.format), |text, boards| {
+        output.write_or_exit(text);
+        bar.advance(boards, boards);
+        anyhow::Ok(())
+    })?;
+    output.finish()?;
+    Ok(Status::RIGHT)
+}

@@ -1,0 +1,86 @@
+//! `tilejudge grade`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use crate::cli::exit::Status;
+use crate::cli::flags::{ColumnArg, ProblemArgs, ProgramArgs, WorkArgs};
+use crate::cli::signals::cancel_on_signal;
+use crate::cli::terminal::{GradingView, note};
+use crate::judge::cases::Cases;
+use crate::judge::grade::{self, Plan};
+use crate::judge::report::ReportFiles;
+use crate::judge::submission::is_submission;
+
+/// Audit test-case files, or judge programs on them
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tilejudge grade cases/                      # are the expected files right?
+  tilejudge grade cases/ -- python3 mine.py
+  tilejudge grade cases/ --solution submissions/ --scores scores.csv --report report.html")]
+pub struct Args {
+    /// Folders, input files, or tables with a case per row
+    #[arg(required = true)]
+    cases: Vec<PathBuf>,
+
+    /// Create the expected files that are missing; none is overwritten
+    #[arg(long)]
+    write_expected: bool,
+
+    #[command(flatten)]
+    table: ColumnArg,
+
+    #[command(flatten)]
+    programs: ProgramArgs,
+
+    #[command(flatten)]
+    reports: ReportArgs,
+
+    #[command(flatten)]
+    problem: ProblemArgs,
+
+    #[command(flatten)]
+    work: WorkArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reports")]
+struct ReportArgs {
+    /// Write every verdict to FILE.csv, .json, .xml (JUnit) or .html; may be repeated
+    #[arg(long, value_name = "FILE")]
+    report: Vec<PathBuf>,
+
+    /// Write a CSV with a row per submission: submission,passed,total,score
+    #[arg(long, value_name = "FILE")]
+    scores: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let problem = args.problem.resolve()?;
+    let cases = Cases::find(&args.cases, &problem, args.table.column, is_submission)?;
+    cases.notices.iter().for_each(note);
+    let plan = Plan {
+        problem,
+        cases,
+        submissions: args.programs.submissions()?,
+        limits: args.programs.limits(),
+        jobs: args.work.jobs(),
+        write_expected: args.write_expected,
+        keep_results: !args.reports.report.is_empty(),
+    };
+    let cancel = cancel_on_signal()?;
+    let ReportArgs { report, scores } = &args.reports;
+    let reports = ReportFiles::open(report, scores.as_deref(), &plan.input_files())?;
+
+    let mut view = GradingView::new(&plan, args.work.progress);
+    let book = grade::run(&plan, &cancel, |event| view.show(event));
+    let shown = view.finish(&book);
+    reports.write(&book)?;
+    if let Some(error) = book.error() {
+        bail!("{error}");
+    }
+    shown?;
+    Ok(book.severity().into())
+}

@@ -1,0 +1,36 @@
+//! `tilejudge problems`.
+
+use anyhow::{Context, Result};
+
+use crate::cli::exit::Status;
+use crate::cli::terminal::Destination;
+use crate::format::problem::{PRESETS, Problem, preset};
+use crate::support::escape::excerpt;
+
+/// List the presets, or print one as TOML
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tilejudge problems
+  tilejudge problems poj1077 > mine.toml    # edit it, then pass --problem mine.toml")]
+pub struct Args {
+    /// The preset to print
+    name: Option<String>,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let mut output = Destination::Stdout;
+    if let Some(name) = args.name {
+        let unknown =
+            || format!("no preset is named {}; `tilejudge problems` lists them", excerpt(&name));
+        output.write_or_exit(preset(&name).with_context(unknown)?.as_bytes());
+        return Ok(Status::RIGHT);
+    }
+    for (name, text) in PRESETS {
+        let problem = Problem::from_toml(name, text)?;
+        output.write_or_exit(
+            format!("{name:<12} {}  {}\n", problem.size_or_default(), problem.title).as_bytes(),
+        );
+    }
+    Ok(Status::RIGHT)
+}

@@ -1,0 +1,125 @@
+//! `tilejudge solve`.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+
+use crate::batch::BatchSolver;
+use crate::cli::exit::Status;
+use crate::cli::flags::{
+    ColumnArg, OutputArgs, ProblemArgs, WorkArgs, input, seconds, total_bytes,
+};
+use crate::cli::signals::exit_on_signal;
+use crate::cli::terminal::{Destination, Histogram, Notices, ProgressBar, note};
+use crate::format::problem::AnswerKind;
+use crate::format::read::ReadOptions;
+use crate::format::write::{AnswerWriter, Format};
+use crate::puzzle::Goal;
+use crate::search::Engine;
+use crate::support::refuse_to_overwrite;
+
+/// [`Engine`] as a flag. Deriving this on `Engine` itself would make clap part of the library's interface.
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum EngineFlag {
+    Auto,
+    Table,
+    Bfs,
+    Ida,
+}
+
+impl From<EngineFlag> for Engine {
+    fn from(flag: EngineFlag) -> Engine {
+        match flag {
+            EngineFlag::Auto => Engine::Auto,
+            EngineFlag::Table => Engine::Table,
+            EngineFlag::Bfs => Engine::Bfs,
+            EngineFlag::Ida => Engine::Ida,
+        }
+    }
+}
+
+/// Print one answer per board, in input order
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  echo '1 2 3 x 4 6 7 5 8' | tilejudge solve
+  tilejudge solve boards.txt --answer moves -o paths.txt
+  tilejudge solve sheet.csv --goal blank-first --format csv")]
+pub struct Args {
+    /// Files of boards, as lines, grids or tables; - is standard input
+    #[arg(value_name = "FILE", default_value = "-")]
+    files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    out: OutputArgs,
+
+    #[command(flatten)]
+    table: ColumnArg,
+
+    /// How to search; all engines give the same answers
+    #[arg(long, default_value = "auto", value_enum)]
+    engine: EngineFlag,
+
+    /// Give up on a board after searching this long, print `timeout` in its place, and exit 2
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+
+    /// Print a histogram of the depths, and the rate, on stderr
+    #[arg(long)]
+    stats: bool,
+
+    #[command(flatten)]
+    problem: ProblemArgs,
+
+    #[command(flatten)]
+    work: WorkArgs,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let started = Instant::now();
+    let problem = args.problem.resolve_allowing_steps()?;
+    if problem.output.answer == AnswerKind::Steps && args.out.format != Format::Text {
+        bail!("--answer steps draws boards, so it needs --format text");
+    }
+    let inputs = args.files.iter().chain(&args.problem.problem).map(PathBuf::as_path);
+    refuse_to_overwrite(args.out.path(), inputs)?;
+    exit_on_signal()?;
+    let mut output = Destination::open(args.out.path())?;
+    let writer = &AnswerWriter::new(&problem.output, args.out.format, problem.goal == Goal::Paired);
+    let options = &ReadOptions { column: args.table.column, ..problem.read_options() };
+    let engine = args.engine.into();
+    let pool = args.work.solvers(engine, args.timeout)?;
+
+    let mut bar = ProgressBar::new(output.when_to_show_bar(args.work.progress));
+    bar.start_stage("boards", total_bytes(&args.files));
+    let mut notices = Notices::default();
+    let mut histogram = Histogram::new();
+    let mut boards = 0;
+    output.write_or_exit(writer.header().as_bytes());
+    let inputs = args.files.iter().map(|path| input(path)).collect();
+    BatchSolver { options, engine, writer }.run(&pool, inputs, |solved, text| {
+        output.write_or_exit(&text);
+        notices.show(&solved.batch);
+        if args.timeout.is_some() {
+            notices.show_timeouts(&solved);
+        }
+        if args.stats {
+            histogram.add(&solved.answers);
+        }
+        boards += solved.answers.len();
+        bar.advance(solved.batch.bytes, solved.answers.len() as u64);
+        anyhow::Ok(())
+    })?;
+    drop(bar);
+
+    // A mistyped file name must not replace last time's answers with nothing.
+    if boards > 0 || notices.failures == 0 {
+        output.finish()?;
+    }
+    let is_faulty = notices.finish();
+    if args.stats {
+        note(histogram.report(started.elapsed(), pool.any_worker().stats()));
+    }
+    Ok(if is_faulty { Status::FAULT } else { Status::RIGHT })
+}

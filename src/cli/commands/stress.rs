@@ -1,0 +1,76 @@
+//! `tilejudge stress`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::value_parser;
+
+use super::generate::seed_or_fresh;
+use crate::cli::exit::Status;
+use crate::cli::flags::{ProblemArgs, ProgramArgs, WorkArgs};
+use crate::cli::signals::cancel_on_signal;
+use crate::cli::terminal::StressView;
+use crate::judge::stress::{self, Amount, StressPlan};
+use crate::judge::submission::Submission;
+
+/// Try random boards on a program, and hand back the smallest one that fails
+///
+/// With no program, the engines are run against each other.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tilejudge stress --solution astar.cpp
+  tilejudge stress --problem hdu1043 --batch 50 -- python3 mine.py
+  tilejudge stress --all --batch 100000 -- ./table")]
+pub struct Args {
+    /// How many boards: the suite's first, then some of every depth
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]
+    count: u64,
+
+    /// Gives the same boards, and so the same failure, at any -j [default: random, and printed]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+
+    /// Every board that the problem allows
+    #[arg(long, conflicts_with = "count")]
+    all: bool,
+
+    /// Boards per run, for programs that read more than one
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=4_000_000))]
+    batch: u64,
+
+    /// Where to save a failure; none is ever overwritten [default: a new folder in stress-failures/]
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
+
+    #[command(flatten)]
+    programs: ProgramArgs,
+
+    #[command(flatten)]
+    problem: ProblemArgs,
+
+    #[command(flatten)]
+    work: WorkArgs,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let cancel = cancel_on_signal()?;
+    let plan = StressPlan {
+        problem: args.problem.resolve()?,
+        submissions: args.programs.submissions()?,
+        limits: args.programs.limits(),
+        jobs: args.work.jobs(),
+        amount: if args.all { Amount::All } else { Amount::Boards(args.count) },
+        // With all boards, the seed only picks the shallower ones that shrinking tries.
+        seed: if args.all { args.seed.unwrap_or(0) } else { seed_or_fresh(args.seed) },
+        boards_per_run: args.batch,
+        save_in: args.save,
+    };
+    let flags_for = |submission: Option<&Submission>| {
+        [args.problem.as_given(), args.programs.as_given(submission)].concat()
+    };
+    let mut view = StressView::new(&plan, args.work.progress, &flags_for);
+    let severity = stress::run(&plan, &cancel, |event| view.show(event))?;
+    view.finish()?;
+    Ok(severity.into())
+}

@@ -1,0 +1,53 @@
+//! The flags and arguments that name what is read and written.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::batch::Input;
+use crate::format::write::Format;
+
+#[derive(clap::Args)]
+pub struct OutputArgs {
+    /// Write to FILE, whole or not at all, instead of stdout
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// The output's format
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+impl OutputArgs {
+    /// `-` is stdout.
+    pub fn path(&self) -> &Path {
+        self.output.as_deref().unwrap_or("-".as_ref())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ColumnArg {
+    /// The board's column in a table [default: board, state, puzzle, or pos0, pos1, …]
+    #[arg(long, value_name = "NAME")]
+    pub column: Option<String>,
+}
+
+/// The input that an argument names; `-` is stdin.
+pub fn input(path: &Path) -> Input<'_> {
+    if path == "-" {
+        Input::Stream { name: "<stdin>", bytes: Box::new(io::stdin()) }
+    } else {
+        Input::File(path)
+    }
+}
+
+/// The inputs' total length, if they are all regular files.
+pub fn total_bytes<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Option<u64> {
+    let mut total = 0;
+    for path in paths {
+        match path.metadata() {
+            Ok(file) if file.is_file() => total += file.len(),
+            _ => return None,
+        }
+    }
+    Some(total)
+}

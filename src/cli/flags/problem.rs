@@ -1,0 +1,82 @@
+//! The flags that choose a problem, and change it.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, bail};
+use clap::ValueEnum;
+
+use super::flag;
+use crate::format::problem::{AnswerKind, Overrides, Paths, Problem};
+use crate::puzzle::Size;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Problem")]
+pub struct ProblemArgs {
+    /// A preset (see `tilejudge problems`) or a TOML file; the other flags override it [default: acwing845]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub problem: Option<PathBuf>,
+
+    /// The board's size, 16 cells at most [default: the named problem's, else each file's first board's]
+    #[arg(long, value_name = "ROWSxCOLS")]
+    size: Option<Size>,
+
+    /// standard, blank-first, snail, a board, or paired (each board is followed by its goal) [default: standard]
+    #[arg(long)]
+    goal: Option<String>,
+
+    /// The number of moves, the blank's moves as udlr, or (solve only) the boards drawn [default: count]
+    #[arg(long, value_name = "KIND", value_enum)]
+    answer: Option<AnswerKind>,
+
+    /// The answer for a board with no solution [default: -1 for counts, else unsolvable]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    unsolvable_text: Option<String>,
+
+    /// Which move strings pass; first is the alphabetically first shortest one [default: shortest]
+    #[arg(long, value_name = "WHICH", value_enum)]
+    paths: Option<Paths>,
+}
+
+impl ProblemArgs {
+    /// The problem, for a command whose answers are judged or stored.
+    pub fn resolve(&self) -> Result<Problem> {
+        let problem = self.resolve_allowing_steps()?;
+        if problem.output.answer == AnswerKind::Steps {
+            bail!("`steps` answers are drawings for people, which only `solve` prints");
+        }
+        Ok(problem)
+    }
+
+    pub fn resolve_allowing_steps(&self) -> Result<Problem> {
+        let problem = match &self.problem {
+            Some(name) => Problem::load(name)?,
+            None => Problem::default(),
+        };
+        let overrides = Overrides {
+            size: self.size,
+            goal: self.goal.clone(),
+            answer: self.answer,
+            unsolvable_text: self.unsolvable_text.clone(),
+            paths: self.paths,
+        };
+        problem.overridden(overrides).map_err(|cause| anyhow!(cause))
+    }
+
+    /// The flags that were given, for a command line that is printed.
+    pub fn as_given(&self) -> Vec<OsString> {
+        let flags = [
+            self.problem.as_ref().map(|name| flag("problem", name)),
+            self.size.map(|size| flag("size", size.to_string())),
+            self.goal.as_ref().map(|goal| flag("goal", goal)),
+            self.answer.and_then(|kind| choice_flag("answer", kind)),
+            self.unsolvable_text.as_ref().map(|text| flag("unsolvable-text", text)),
+            self.paths.and_then(|paths| choice_flag("paths", paths)),
+        ];
+        flags.into_iter().flatten().collect()
+    }
+}
+
+fn choice_flag(name: &str, choice: impl ValueEnum) -> Option<OsString> {
+    Some(flag(name, choice.to_possible_value()?.get_name()))
+}

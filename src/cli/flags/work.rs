@@ -1,0 +1,35 @@
+//! The flags for how the work is done.
+
+use std::io;
+use std::num::NonZero;
+use std::time::Duration;
+
+use crate::batch::{Pool, all_cores};
+use crate::cli::terminal::When;
+use crate::search::{Engine, SearchLimits, Solver};
+
+const MAX_JOBS: i64 = 1024;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Work")]
+pub struct WorkArgs {
+    /// How many workers run at once [default: one per core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_JOBS))]
+    jobs: Option<u16>,
+
+    /// When to show a progress bar on stderr
+    #[arg(long, value_name = "WHEN", value_enum, default_value_t)]
+    pub progress: When,
+}
+
+impl WorkArgs {
+    pub fn jobs(&self) -> NonZero<usize> {
+        self.jobs.and_then(|jobs| NonZero::new(jobs.into())).unwrap_or_else(all_cores)
+    }
+
+    pub fn solvers(&self, engine: Engine, timeout: Option<Duration>) -> io::Result<Pool<Solver>> {
+        let limits = SearchLimits { timeout, ..SearchLimits::default() };
+        let solver = Solver::for_pool(engine, self.jobs(), limits);
+        Pool::new(self.jobs(), || solver.for_another_thread())
+    }
+}

@@ -1,0 +1,132 @@
+//! The events of `grade`, shown as they come.
+//!
+//! One submission gets a line for each case. Several get a line each, and their first failure.
+
+use std::io;
+
+use super::{ProgressBar, Screen, When, clear_progress_bar, note};
+use crate::judge::cases::{CoverageSummary, SizeCoverage};
+use crate::judge::check::{Finding, Outcome};
+use crate::judge::grade::{CaseResult, Event, Grade, Gradebook, Plan, Tally};
+use crate::support::counted;
+
+/// Boards and logs are shown for this many failures of one submission; the rest get their reasons only.
+const FAILURES_IN_FULL: u64 = 3;
+
+pub struct GradingView {
+    screen: Screen,
+    bar: ProgressBar,
+    is_audit: bool,
+    is_class: bool,
+}
+
+impl GradingView {
+    pub fn new(plan: &Plan, show_bar: When) -> GradingView {
+        GradingView {
+            screen: Screen::new(plan.problem.goal, !plan.is_audit()),
+            bar: ProgressBar::new(show_bar),
+            is_audit: plan.is_audit(),
+            is_class: plan.submissions.len() > 1,
+        }
+    }
+
+    pub fn show(&mut self, event: Event<'_>) {
+        match event {
+            Event::Progress(progress) => self.bar.show(progress),
+            Event::Notice(notice) => note(notice),
+            Event::CaseFaulty { case, finding } if self.is_class => {
+                self.screen.finding(case, finding)
+            }
+            Event::SubmissionGraded(grade) if self.is_class => self.show_submission(grade),
+            Event::CaseGraded { grade, result } if !self.is_class => {
+                self.show_case(&grade.tally, result)
+            }
+            Event::CaseFaulty { .. } | Event::SubmissionGraded(_) | Event::CaseGraded { .. } => {}
+        }
+    }
+
+    fn show_case(&mut self, tally: &Tally, CaseResult { case, finding, usage }: &CaseResult) {
+        // A failed build is the same for every case.
+        if finding.outcome == Outcome::COMPILE_ERROR && tally.of(finding.outcome) > 1 {
+            return;
+        }
+        let subject = match usage {
+            Some(usage) => format!("{case}  {}", self.screen.dim(usage)),
+            None => case.to_string(),
+        };
+        if !finding.is_accepted() && tally.total() - tally.passed() <= FAILURES_IN_FULL {
+            self.screen.finding(&subject, finding);
+        } else {
+            self.screen.brief_finding(&subject, finding);
+        }
+    }
+
+    fn show_submission(&mut self, grade: &Grade) {
+        let Some(CaseResult { case, finding, .. }) = &grade.main_result else { return };
+        let Grade { submission, tally, .. } = grade;
+        let subject =
+            format!("{submission}  {}/{}{}", tally.passed(), tally.counted(), self.failures(tally));
+        let mut finding = Finding::clone(finding);
+        let names_its_case = finding.message.contains(case.as_ref());
+        if !finding.is_accepted() && finding.outcome != Outcome::COMPILE_ERROR && !names_its_case {
+            finding.message = format!("{case}: {}", finding.message);
+        }
+        self.screen.finding(&subject, &finding);
+    }
+
+    /// ": 2 WA, 1 TLE", or nothing if all is right.
+    fn failures(&self, tally: &Tally) -> String {
+        let describe =
+            |(outcome, count)| self.screen.coloured(outcome, format_args!("{count} {outcome}"));
+        let failures: Vec<String> = tally.failures().map(describe).collect();
+        if failures.is_empty() { String::new() } else { format!(": {}", failures.join(", ")) }
+    }
+
+    /// Prints the totals. Fails if anything could not be written.
+    pub fn finish(mut self, book: &Gradebook) -> io::Result<()> {
+        clear_progress_bar();
+        if book.failed_at_start() {
+            return self.screen.finish();
+        }
+        if self.is_audit {
+            for (covered, summary) in &book.coverage {
+                self.show_coverage(covered, summary);
+            }
+        }
+        self.screen.gap();
+        let (done, all) = book.progress();
+        if done < all {
+            self.screen
+                .line(format_args!("interrupted after {done} of {}", counted(all, "verdict")));
+        }
+        match book.grades.as_slice() {
+            [only] => self.show_total(&only.tally),
+            _ => self.screen.line(book.headline()),
+        }
+        self.screen.finish()
+    }
+
+    fn show_coverage(
+        &mut self,
+        covered: &SizeCoverage,
+        CoverageSummary { covers, misses, .. }: &CoverageSummary,
+    ) {
+        let misses = if misses.is_empty() { "nothing".into() } else { misses.join("; ") };
+        self.screen.gap();
+        self.screen.line(format_args!(
+            "{} of size {}",
+            counted(covered.boards(), "board"),
+            covered.size
+        ));
+        self.screen.line(format_args!("  cover  {}", covers.join("; ")));
+        self.screen.line(format_args!("  miss   {misses}"));
+    }
+
+    fn show_total(&mut self, tally: &Tally) {
+        let mut passed = format!("{} of {} passed", tally.passed(), counted(tally.total(), "case"));
+        if tally.total() > 0 && tally.passed() == tally.total() {
+            passed = self.screen.coloured(Outcome::ACCEPTED, passed);
+        }
+        self.screen.line(passed + &self.failures(tally));
+    }
+}

@@ -1,0 +1,17 @@
+//! Everything that is printed. Results go to stdout; notes and the progress bar go to stderr.
+
+mod grading;
+mod notices;
+mod output;
+mod progress;
+mod screen;
+mod stats;
+mod stressing;
+
+pub use grading::GradingView;
+pub use notices::Notices;
+pub use output::Destination;
+pub use progress::{ProgressBar, When, clear_progress_bar, note};
+pub use screen::Screen;
+pub use stats::Histogram;
+pub use stressing::StressView;

@@ -1,0 +1,146 @@
+//! Verdicts on stdout, in colour where it is a terminal.
+
+use std::fmt::{Display, Write as _};
+use std::io::{self, ErrorKind, IsTerminal, Write as _};
+
+use console::Style;
+
+use super::progress::above_bar;
+use crate::format::write::draw;
+use crate::judge::check::{Finding, Outcome, Verdict};
+use crate::puzzle::{Goal, Puzzle};
+use crate::support::cannot_write;
+
+const INDENT: &str = "     ";
+const BUFFER_BYTES: usize = 32 << 10;
+
+pub struct Screen {
+    has_colour: bool,
+    /// Whether each line is written at once, for somebody who is watching.
+    is_live: bool,
+    shows_goals: bool,
+    unwritten: String,
+    is_after_empty_line: bool,
+    /// The first error in writing, after which nothing more is written.
+    error: Option<io::Error>,
+}
+
+impl Screen {
+    /// `is_slow` says that lines will come too slowly to be worth buffering.
+    pub fn new(goal: Goal, is_slow: bool) -> Screen {
+        // `console` lets CLICOLOR_FORCE win over NO_COLOR, but the manual promises the opposite.
+        let no_colour = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        Screen {
+            has_colour: console::colors_enabled() && !no_colour,
+            is_live: is_slow || io::stdout().is_terminal(),
+            shows_goals: goal == Goal::Paired,
+            unwritten: String::new(),
+            is_after_empty_line: true,
+            error: None,
+        }
+    }
+
+    fn styled(&self, style: Style, text: impl Display) -> String {
+        style.force_styling(self.has_colour).apply_to(text).to_string()
+    }
+
+    pub fn dim(&self, text: impl Display) -> String {
+        self.styled(Style::new().dim(), text)
+    }
+
+    /// `text` in the colour of `outcome`.
+    pub fn coloured(&self, outcome: Outcome, text: impl Display) -> String {
+        let bold = Style::new().bold();
+        let style = match outcome {
+            Outcome::Judged(Verdict::Accepted) => bold.green(),
+            Outcome::Judged(Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit) => {
+                bold.yellow()
+            }
+            Outcome::Judged(_) => bold.red(),
+            Outcome::CaseFaulty | Outcome::NotRun => bold.magenta(),
+        };
+        self.styled(style, text)
+    }
+
+    pub fn line(&mut self, line: impl Display) {
+        _ = writeln!(self.unwritten, "{line}");
+        self.is_after_empty_line = self.unwritten.ends_with("\n\n") || self.unwritten == "\n";
+        if self.is_live || self.unwritten.len() > BUFFER_BYTES {
+            self.flush();
+        }
+    }
+
+    /// An empty line, unless there is one already.
+    pub fn gap(&mut self) {
+        if !self.is_after_empty_line {
+            self.line("");
+        }
+    }
+
+    /// A line that starts with the outcome's code.
+    pub fn heading(&mut self, outcome: Outcome, text: &str) {
+        let code = self.coloured(outcome, format_args!("{outcome:<3}"));
+        self.line(format_args!("{code}  {}", text.trim()));
+    }
+
+    /// A verdict on `subject`, with its message and hint.
+    pub fn brief_finding(&mut self, subject: &str, finding: &Finding) {
+        if finding.is_accepted() || subject.is_empty() {
+            self.heading(finding.outcome, &format!("{subject}  {}", finding.message));
+        } else {
+            self.heading(finding.outcome, subject);
+            self.line(format_args!("{INDENT}{}", finding.message));
+        }
+        if let Some(hint) = &finding.hint {
+            self.line(format_args!("{INDENT}likely cause: {hint}"));
+        }
+    }
+
+    /// The same, and below it the log and the board.
+    pub fn finding(&mut self, subject: &str, finding: &Finding) {
+        self.brief_finding(subject, finding);
+        let margin = self.dim("|");
+        for line in finding.log.lines() {
+            self.line(format_args!("{INDENT}{margin} {line}"));
+        }
+        if let Some(puzzle) = finding.puzzle {
+            self.board(puzzle);
+        }
+    }
+
+    pub fn board(&mut self, puzzle: Puzzle) {
+        let mut rows = draw(puzzle.board);
+        if self.shows_goals {
+            for (nth, (row, goal_row)) in rows.iter_mut().zip(draw(puzzle.goal)).enumerate() {
+                let arrow = if nth == 1 { "->" } else { "  " };
+                *row += &format!("  {arrow}  {goal_row}");
+            }
+        }
+        self.gap();
+        self.line(format_args!("{INDENT}  {}\n", rows.join(&format!("\n{INDENT}  "))));
+    }
+
+    fn flush(&mut self) {
+        let text = std::mem::take(&mut self.unwritten);
+        if self.error.is_none() && !text.is_empty() {
+            self.error = above_bar(|| io::stdout().write_all(text.as_bytes())).err();
+        }
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.flush();
+        match self.error.take() {
+            // If nobody reads on, the verdicts still stand: they are in the exit code and the reports.
+            Some(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(cannot_write("standard output".as_ref(), &error))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        self.flush();
+    }
+}

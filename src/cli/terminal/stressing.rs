@@ -1,0 +1,123 @@
+//! The events of `stress`, shown as they come.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::Path;
+
+use super::{ProgressBar, Screen, When, clear_progress_bar};
+use crate::judge::check::Finding;
+use crate::judge::stress::{Amount, Failure, Shrinking, Shrunk, StressEvent, StressPlan};
+use crate::judge::submission::Submission;
+use crate::support::{counted, escape};
+
+/// Of a failure with more boards than this, only the wrong one is drawn.
+const MAX_BOARDS_DRAWN: usize = 4;
+
+/// Gives the flags that name the problem, the limits and one submission.
+type FlagsFor<'a> = dyn Fn(Option<&Submission>) -> Vec<OsString> + Sync + 'a;
+
+pub struct StressView<'a> {
+    screen: Screen,
+    bar: ProgressBar,
+    plan: &'a StressPlan,
+    flags_for: &'a FlagsFor<'a>,
+}
+
+impl<'a> StressView<'a> {
+    pub fn new(
+        plan: &'a StressPlan,
+        show_bar: When,
+        flags_for: &'a FlagsFor<'a>,
+    ) -> StressView<'a> {
+        StressView {
+            screen: Screen::new(plan.problem.goal, true),
+            bar: ProgressBar::new(show_bar),
+            plan,
+            flags_for,
+        }
+    }
+
+    pub fn show(&mut self, event: StressEvent<'_>) {
+        match event {
+            StressEvent::Progress(progress) => self.bar.show(progress),
+            StressEvent::Finished { submission, finding } => {
+                self.screen.finding(name_of(submission), finding)
+            }
+            StressEvent::Failed { submission, run, shrunk } => {
+                self.show_failure(&format!("{}  failed run {run}", name_of(submission)), shrunk);
+            }
+            StressEvent::Saved { submission, boards, path } => {
+                self.show_saved(submission, boards, path)
+            }
+        }
+    }
+
+    fn show_failure(&mut self, subject: &str, shrunk: &Shrunk) {
+        let Failure { puzzles, finding } = &shrunk.failure;
+        if puzzles.len() > MAX_BOARDS_DRAWN {
+            self.screen.finding(subject, finding);
+        } else {
+            self.screen.finding(subject, &Finding { puzzle: None, ..finding.clone() });
+            for &puzzle in puzzles {
+                self.screen.board(puzzle);
+            }
+        }
+        match shrunk.shrinking {
+            Shrinking::Complete => {}
+            Shrinking::CutShort => {
+                self.screen.line("Shrinking was cut short, so a smaller failure may exist.")
+            }
+            Shrinking::DidNotRepeat => {
+                self.screen
+                    .line("The failure did not repeat on the same input, so it was not shrunk.");
+                self.screen
+                    .line("Look for uninitialised memory, randomness, or a time near the limit.");
+            }
+        }
+    }
+
+    /// Says where a failure is, and prints the commands that bring it back.
+    fn show_saved(&mut self, submission: Option<&Submission>, boards: usize, path: &Path) {
+        self.screen.line(format_args!(
+            "saved {} as {}",
+            counted(boards as u64, "board"),
+            escape::path(path)
+        ));
+        if submission.is_some() {
+            self.show_command("repeat it", vec!["grade".into(), path.into()], submission);
+        }
+        let mut words: Vec<OsString> =
+            vec!["stress".into(), format!("--seed={}", self.plan.seed).into()];
+        words.push(match self.plan.amount {
+            Amount::Boards(count) => format!("--count={count}").into(),
+            Amount::All => "--all".into(),
+        });
+        if self.plan.boards_per_run > 1 {
+            words.push(format!("--batch={}", self.plan.boards_per_run).into());
+        }
+        self.show_command("search again", words, submission);
+    }
+
+    fn show_command(
+        &mut self,
+        purpose: &str,
+        mut words: Vec<OsString>,
+        submission: Option<&Submission>,
+    ) {
+        words.extend((self.flags_for)(submission));
+        let words: Vec<String> = words.iter().map(|word| escape::shell_word(word)).collect();
+        self.screen.line(format_args!("{purpose}: tilejudge {}", words.join(" ")));
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        clear_progress_bar();
+        self.screen.finish()
+    }
+}
+
+fn name_of(submission: Option<&Submission>) -> &str {
+    match submission {
+        Some(submission) => &submission.name,
+        None => "the engines",
+    }
+}

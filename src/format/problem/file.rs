@@ -1,0 +1,126 @@
+//! Problems as TOML: the presets, and users' files of the same form.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+
+use super::{BoardConstraints, InputForm, OutputForm, Problem, preset};
+use crate::format::read::decoded;
+use crate::support::escape::{self, escaped};
+
+const FORMAT_VERSION: u32 = 1;
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ProblemError {
+    #[error("{file} is no preset (see `tilejudge problems`) and no readable file: {error}")]
+    Unreadable { file: String, error: io::Error },
+    #[error("{file} is too large for a problem file: the limit is 1 MiB")]
+    TooLarge { file: String },
+    #[error("{file}:{line}: {cause}")]
+    Mistake { file: String, line: usize, cause: String },
+}
+
+#[derive(Deserialize)]
+struct VersionOnly {
+    version: Option<Spanned<u32>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct ProblemFile {
+    #[serde(rename = "version")]
+    _version: u32,
+    title: String,
+    size: Option<Spanned<String>>,
+    goal: Option<Spanned<String>>,
+    boards: BoardConstraints,
+    input: InputForm,
+    output: OutputForm,
+}
+
+impl Problem {
+    /// The preset with this name, or else the file.
+    pub fn load(name: &Path) -> Result<Problem, ProblemError> {
+        let file = escape::path(name);
+        if let Some(text) = preset(&file) {
+            return Problem::from_toml(&file, text);
+        }
+        let mut text = Vec::new();
+        let read = File::open(name)
+            .and_then(|opened| decoded(opened).take(MAX_FILE_BYTES + 1).read_to_end(&mut text));
+        match read {
+            Err(error) => Err(ProblemError::Unreadable { file, error }),
+            Ok(len) if len as u64 > MAX_FILE_BYTES => Err(ProblemError::TooLarge { file }),
+            Ok(_) => Problem::from_toml(&file, &String::from_utf8_lossy(&text)),
+        }
+    }
+
+    /// Reads `text`, which errors call `file`.
+    pub fn from_toml(file: &str, text: &str) -> Result<Problem, ProblemError> {
+        let document = Document { file, text: text.replace("\r\n", "\n").replace('\r', "\n") };
+        // The version comes first, as another version's keys would be the wrong thing to blame.
+        document.check_version()?;
+        let ProblemFile { title, size, goal, boards, input, output, .. } = document.parse()?;
+        let mut problem =
+            Problem { title: escaped(title), boards, input, output, ..Problem::default() };
+        if let Some(size) = size {
+            let parsed = size.get_ref().parse();
+            problem.size = Some(parsed.map_err(|cause| document.mistake(size.span(), cause))?);
+            problem.check_layout().map_err(|cause| document.mistake(size.span(), cause))?;
+        }
+        if let Some(goal) = goal {
+            problem
+                .set_goal(goal.get_ref())
+                .map_err(|cause| document.mistake(goal.span(), cause))?;
+        }
+        Ok(problem)
+    }
+}
+
+/// A problem file's name and text, with LF line ends.
+struct Document<'a> {
+    file: &'a str,
+    text: String,
+}
+
+impl Document<'_> {
+    fn parse<T: DeserializeOwned>(&self) -> Result<T, ProblemError> {
+        toml::from_str(&self.text)
+            .map_err(|error| self.mistake(error.span().unwrap_or(0..0), error.message()))
+    }
+
+    fn check_version(&self) -> Result<(), ProblemError> {
+        let Some(version) = self.parse::<VersionOnly>()?.version else {
+            let cause =
+                format!("key `version`: missing; start the file with `version = {FORMAT_VERSION}`");
+            return Err(ProblemError::Mistake { file: self.file.into(), line: 1, cause });
+        };
+        if *version.get_ref() != FORMAT_VERSION {
+            let cause = format!("this release reads version {FORMAT_VERSION}");
+            return Err(self.mistake(version.span(), cause));
+        }
+        Ok(())
+    }
+
+    /// An error that names the line in which `span` starts, and the key on that line.
+    fn mistake(&self, span: Range<usize>, cause: impl Display) -> ProblemError {
+        let lines_before = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+        let line = self.text.lines().nth(lines_before).unwrap_or_default();
+        let cause = match line.split_once('=') {
+            Some((key, _)) => format!("key `{}`: {cause}", key.trim()),
+            None => cause.to_string(),
+        };
+        ProblemError::Mistake {
+            file: self.file.into(),
+            line: lines_before + 1,
+            cause: escaped(cause),
+        }
+    }
+}

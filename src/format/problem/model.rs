@@ -1,0 +1,251 @@
+//! A problem: how inputs and answers are written, and which boards may occur.
+
+use serde::Deserialize;
+
+use crate::format::read::{ReadOptions, parse_board};
+use crate::puzzle::{Goal, Move, Size};
+use crate::support::escape::excerpt;
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub title: String,
+    /// `None` takes the size from each file's first board.
+    pub size: Option<Size>,
+    pub goal: Goal,
+    pub boards: BoardConstraints,
+    pub input: InputForm,
+    pub output: OutputForm,
+}
+
+/// Which boards the problem's inputs may hold.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct BoardConstraints {
+    pub unsolvable: bool,
+    pub max_depth: Option<u8>,
+}
+
+impl Default for BoardConstraints {
+    fn default() -> BoardConstraints {
+        BoardConstraints { unsolvable: true, max_depth: None }
+    }
+}
+
+/// How inputs are written. Reading accepts every form, whatever this says.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct InputForm {
+    pub layout: Layout,
+    pub blank: Blank,
+    pub per_file: BoardsPerFile,
+    pub empty_line_before: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Layout {
+    #[default]
+    Spaced,
+    Unspaced,
+    Grid,
+    Brackets,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[repr(u8)]
+pub enum Blank {
+    #[default]
+    #[serde(rename = "x")]
+    LowerX = b'x',
+    #[serde(rename = "X")]
+    UpperX = b'X',
+    #[serde(rename = "0")]
+    Zero = b'0',
+    #[serde(rename = "_")]
+    Underscore = b'_',
+    #[serde(rename = ".")]
+    Dot = b'.',
+    #[serde(rename = "*")]
+    Star = b'*',
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum BoardsPerFile {
+    #[default]
+    One,
+    /// A count, then that many.
+    Counted,
+    UntilEnd,
+}
+
+/// How answers are written.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct OutputForm {
+    pub answer: AnswerKind,
+    /// Goes before each answer, with `{case}` for its number.
+    pub prefix: String,
+    /// Whether a path's length stands on a line above it.
+    pub count_first: bool,
+    pub letters: Letters,
+    pub paths: Paths,
+    pub max_moves: Option<usize>,
+    pub unsolvable: Option<String>,
+    pub empty_line_between: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum AnswerKind {
+    #[default]
+    Count,
+    Moves,
+    Steps,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum Letters {
+    #[default]
+    #[serde(rename = "udlr")]
+    Lower,
+    #[serde(rename = "UDLR")]
+    Upper,
+}
+
+impl Letters {
+    pub fn of(self, step: Move) -> u8 {
+        if self == Letters::Upper { step.letter().to_ascii_uppercase() } else { step.letter() }
+    }
+}
+
+/// Which move strings pass: any shortest one, any at all, or only the alphabetically first shortest one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Paths {
+    #[default]
+    Shortest,
+    Any,
+    First,
+}
+
+impl OutputForm {
+    pub fn unsolvable_text(&self) -> &str {
+        let usual = if self.answer == AnswerKind::Count { "-1" } else { "unsolvable" };
+        self.unsolvable.as_deref().unwrap_or(usual)
+    }
+
+    /// What stands before the answer to board number `case`, counting from 1.
+    pub fn prefix(&self, case: u64) -> String {
+        if self.prefix.is_empty() {
+            String::new()
+        } else {
+            self.prefix.replace("{case}", &case.to_string())
+        }
+    }
+
+    /// The moves that `word` spells, if it is nothing but this problem's letters.
+    pub fn path_in(&self, word: &[u8]) -> Option<Vec<Move>> {
+        let move_of = |letter| Move::ALL.into_iter().find(|&step| self.letters.of(step) == letter);
+        word.iter().map(|&letter| move_of(letter)).collect()
+    }
+
+    /// The form of an answer that stands alone, as in a table's cell.
+    pub fn bare(&self) -> OutputForm {
+        OutputForm {
+            prefix: String::new(),
+            count_first: false,
+            empty_line_between: false,
+            ..self.clone()
+        }
+    }
+}
+
+/// The flags that replace parts of a problem.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub size: Option<Size>,
+    pub goal: Option<String>,
+    pub answer: Option<AnswerKind>,
+    pub unsolvable_text: Option<String>,
+    pub paths: Option<Paths>,
+}
+
+impl Default for Problem {
+    /// The base problem, at whatever size the input has.
+    fn default() -> Problem {
+        Problem {
+            title: String::new(),
+            size: None,
+            goal: Goal::Standard,
+            boards: BoardConstraints::default(),
+            input: InputForm::default(),
+            output: OutputForm::default(),
+        }
+    }
+}
+
+impl Problem {
+    pub fn overridden(mut self, flags: Overrides) -> Result<Problem, String> {
+        self.size = flags.size.or(self.size);
+        if let Some(goal) = &flags.goal {
+            self.set_goal(goal).map_err(|cause| format!("--goal: {cause}"))?;
+        }
+        if let (Goal::Exactly(goal), Some(size)) = (self.goal, self.size)
+            && goal.size() != size
+        {
+            return Err(format!(
+                "the problem's goal is {}, not {size}: give --goal too",
+                goal.size()
+            ));
+        }
+        self.check_layout()?;
+        self.output.answer = flags.answer.unwrap_or(self.output.answer);
+        self.output.paths = flags.paths.unwrap_or(self.output.paths);
+        self.output.unsolvable = flags.unsolvable_text.or(self.output.unsolvable);
+        Ok(self)
+    }
+
+    /// Takes a goal's name or a board; a board also settles the size.
+    pub(super) fn set_goal(&mut self, text: &str) -> Result<(), String> {
+        let mut named = Goal::NAMED.into_iter().chain([("paired", Goal::Paired)]);
+        self.goal = match named.find(|(name, _)| *name == text) {
+            Some((_, goal)) => goal,
+            None if !text.chars().any(char::is_numeric) => {
+                let choices = "standard, blank-first, snail, paired or a board";
+                return Err(format!("{} is not {choices}", excerpt(text)));
+            }
+            None => {
+                let goal = parse_board(text, self.size).map_err(|cause| cause.to_string())?;
+                self.size = Some(goal.size());
+                Goal::Exactly(goal)
+            }
+        };
+        Ok(())
+    }
+
+    pub(super) fn check_layout(&self) -> Result<(), String> {
+        match self.size {
+            Some(size) if self.input.layout == Layout::Unspaced && !size.has_one_digit_tiles() => {
+                Err(format!("an unspaced layout cannot hold the two-digit tiles of a {size} board"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The size of boards that are generated, not read.
+    pub fn size_or_default(&self) -> Size {
+        self.size.unwrap_or(Size::EIGHT_PUZZLE)
+    }
+
+    pub fn read_options(&self) -> ReadOptions {
+        ReadOptions {
+            size: self.size,
+            goal: self.goal,
+            counted: self.input.per_file == BoardsPerFile::Counted,
+            column: None,
+            keep_expected: false,
+            expects_paths: self.output.answer == AnswerKind::Moves,
+        }
+    }
+}

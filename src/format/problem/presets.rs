@@ -1,0 +1,16 @@
+//! The public judges' problems. To add one, put its file in `presets/` and its name in the list.
+
+macro_rules! presets {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("presets/", $name, ".toml")))),*] };
+}
+
+/// Each preset's name and text.
+#[rustfmt::skip]
+pub const PRESETS: &[(&str, &str)] = presets![
+    "acwing845", "acwing179", "poj1077", "hdu1043", "uva652", "hdu3567", "lanqiao", "p1379",
+    "alds1-13b", "boj1525", "lightoj1139", "leetcode773", "aoj0121", "alds1-13c", "uva10181",
+];
+
+pub fn preset(name: &str) -> Option<&'static str> {
+    PRESETS.iter().find(|(preset, _)| preset.eq_ignore_ascii_case(name)).map(|(_, text)| *text)
+}

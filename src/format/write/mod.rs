@@ -1,0 +1,20 @@
+//! Boards and answers as text.
+
+mod answers;
+mod drawing;
+mod inputs;
+mod spreadsheet;
+
+pub use answers::AnswerWriter;
+pub use drawing::draw;
+pub use inputs::InputWriter;
+pub use spreadsheet::CsvWriter;
+
+/// How a list of boards or answers is written: in the problem's own form, as CSV, or as JSON Lines.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Csv,
+    Jsonl,
+}

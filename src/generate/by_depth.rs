@@ -1,0 +1,214 @@
+//! Boards at a chosen distance from the goal.
+//!
+//! Layers near the goal are listed whole, so a draw from them is uniform; up to 10 cells that is all
+//! of them. Deeper boards come from random walks whose distance a search confirms.
+
+use std::ops::RangeInclusive;
+
+use super::{GenError, Random};
+use crate::puzzle::{Board, Goal, Move, Puzzle, Size};
+use crate::search::Solver;
+
+/// No layer after one this large is listed. The largest of any board of 10 cells is smaller.
+const MAX_LAYER: usize = 150_000;
+const MAX_WALKS: usize = 2_000;
+
+pub type Depths = RangeInclusive<u8>;
+
+/// The boards around one goal, by distance, each layer sorted by key.
+struct Layers {
+    goal: Board,
+    keys: Vec<Vec<u64>>,
+    /// Whether there is no deeper board.
+    complete: bool,
+}
+
+impl Layers {
+    fn new(goal: Board, deepest: u8) -> Layers {
+        let mut keys = vec![vec![goal.key()]];
+        while keys.len() <= deepest.into() && keys[keys.len() - 1].len() <= MAX_LAYER {
+            let boards = keys[keys.len() - 1].iter().map(|&key| Board::from_key(goal.size(), key));
+            let neighbours =
+                boards.flat_map(|board| Move::ALL.into_iter().filter_map(move |m| board.moved(m)));
+            let mut next: Vec<u64> = neighbours.map(Board::key).collect();
+            next.sort_unstable();
+            next.dedup();
+            // Every move changes the distance by one, so a neighbour is new unless it is a layer back.
+            if let [.., before, _] = keys.as_slice() {
+                next.retain(|key| before.binary_search(key).is_err());
+            }
+            if next.is_empty() {
+                return Layers { goal, keys, complete: true };
+            }
+            next.shrink_to_fit();
+            keys.push(next);
+        }
+        Layers { goal, keys, complete: false }
+    }
+}
+
+pub struct BoardsByDepth {
+    size: Size,
+    /// `None` gives each board a random goal.
+    goal: Option<Board>,
+    /// For each blank position that a goal can have.
+    layers: Vec<Layers>,
+}
+
+impl BoardsByDepth {
+    /// Lists the boards up to depth `deepest`, or as far as memory allows.
+    pub fn new(size: Size, goal: Goal, deepest: u8) -> BoardsByDepth {
+        let goal = goal.fixed(size);
+        let blanks = match goal {
+            Some(goal) => goal.blank()..goal.blank() + 1,
+            None => 0..size.cells(),
+        };
+        let layers =
+            blanks.map(|blank| Layers::new(Board::ordered(size, blank), deepest)).collect();
+        BoardsByDepth { size, goal, layers }
+    }
+
+    /// The greatest distance of any board, where it is known: from the layers, or as published for a
+    /// goal with the blank in a corner (OEIS A151944).
+    pub fn deepest(&self) -> Option<u8> {
+        if self.layers.iter().all(|layers| layers.complete) {
+            return self.layers.iter().map(|layers| layers.keys.len() as u8 - 1).max();
+        }
+        let (cols, cells) = (self.size.cols(), self.size.cells());
+        let corner = self
+            .goal
+            .is_some_and(|goal| [0, cols - 1, cells - cols, cells - 1].contains(&goal.blank()));
+        if corner { published_deepest(self.size) } else { None }
+    }
+
+    /// The greatest distance that walks reach in reasonable time.
+    pub fn within_reach(&self) -> u8 {
+        if let Some(deepest) = self.deepest()
+            && self.is_listed(deepest)
+        {
+            return deepest;
+        }
+        match published_deepest(self.size) {
+            Some(deepest) => (deepest / 4 * 3).min(60),
+            None => u8::MAX,
+        }
+    }
+
+    fn is_listed(&self, depth: u8) -> bool {
+        self.layers.iter().all(|layers| layers.complete || usize::from(depth) < layers.keys.len())
+    }
+
+    /// The layers at `depths`, each with its goal.
+    fn lists(&self, depths: &Depths) -> impl Iterator<Item = (Board, &[u64])> {
+        self.layers.iter().flat_map(|layers| {
+            let within = layers
+                .keys
+                .iter()
+                .take(usize::from(*depths.end()) + 1)
+                .skip((*depths.start()).into());
+            within.map(|keys| (layers.goal, keys.as_slice()))
+        })
+    }
+
+    /// How many boards lie at `depths`, if they are all listed. Random goals count once for each
+    /// position of their blank.
+    pub fn count(&self, depths: &Depths) -> Option<u64> {
+        if !self.is_listed(*depths.end()) {
+            return None;
+        }
+        Some(self.lists(depths).map(|(_, keys)| keys.len() as u64).sum())
+    }
+
+    /// The `nth` of the boards that `count` counts.
+    pub fn nth(&self, depths: &Depths, mut nth: u64, random: &mut Random) -> Option<Puzzle> {
+        for (goal, keys) in self.lists(depths) {
+            if let Some(&key) = keys.get(nth as usize) {
+                let puzzle = Puzzle { board: Board::from_key(self.size, key), goal };
+                return Some(puzzle.relabelled(self.goal_with_blank(goal.blank(), random)));
+            }
+            nth -= keys.len() as u64;
+        }
+        None
+    }
+
+    pub fn random_goal(&self, random: &mut Random) -> Board {
+        self.goal.unwrap_or_else(|| random.any_board(self.size))
+    }
+
+    fn goal_with_blank(&self, blank: usize, random: &mut Random) -> Board {
+        let goal = self.random_goal(random);
+        goal.swapped(goal.blank(), blank)
+    }
+
+    /// A board at one of `depths`, of which there must be some.
+    pub fn draw(
+        &self,
+        depths: &Depths,
+        random: &mut Random,
+        solver: &mut Solver,
+    ) -> Result<Puzzle, GenError> {
+        let none =
+            || GenError::Impossible(format!("no board is {} moves from the goal", depths.start()));
+        if let Some(count) = self.count(depths) {
+            let nth = random.below(count.max(1));
+            return self.nth(depths, nth, random).ok_or_else(none);
+        }
+        let (least, most) =
+            (*depths.start(), self.within_reach().clamp(*depths.start(), *depths.end()));
+        let depth = least + random.below(u64::from(most - least) + 1) as u8;
+        if self.is_listed(depth) {
+            return self.draw(&(depth..=depth), random, solver);
+        }
+        walk_to(depth, self.random_goal(random), random, solver)
+    }
+}
+
+fn published_deepest(size: Size) -> Option<u8> {
+    match (size.rows().min(size.cols()), size.cells()) {
+        (3, 12) => Some(53),
+        (2, 12) | (4, 16) => Some(80),
+        (3, 15) => Some(84),
+        (2, 14) => Some(108),
+        (2, 16) => Some(140),
+        _ => None,
+    }
+}
+
+/// A board exactly `depth` moves from `goal`. Each walk is as long as the depth that is still
+/// missing, so it can never overshoot.
+fn walk_to(
+    depth: u8,
+    goal: Board,
+    random: &mut Random,
+    solver: &mut Solver,
+) -> Result<Puzzle, GenError> {
+    let (mut board, mut reached, mut stuck) = (goal, 0, 0);
+    for _ in 0..MAX_WALKS {
+        let next = Puzzle { board: walk(board, depth - reached, random), goal };
+        let distance = solver.distance(next)?.expect("a walk from the goal can be walked back");
+        if distance == depth {
+            return Ok(next);
+        }
+        // A walk that led no further out is kept only after several have failed: from some boards,
+        // every short walk leads back toward the goal.
+        stuck += 1;
+        if distance > reached || stuck > 3 {
+            (board, reached, stuck) = (next.board, distance, 0);
+        }
+    }
+    let size = goal.size();
+    Err(GenError::Impossible(format!(
+        "{MAX_WALKS} random walks found no {size} board of depth {depth}"
+    )))
+}
+
+/// Random moves, none of which undoes the one before it.
+fn walk(mut board: Board, moves: u8, random: &mut Random) -> Board {
+    let mut before = board;
+    for _ in 0..moves {
+        let onward: Vec<Board> =
+            Move::ALL.into_iter().filter_map(|m| board.moved(m)).filter(|&b| b != before).collect();
+        (before, board) = (board, onward[random.below(onward.len() as u64) as usize]);
+    }
+    board
+}

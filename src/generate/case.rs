@@ -1,0 +1,59 @@
+//! Generated boards as a case: the input file, and its answers.
+
+use crate::batch::solve_batch;
+use crate::format::Solved;
+use crate::format::problem::{AnswerKind, Problem};
+use crate::format::read::{Batch, Entry, Item};
+use crate::format::write::{Format, InputWriter};
+use crate::puzzle::Puzzle;
+use crate::search::Solver;
+use crate::support::Cancelled;
+
+pub struct GeneratedCase {
+    pub input: Vec<u8>,
+    /// Solved from the boards themselves, not from their text, so a fault in the reader cannot
+    /// change the answers.
+    pub solved: Solved,
+}
+
+impl GeneratedCase {
+    /// `file` is what messages will call the input.
+    pub fn new(
+        problem: &Problem,
+        puzzles: &[Puzzle],
+        file: &str,
+        solver: &mut Solver,
+    ) -> Result<GeneratedCase, Cancelled> {
+        let writer = InputWriter::new(problem, Format::Text);
+        let entry =
+            |(nth, &puzzle)| Entry::One(Item { line: writer.line_of(nth), puzzle: Some(puzzle) });
+        let entries = (0..).zip(puzzles).map(entry).collect();
+        let batch = Batch { file: file.into(), entries, ..Batch::default() };
+        let solved = solve_batch(solver, batch, problem.output.answer == AnswerKind::Moves)?;
+        Ok(GeneratedCase { input: writer.file(puzzles), solved })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::format::problem::PRESETS;
+    use crate::format::read::Parser;
+    use crate::puzzle::Board;
+    use crate::search::Engine;
+
+    #[test]
+    fn each_board_has_the_line_that_reading_its_file_would_give_it() {
+        for (name, text) in PRESETS {
+            let problem = Problem::from_toml(name, text).unwrap();
+            let size = problem.size_or_default();
+            let goal = problem.goal.fixed(size).unwrap_or(Board::standard(size));
+            let puzzles =
+                [goal, goal.with_other_parity(), goal].map(|board| Puzzle { board, goal });
+            let case = GeneratedCase::new(&problem, &puzzles, "f", &mut Solver::new(Engine::Auto))
+                .unwrap();
+            let read = Parser::new("f".into(), &problem.read_options()).read_whole(&case.input);
+            assert!(case.solved.batch.items().eq(read.items()), "{name}");
+        }
+    }
+}

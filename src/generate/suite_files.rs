@@ -1,0 +1,47 @@
+//! A suite as a folder of files.
+
+use std::fs;
+use std::path::Path;
+
+use super::{DepthSampler, GenError, GeneratedCase, suite};
+use crate::format::problem::Problem;
+use crate::format::write::AnswerWriter;
+use crate::search::Solver;
+use crate::support::{AtomicFile, escape};
+
+/// Writes a suite into `folder`, and gives its number of cases.
+///
+/// Nothing is written if that would replace a file, or leave a case with another's expected file.
+pub fn write_suite(
+    folder: &Path,
+    problem: &Problem,
+    seed: u64,
+    solver: &mut Solver,
+) -> Result<usize, GenError> {
+    let cases = suite(problem, &DepthSampler::new(problem), seed, solver)?;
+    let writer = AnswerWriter::plain(&problem.output);
+    let mut missing = Vec::new();
+    for (number, case) in (1..).zip(&cases) {
+        let GeneratedCase { input, solved } =
+            GeneratedCase::new(problem, &case.puzzles, "", solver)?;
+        for (extension, text) in [("in", input), ("ans", writer.text(&solved))] {
+            let path = folder.join(format!("{number:02}-{}.{extension}", case.name));
+            if path.symlink_metadata().is_err() {
+                missing.push((path, text));
+            } else if !holds(&path, &text) {
+                return Err(GenError::Impossible(format!(
+                    "{} exists and differs: choose another folder, or remove the old suite",
+                    escape::path(&path)
+                )));
+            }
+        }
+    }
+    for (path, text) in missing {
+        AtomicFile::write_new(&path, &text)?;
+    }
+    Ok(cases.len())
+}
+
+fn holds(path: &Path, text: &[u8]) -> bool {
+    path.is_file() && fs::read(path).is_ok_and(|held| held == text)
+}

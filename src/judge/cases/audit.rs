@@ -1,0 +1,160 @@
+//! Test cases themselves judged: is the input valid, and is the expected file right?
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use super::solve::solve_case;
+use super::{Case, CaseData, Coverage, ExpectedFile};
+use crate::format::Solved;
+use crate::format::problem::Problem;
+use crate::format::read::{Batch, Notice};
+use crate::format::write::AnswerWriter;
+use crate::judge::check::{CheckError, Finding, Verdict, check};
+use crate::search::Solver;
+use crate::support::{AtomicFile, Cancelled, escape};
+
+/// What auditing one case found.
+pub struct Audit {
+    pub case: Case,
+    /// The finding on the case's expected answers; `None` if it has none, and its input is sound.
+    pub finding: Option<Finding>,
+    /// The reader's notes and warnings.
+    pub notices: Vec<Notice>,
+    pub coverage: Coverage,
+}
+
+impl Audit {
+    /// The finding, for an audit in which every case needs an expected answer.
+    pub fn finding_or_missing(&self) -> Finding {
+        if let Some(finding) = &self.finding {
+            return finding.clone();
+        }
+        match &self.case.data {
+            CaseData::Files { expected: ExpectedFile::Missing(path), .. } => {
+                Finding::case_faulty(format!(
+                    "no expected file, such as {} (--write-expected creates it)",
+                    escape::path(path)
+                ))
+            }
+            _ => Finding::case_faulty("no expected answer in this row"),
+        }
+    }
+}
+
+pub struct Auditor<'a> {
+    pub(super) problem: &'a Problem,
+    file_writer: AnswerWriter,
+    /// A table's cell holds the answer alone, with no `Case 1:` before it.
+    cell_writer: AnswerWriter,
+    write_expected: bool,
+}
+
+impl<'a> Auditor<'a> {
+    pub fn new(problem: &'a Problem, write_expected: bool) -> Auditor<'a> {
+        Auditor {
+            problem,
+            file_writer: AnswerWriter::plain(&problem.output),
+            cell_writer: AnswerWriter::plain(&problem.output.bare()),
+            write_expected,
+        }
+    }
+
+    /// Audits `case`. `keep` gets its answers, batch by batch.
+    pub fn audit(
+        &self,
+        case: Case,
+        solver: &mut Solver,
+        mut keep: impl FnMut(Solved),
+    ) -> Result<Audit, Cancelled> {
+        let mut notices = Vec::new();
+        let mut coverage = Coverage::default();
+        let judged = self.judge_expected(&case, solver, |mut solved| {
+            notices.append(&mut solved.batch.notices);
+            coverage.add_boards(&solved);
+            keep(solved);
+        });
+        let finding = match judged {
+            Ok(finding) => finding,
+            Err(error) => Some(error.into_finding(&case.expected_name())?),
+        };
+        Ok(Audit { case, finding, notices, coverage })
+    }
+
+    fn judge_expected(
+        &self,
+        case: &Case,
+        solver: &mut Solver,
+        keep: impl FnMut(Solved),
+    ) -> Result<Option<Finding>, CheckError> {
+        let finding = match &case.data {
+            CaseData::Files { expected: ExpectedFile::Found(path), .. } => {
+                let file = File::open(path).map_err(CheckError::UnreadableOutput)?;
+                self.check_expected(case, &self.file_writer, file, solver, keep)?
+            }
+            CaseData::Files { expected: ExpectedFile::Missing(path), .. }
+                if self.write_expected =>
+            {
+                self.create_expected(case, path, solver, keep)?
+            }
+            CaseData::Row(row) if self.has_answer(row) => self.check_expected(
+                case,
+                &self.cell_writer,
+                row.expected[0].as_bytes(),
+                solver,
+                keep,
+            )?,
+            _ => {
+                solve_case(case, self.problem, solver, keep)?;
+                return Ok(None);
+            }
+        };
+        Ok(Some(finding))
+    }
+
+    /// An empty cell is no answer, except as a solved board's path.
+    fn has_answer(&self, row: &Batch) -> bool {
+        let is_solved =
+            row.items().filter_map(|item| item.puzzle).any(|puzzle| puzzle.board == puzzle.goal);
+        match row.expected.first() {
+            Some(cell) if cell.is_empty() => is_solved && self.cell_writer.needs_paths(),
+            Some(_) => true,
+            None => false,
+        }
+    }
+
+    fn check_expected(
+        &self,
+        case: &Case,
+        writer: &AnswerWriter,
+        expected: impl Read + Send,
+        solver: &mut Solver,
+        mut keep: impl FnMut(Solved),
+    ) -> Result<Finding, CheckError> {
+        check(writer, expected, solver, |solver, sink| {
+            solve_case(case, self.problem, solver, |solved| {
+                sink(&solved, &writer.text(&solved));
+                keep(solved);
+            })
+        })
+    }
+
+    fn create_expected(
+        &self,
+        case: &Case,
+        path: &Path,
+        solver: &mut Solver,
+        mut keep: impl FnMut(Solved),
+    ) -> Result<Finding, CheckError> {
+        let mut file = AtomicFile::create_with_folders(path).map_err(CheckError::case_faulty)?;
+        let mut written = Ok(());
+        solve_case(case, self.problem, solver, |solved| {
+            if written.is_ok() {
+                written = file.write_all(&self.file_writer.text(&solved));
+            }
+            keep(solved);
+        })?;
+        written.and_then(|()| file.finish_new()).map_err(CheckError::case_faulty)?;
+        Ok(Finding::judged(Verdict::Accepted, format!("wrote {}", escape::path(path))))
+    }
+}

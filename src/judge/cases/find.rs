@@ -1,0 +1,154 @@
+//! The cases that the paths on a command line name: folders, files and tables.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use super::folder::{cases_in_folder, file_case};
+use super::pairing::has_extension;
+use super::{Case, CaseData};
+use crate::batch::{Input, ReadBuffer, read_batches};
+use crate::format::problem::Problem;
+use crate::format::read::{Batch, Level, Notice, ReadOptions};
+use crate::support::escape;
+
+#[derive(Debug, thiserror::Error)]
+pub enum CasesError {
+    #[error("cannot read {file}: {cause}")]
+    Unreadable { file: String, cause: String },
+    #[error("{0} is a program, not a case: put --solution before it")]
+    IsProgram(String),
+    #[error(
+        "no case in {0}: looked for N.in, inputN.txt, files in an input/ folder, or a table's rows"
+    )]
+    NoCase(String),
+    #[error("{0}")]
+    BadTable(Notice),
+}
+
+impl CasesError {
+    pub(super) fn unreadable(path: &Path, cause: impl Display) -> CasesError {
+        CasesError::Unreadable { file: escape::path(path), cause: cause.to_string() }
+    }
+}
+
+/// The cases of one path.
+enum CaseList {
+    Files(Vec<Case>),
+    /// Read anew each time, so that its length does not affect memory.
+    Table(PathBuf),
+}
+
+pub struct Cases {
+    pub count: u64,
+    /// What the reader had to say about the tables, and which files were passed over.
+    pub notices: Vec<Notice>,
+    lists: Vec<CaseList>,
+    table_options: ReadOptions,
+}
+
+impl Cases {
+    /// `column` names the board's column in tables. A file for which `is_program` holds is refused.
+    pub fn find(
+        paths: &[PathBuf],
+        problem: &Problem,
+        column: Option<String>,
+        is_program: impl Fn(&Path) -> bool,
+    ) -> Result<Cases, CasesError> {
+        let table_options = ReadOptions { keep_expected: true, column, ..problem.read_options() };
+        let mut cases = Cases { count: 0, notices: Vec::new(), lists: Vec::new(), table_options };
+        for path in paths {
+            let kind = path.metadata().map_err(|error| CasesError::unreadable(path, error))?;
+            let found = if kind.is_dir() {
+                let files = cases_in_folder(path, &mut cases.notices)?;
+                cases.add_files(files)
+            } else if !kind.is_file() {
+                let cause = "cases are read more than once, so they must be regular files";
+                return Err(CasesError::unreadable(path, cause));
+            } else if is_program(path) {
+                return Err(CasesError::IsProgram(escape::path(path)));
+            } else if let Some(rows) = cases.add_if_table(path)? {
+                rows
+            } else {
+                cases.add_files(vec![file_case(path, Path::is_file)])
+            };
+            if found == 0 {
+                return Err(CasesError::NoCase(escape::path(path)));
+            }
+            cases.count += found;
+        }
+        Ok(cases)
+    }
+
+    fn add_files(&mut self, files: Vec<Case>) -> u64 {
+        let count = files.len() as u64;
+        self.lists.push(CaseList::Files(files));
+        count
+    }
+
+    /// Gives the number of rows, or `None` if the file is no table.
+    fn add_if_table(&mut self, path: &Path) -> Result<Option<u64>, CasesError> {
+        let mut rows = 0;
+        let mut notices = Vec::new();
+        for batch in self.read_table(path) {
+            // Only a table has an expected cell, perhaps an empty one, for every board.
+            if batch.expected.len() < batch.len() {
+                return Ok(None);
+            }
+            rows += batch.len() as u64;
+            // An invalid row is explained later, as a case of its own.
+            notices
+                .extend(batch.notices.into_iter().filter(|notice| notice.level != Level::Invalid));
+        }
+        if rows == 0 && !has_extension(path, "csv") && !has_extension(path, "tsv") {
+            return Ok(None);
+        }
+        if let Some(failure) = notices.iter().find(|notice| notice.is_error()) {
+            return Err(CasesError::BadTable(failure.clone()));
+        }
+        self.notices.extend(notices);
+        self.lists.push(CaseList::Table(path.into()));
+        Ok(Some(rows))
+    }
+
+    fn read_table<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = Batch> {
+        read_batches(Input::File(path), &self.table_options, ReadBuffer::default())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Case> + Send {
+        self.lists.iter().flat_map(|list| -> Box<dyn Iterator<Item = Case> + Send> {
+            match list {
+                CaseList::Files(cases) => Box::new(cases.iter().cloned()),
+                CaseList::Table(path) => Box::new(self.read_table(path).flat_map(row_cases)),
+            }
+        })
+    }
+
+    /// Every file that the cases are read from.
+    pub fn files(&self) -> Vec<&Path> {
+        let mut files = Vec::new();
+        for list in &self.lists {
+            match list {
+                CaseList::Table(path) => files.push(path.as_path()),
+                CaseList::Files(cases) => files.extend(cases.iter().flat_map(Case::files)),
+            }
+        }
+        files
+    }
+}
+
+/// A case for each row. An invalid row takes along the notice that explains it.
+fn row_cases(mut batch: Batch) -> Vec<Case> {
+    let notices = std::mem::take(&mut batch.notices);
+    let mut causes = notices.into_iter().filter(|notice| notice.level == Level::Invalid);
+    let mut cases = Vec::new();
+    for mut row in batch.split(1) {
+        let Some(item) = row.items().next() else { continue };
+        row.first = 0;
+        if item.puzzle.is_none() {
+            row.notices.extend(causes.next());
+        }
+        let name = format!("{}:{}", row.file, item.line).into();
+        cases.push(Case { name, data: CaseData::Row(Box::new(row)) });
+    }
+    cases
+}

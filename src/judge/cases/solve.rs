@@ -1,0 +1,74 @@
+//! A case's right answers, or what is wrong with its input.
+
+use std::cell::RefCell;
+
+use super::{Case, CaseData};
+use crate::batch::{Input, ReadBuffer, read_batches, solve_batch};
+use crate::format::Solved;
+use crate::format::problem::Problem;
+use crate::format::read::{Batch, Level, Notice};
+use crate::judge::check::CheckError;
+use crate::search::{Answer, Solver};
+
+thread_local! {
+    /// Most cases are a few bytes, and clearing a new buffer would take longer than reading one.
+    static READ_BUFFER: RefCell<ReadBuffer> = RefCell::default();
+}
+
+/// Gives `sink` the case's answers, batch by batch.
+pub fn solve_case(
+    case: &Case,
+    problem: &Problem,
+    solver: &mut Solver,
+    mut sink: impl FnMut(Solved),
+) -> Result<(), CheckError> {
+    let options = problem.read_options();
+    let mut has_a_board = false;
+    let mut solve = |batch: Batch| {
+        if let Some(error) = batch.first_error().or_else(|| wrong_count(&batch, options.counted)) {
+            return Err(CheckError::case_faulty(error));
+        }
+        let solved = solve_batch(solver, batch, options.expects_paths)?;
+        if let Some(error) = board_ruled_out(&solved, problem) {
+            return Err(CheckError::case_faulty(error));
+        }
+        has_a_board |= !solved.answers.is_empty();
+        sink(solved);
+        Ok(())
+    };
+    match &case.data {
+        CaseData::Files { input, .. } => READ_BUFFER.with_borrow_mut(|buffer| {
+            read_batches(Input::File(input), &options, buffer).try_for_each(solve)
+        })?,
+        CaseData::Row(row) => solve(Batch::clone(row))?,
+    }
+    if has_a_board { Ok(()) } else { Err(CheckError::case_faulty("the input has no board")) }
+}
+
+/// The reader's only warning is about the number above the boards. Where the problem promises a
+/// count there, programs rely on it, so a wrong one is an error.
+fn wrong_count(batch: &Batch, is_counted: bool) -> Option<String> {
+    if !is_counted {
+        return None;
+    }
+    let warning = batch.notices.iter().find(|notice| notice.level == Level::Warning)?;
+    Some(Notice { level: Level::Failure, ..warning.clone() }.to_string())
+}
+
+/// The message for the first board that the problem promises will not occur.
+fn board_ruled_out(solved: &Solved, problem: &Problem) -> Option<String> {
+    let max_depth = problem.boards.max_depth.unwrap_or(u8::MAX);
+    for (nth, answer) in solved.answers.iter().enumerate() {
+        let flaw = match answer.get() {
+            Answer::Unsolvable if !problem.boards.unsolvable => "is unsolvable".into(),
+            Answer::Moves(moves) if moves > max_depth => format!("needs {moves} moves"),
+            _ => continue,
+        };
+        let line = solved.batch.items().nth(nth)?.line;
+        return Some(format!(
+            "{}:{line}: this board {flaw}, which the problem rules out",
+            solved.batch.file
+        ));
+    }
+    None
+}

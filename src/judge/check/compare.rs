@@ -1,0 +1,99 @@
+//! What `compare` does: one output, and perhaps an expected file, against one input of any length.
+
+use std::io::Read;
+
+use super::{AnswerSink, CheckError, Finding, Verdict, check};
+use crate::batch::{BatchSolver, Input, Pool};
+use crate::format::read::{Batch, ReadOptions};
+use crate::format::write::AnswerWriter;
+use crate::search::{Engine, SolveError, Solver};
+use crate::support::{Cancelled, counted};
+
+/// Answers to be judged, and what messages call them.
+pub struct NamedOutput<'a> {
+    pub name: String,
+    pub bytes: Box<dyn Read + Send + 'a>,
+}
+
+pub struct Comparison<'a> {
+    pub options: &'a ReadOptions,
+    pub writer: &'a AnswerWriter,
+    pub pool: &'a Pool<Solver>,
+}
+
+impl Comparison<'_> {
+    /// Judges `output`, unless the input or `expected` is at fault. `watch` sees every batch.
+    pub fn judge(
+        &self,
+        input: Input<'_>,
+        output: NamedOutput<'_>,
+        expected: Option<NamedOutput<'_>>,
+        mut watch: impl FnMut(&Batch) + Send,
+    ) -> Result<Finding, Cancelled> {
+        let mut boards = 0;
+        let mut solver = self.pool.any_worker().for_another_thread();
+        let checked = check(self.writer, output.bytes, &mut solver, |solver, check_output| {
+            self.solve_and_audit(input, expected, solver, &mut |solved, text| {
+                boards += solved.answers.len() as u64;
+                watch(&solved.batch);
+                check_output(solved, text);
+            })
+        });
+        match checked {
+            Ok(finding) if finding.is_accepted() => Ok(Finding::judged(
+                Verdict::Accepted,
+                format!("{} right", counted(boards, "answer")),
+            )),
+            Ok(finding) => Ok(finding),
+            Err(error) => error.into_finding(&output.name),
+        }
+    }
+
+    /// Gives `sink` the input's answers. The input may be a pipe, which can be read only once, so
+    /// the expected file is checked against the same answers as they pass.
+    fn solve_and_audit(
+        &self,
+        input: Input<'_>,
+        expected: Option<NamedOutput<'_>>,
+        solver: &mut Solver,
+        sink: &mut AnswerSink<'_>,
+    ) -> Result<(), CheckError> {
+        let Some(expected) = expected else {
+            return self.solve(input, sink);
+        };
+        let checked = check(self.writer, expected.bytes, solver, |_, check_expected| {
+            self.solve(input, &mut |solved, text| {
+                check_expected(solved, text);
+                sink(solved, text);
+            })
+        });
+        let audit = checked.or_else(|error| error.into_finding(&expected.name))?;
+        if audit.is_accepted() {
+            return Ok(());
+        }
+        Err(CheckError::CaseFaulty(Box::new(audit.about_expected_file(&expected.name))))
+    }
+
+    /// Gives `sink` the input's answers. A faulty input is read to its end too, so that all its
+    /// faults can be shown.
+    fn solve(&self, input: Input<'_>, sink: &mut AnswerSink<'_>) -> Result<(), CheckError> {
+        let mut has_a_board = false;
+        let mut first_fault = None;
+        let batch_solver =
+            BatchSolver { options: self.options, engine: Engine::Auto, writer: self.writer };
+        let solved = batch_solver.run(self.pool, vec![input], |solved, text| {
+            has_a_board |= !solved.answers.is_empty();
+            if first_fault.is_none() {
+                first_fault = solved.batch.first_error();
+            }
+            sink(&solved, &text);
+            Ok::<_, SolveError>(())
+        });
+        solved.map_err(CheckError::case_faulty)?;
+        match first_fault {
+            Some(fault) => Err(CheckError::case_faulty(fault)),
+            None if !has_a_board => Err(CheckError::case_faulty("the input has no board")),
+            None => Ok(()),
+        }
+    }
+}

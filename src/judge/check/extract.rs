@@ -1,0 +1,171 @@
+//! Finding each board's answer in an output. Nothing here knows the right answers.
+
+use std::io::{self, Read};
+
+use crate::format::problem::{AnswerKind, OutputForm};
+use crate::format::read::Words;
+use crate::puzzle::{Move, Puzzle};
+
+/// What an output says about one board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Claim {
+    Count(u64),
+    Path {
+        moves: Vec<Move>,
+        /// The number above the path, if the problem has one there.
+        stated_length: Option<u64>,
+    },
+    Unsolvable,
+    /// The output ended before it.
+    Missing,
+    /// It does not start with this, as the problem's answers do.
+    WithoutPrefix(String),
+    /// Something that is not the kind of answer that this board takes.
+    Other,
+}
+
+/// The number that `word` is, if it is written as we would write it: no sign, no leading zero.
+pub fn count_in(word: &[u8]) -> Option<u64> {
+    if !matches!(word, [b'0'] | [b'1'..=b'9', ..]) || word.len() > 18 {
+        return None;
+    }
+    let mut number = 0;
+    for &byte in word {
+        if !byte.is_ascii_digit() {
+            return None;
+        }
+        number = number * 10 + u64::from(byte - b'0');
+    }
+    Some(number)
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = &[u8]> {
+    text.split_whitespace().map(str::as_bytes)
+}
+
+/// Reads an output's answers, one after another, in a problem's form.
+pub struct Extractor<'a, R> {
+    form: &'a OutputForm,
+    words: Words<R>,
+    /// The last claim as it was written.
+    text: Vec<u8>,
+}
+
+impl<'a, R: Read> Extractor<'a, R> {
+    pub fn new(form: &'a OutputForm, output: R) -> Extractor<'a, R> {
+        Extractor { form, words: Words::new(output), text: Vec::new() }
+    }
+
+    pub fn is_at_end(&mut self) -> bool {
+        self.words.peek().is_empty()
+    }
+
+    /// Skips `text` if the output goes on with just these bytes, and says whether it does.
+    pub fn skip_exactly(&mut self, text: &[u8]) -> bool {
+        self.words.skip([text], true)
+    }
+
+    /// The claim about board number `number` of its file, counting from 1.
+    ///
+    /// The board is needed because answers can look alike: the text for an unsolvable board may be
+    /// a number or a path too, and a solved board's empty path leaves no word behind.
+    pub fn next_claim(&mut self, number: u64, puzzle: Puzzle, is_solvable: bool) -> Claim {
+        self.text.clear();
+        let prefix = self.form.prefix(number);
+        if !self.words.skip(words_of(&prefix), prefix.ends_with(char::is_whitespace)) {
+            return self.take_line_as(Claim::WithoutPrefix(prefix));
+        }
+        let claim = if !is_solvable {
+            self.take_unsolvable()
+        } else if self.form.answer == AnswerKind::Count {
+            self.words.take_parsed(&mut self.text, count_in).map(Claim::Count)
+        } else {
+            self.take_path(puzzle)
+        };
+        match claim {
+            Some(claim) => claim,
+            None => self.take_other(),
+        }
+    }
+
+    fn take_unsolvable(&mut self) -> Option<Claim> {
+        let found = self.words.skip(words_of(self.form.unsolvable_text()), true);
+        if found { Some(Claim::Unsolvable) } else { None }
+    }
+
+    fn take_path(&mut self, puzzle: Puzzle) -> Option<Claim> {
+        let mut stated_length = None;
+        let is_empty = if self.form.count_first {
+            stated_length = Some(self.words.take_parsed(&mut self.text, count_in)?);
+            stated_length == Some(0)
+        } else {
+            puzzle.board == puzzle.goal && self.has_left_out_path(puzzle)
+        };
+        if is_empty {
+            self.text.clear();
+            return Some(Claim::Path { moves: Vec::new(), stated_length });
+        }
+        let form = self.form;
+        let moves = form.path_in(self.words.peek()).filter(|moves| !moves.is_empty())?;
+        self.words.take(&mut self.text);
+        Some(Claim::Path { moves, stated_length })
+    }
+
+    /// Whether the next word belongs to a later board, so that the `solved` one got the empty path.
+    fn has_left_out_path(&mut self, solved: Puzzle) -> bool {
+        let has_prefix = !self.form.prefix.is_empty();
+        let word = self.words.peek();
+        match self.form.path_in(word) {
+            Some(path) if path.is_empty() => true,
+            // A later board's answer would start with the prefix.
+            Some(_) if has_prefix => false,
+            // A path that returns to the goal cannot be right for a board that is not solved.
+            Some(path) => solved.board.after(path) != Ok(solved.goal),
+            None => has_prefix || words_of(self.form.unsolvable_text()).next() == Some(word),
+        }
+    }
+
+    /// Takes what stands in an answer's place: a number or a path, or else the rest of the line.
+    fn take_other(&mut self) -> Claim {
+        let word = self.words.peek();
+        let is_number = str::from_utf8(word).is_ok_and(|word| word.parse::<f64>().is_ok());
+        let is_path = !word.is_empty() && self.form.path_in(word).is_some();
+        if is_number || is_path {
+            self.words.take(&mut self.text);
+            return Claim::Other;
+        }
+        self.take_line_as(Claim::Other)
+    }
+
+    fn take_line_as(&mut self, claim: Claim) -> Claim {
+        self.text = self.words.take_line();
+        if self.text.is_empty() { Claim::Missing } else { claim }
+    }
+
+    /// After a wrong `claim`, moves on to where the next answer should start, so that one bad answer
+    /// need not spoil the rest. Gives the claim as it now stands, and its text.
+    pub fn skip_wrong_answer(&mut self, mut claim: Claim) -> (Claim, &[u8]) {
+        // One move with more after it is the start of something like `r d r`, not a whole path.
+        if matches!(&claim, Claim::Path { moves, .. } if moves.len() == 1)
+            && self.words.line_goes_on()
+        {
+            self.text.push(b' ');
+            self.text.extend(self.words.take_line());
+            claim = Claim::Other;
+        }
+        if let Some(first_word) = words_of(&self.form.prefix).next() {
+            let before_number = first_word.split(|&byte| byte == b'{').next().unwrap_or_default();
+            while !self.is_at_end() && !self.words.peek().starts_with(before_number) {
+                self.words.take_line();
+            }
+        }
+        (claim, &self.text)
+    }
+
+    /// The start of whatever follows the last answer. Fails if the output could not be read.
+    pub fn finish(mut self) -> io::Result<Vec<u8>> {
+        let extra = self.words.take_line();
+        self.words.finish()?;
+        Ok(extra)
+    }
+}

@@ -1,0 +1,156 @@
+//! What a judgement says.
+
+use std::fmt;
+
+use crate::puzzle::Puzzle;
+
+/// What a program, or an output, has earned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Accepted,
+    WrongAnswer,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+    CompileError,
+}
+
+impl Verdict {
+    pub const ALL: [Verdict; 7] = [
+        Verdict::Accepted,
+        Verdict::WrongAnswer,
+        Verdict::TimeLimit,
+        Verdict::MemoryLimit,
+        Verdict::OutputLimit,
+        Verdict::RuntimeError,
+        Verdict::CompileError,
+    ];
+
+    /// The code and its meaning.
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Verdict::Accepted => ("AC", "accepted"),
+            Verdict::WrongAnswer => ("WA", "wrong answer"),
+            Verdict::TimeLimit => ("TLE", "time limit"),
+            Verdict::MemoryLimit => ("MLE", "memory limit"),
+            Verdict::OutputLimit => ("OLE", "output limit"),
+            Verdict::RuntimeError => ("RE", "run-time error"),
+            Verdict::CompileError => ("CE", "compile error"),
+        }
+    }
+}
+
+/// What became of one submission on one case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    Judged(Verdict),
+    /// The test data is wrong, so nobody is judged on it.
+    CaseFaulty,
+    /// The host could not make the run, which says nothing about the submission.
+    NotRun,
+}
+
+impl Outcome {
+    pub const ACCEPTED: Outcome = Outcome::Judged(Verdict::Accepted);
+    pub const COMPILE_ERROR: Outcome = Outcome::Judged(Verdict::CompileError);
+
+    /// The code in reports. Programs read it, so no new one may be added.
+    pub fn code(self) -> &'static str {
+        match self {
+            Outcome::Judged(verdict) => verdict.names().0,
+            Outcome::CaseFaulty | Outcome::NotRun => "JE",
+        }
+    }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Outcome::Judged(verdict) => verdict.names().1,
+            Outcome::CaseFaulty => "faulty test data",
+            Outcome::NotRun => "not run",
+        }
+    }
+
+    pub fn severity(self) -> Severity {
+        match self {
+            Outcome::Judged(Verdict::Accepted) => Severity::Right,
+            Outcome::Judged(_) => Severity::Wrong,
+            Outcome::CaseFaulty | Outcome::NotRun => Severity::Fault,
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.code())
+    }
+}
+
+/// How bad an outcome is. A job is as bad as its worst outcome.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Right,
+    /// Something judged is wrong.
+    Wrong,
+    /// The job itself is at fault.
+    Fault,
+}
+
+/// An outcome with its reasons. All its text is safe to print.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub outcome: Outcome,
+    /// One line.
+    pub message: String,
+    /// The likely cause.
+    pub hint: Option<String>,
+    /// What a compiler or a failing program wrote.
+    pub log: String,
+    /// The board that shows the fault.
+    pub puzzle: Option<Puzzle>,
+}
+
+impl Finding {
+    fn new(outcome: Outcome, message: String) -> Finding {
+        Finding { outcome, message, hint: None, log: String::new(), puzzle: None }
+    }
+
+    pub fn judged(verdict: Verdict, message: impl Into<String>) -> Finding {
+        Finding::new(Outcome::Judged(verdict), message.into())
+    }
+
+    pub fn accepted() -> Finding {
+        Finding::judged(Verdict::Accepted, "")
+    }
+
+    pub fn case_faulty(cause: impl ToString) -> Finding {
+        Finding::new(Outcome::CaseFaulty, cause.to_string())
+    }
+
+    pub fn not_run(cause: impl ToString) -> Finding {
+        Finding::new(Outcome::NotRun, cause.to_string())
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.outcome == Outcome::ACCEPTED
+    }
+
+    /// This finding about the expected file `name`, as it bears on a program: a wrong expected
+    /// answer makes the case faulty.
+    pub fn about_expected_file(self, name: &str) -> Finding {
+        if self.outcome != Outcome::Judged(Verdict::WrongAnswer) {
+            return self;
+        }
+        let message = format!("{name} is wrong: {}", self.message);
+        Finding { outcome: Outcome::CaseFaulty, message, ..self }
+    }
+
+    /// Everything there is to say, for a report.
+    pub fn full_message(&self) -> String {
+        let mut text = self.message.clone();
+        if let Some(hint) = &self.hint {
+            text += &format!(". Likely cause: {hint}");
+        }
+        format!("{text}\n{}", self.log).trim_end().into()
+    }
+}

@@ -1,0 +1,85 @@
+//! Whether a claimed answer is right. Nothing here reads text.
+
+use super::extract::Claim;
+use crate::format::problem::{OutputForm, Paths};
+use crate::format::read::MAX_WORD_BYTES;
+use crate::puzzle::{Board, Move, Puzzle};
+use crate::search::Answer;
+
+/// What the solver knows about a board.
+#[derive(Clone, Copy)]
+pub struct Truth<'a> {
+    pub puzzle: Puzzle,
+    pub answer: Answer,
+    /// The path that `solve` would print, if the problem's answers are paths.
+    pub path: &'a [Move],
+}
+
+/// What is wrong with an answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Mistake {
+    /// The output ended before it.
+    Missing,
+    /// It does not start with this.
+    WithoutPrefix(String),
+    /// It is another answer, or no answer at all.
+    Differs,
+    TooLongToJudge,
+    /// The path is not as long as the number above it, which is this.
+    WrongLength(u64),
+    /// This move, counting from 1, leaves the board.
+    LeavesBoard(usize),
+    EndsAt(Board),
+    NotShortest,
+    /// The path has more moves than this limit.
+    OverLimit(usize),
+    NotFirst,
+}
+
+/// A wrong answer, with its board and the right one.
+pub struct WrongAnswer {
+    pub puzzle: Puzzle,
+    pub truth: Answer,
+    /// As it was written.
+    pub text: Vec<u8>,
+    pub mistake: Mistake,
+}
+
+pub fn verify(claim: &Claim, truth: Truth<'_>, form: &OutputForm) -> Result<(), Mistake> {
+    match (claim, truth.answer) {
+        (Claim::Count(count), Answer::Moves(moves)) if *count == u64::from(moves) => Ok(()),
+        (Claim::Unsolvable, Answer::Unsolvable) => Ok(()),
+        (Claim::Path { moves, stated_length }, Answer::Moves(_)) => {
+            verify_path(moves, truth, form)?;
+            match *stated_length {
+                Some(length) if length != moves.len() as u64 => Err(Mistake::WrongLength(length)),
+                _ => Ok(()),
+            }
+        }
+        (Claim::Missing, _) => Err(Mistake::Missing),
+        (Claim::WithoutPrefix(prefix), _) => Err(Mistake::WithoutPrefix(prefix.clone())),
+        _ => Err(Mistake::Differs),
+    }
+}
+
+fn verify_path(path: &[Move], truth: Truth<'_>, form: &OutputForm) -> Result<(), Mistake> {
+    if path.len() > MAX_WORD_BYTES {
+        return Err(Mistake::TooLongToJudge);
+    }
+    let end = truth.puzzle.board.after(path.iter().copied()).map_err(Mistake::LeavesBoard)?;
+    if end != truth.puzzle.goal {
+        return Err(Mistake::EndsAt(end));
+    }
+    if form.paths != Paths::Any && path.len() > truth.path.len() {
+        return Err(Mistake::NotShortest);
+    }
+    if form.paths == Paths::First && path != truth.path {
+        return Err(Mistake::NotFirst);
+    }
+    // A board too deep for the problem's limit still has a right answer: a shortest one.
+    let limit = form.max_moves.unwrap_or(usize::MAX).max(truth.path.len());
+    if path.len() > limit {
+        return Err(Mistake::OverLimit(limit));
+    }
+    Ok(())
+}

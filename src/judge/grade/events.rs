@@ -1,0 +1,32 @@
+//! What grading tells its listener. Events come one at a time, in the same order at any `-j`.
+
+use super::{CaseResult, Grade};
+use crate::format::read::Notice;
+use crate::judge::check::Finding;
+
+pub enum Event<'a> {
+    Progress(Progress),
+    /// A note or a warning about a file.
+    Notice(&'a Notice),
+    /// A case was found to be faulty, before any program was run.
+    CaseFaulty {
+        case: &'a str,
+        finding: &'a Finding,
+    },
+    /// `grade` includes `result` already.
+    CaseGraded {
+        grade: &'a Grade,
+        result: &'a CaseResult,
+    },
+    /// The submission has a result for every case.
+    SubmissionGraded(&'a Grade),
+}
+
+/// How far the work has come. It has stages, which follow one another.
+#[derive(Clone, Copy)]
+pub enum Progress {
+    /// A stage starts, and the one before it ends. `steps` is a plural noun, such as "builds".
+    Stage { steps: &'static str, total: Option<u64> },
+    /// So many more steps are done.
+    Steps(u64),
+}

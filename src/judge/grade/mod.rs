@@ -1,0 +1,54 @@
+//! Grading: a [`Plan`] goes into [`run`], [`Event`]s come out as it works, and a [`Gradebook`] at the end.
+//!
+//! `stress` shares the stages that build a submission and judge it on a case.
+
+mod builds;
+mod events;
+mod gradebook;
+mod grader;
+mod run;
+#[cfg(all(test, unix))]
+mod tests;
+mod worker;
+
+pub use builds::Builds;
+pub use events::{Event, Progress};
+pub use gradebook::{CaseResult, Grade, Gradebook, Tally};
+pub use grader::Grader;
+pub use run::run;
+pub use worker::Worker;
+
+use std::num::NonZero;
+use std::path::Path;
+
+use super::cases::Cases;
+use super::submission::Submission;
+use crate::format::problem::Problem;
+use crate::runner::Limits;
+
+/// What to grade, and how.
+pub struct Plan {
+    pub problem: Problem,
+    pub cases: Cases,
+    /// With none, the cases' expected files are graded in their place.
+    pub submissions: Vec<Submission>,
+    pub limits: Limits,
+    pub jobs: NonZero<usize>,
+    /// Whether to create the expected files that are missing.
+    pub write_expected: bool,
+    /// Whether the gradebook keeps the result of every case, and not only their count.
+    pub keep_results: bool,
+}
+
+impl Plan {
+    pub fn is_audit(&self) -> bool {
+        self.submissions.is_empty()
+    }
+
+    /// Every file that grading reads.
+    pub fn input_files(&self) -> Vec<&Path> {
+        let mut files = self.cases.files();
+        files.extend(self.submissions.iter().filter_map(Submission::file));
+        files
+    }
+}

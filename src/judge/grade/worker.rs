@@ -1,0 +1,29 @@
+//! What each thread keeps from one job to the next.
+
+use std::io;
+use std::num::NonZero;
+
+use crate::batch::Pool;
+use crate::runner::Runner;
+use crate::search::{Engine, SearchLimits, Solver};
+use crate::support::Cancel;
+
+pub struct Worker {
+    pub solver: Solver,
+    pub runner: Runner,
+    /// A named solver for each engine. Only a stress test with no program fills this.
+    pub other_engines: Vec<(String, Solver)>,
+}
+
+impl Worker {
+    /// Workers whose searches and programs all stop once `cancel` is set.
+    pub fn pool(jobs: NonZero<usize>, cancel: &Cancel) -> io::Result<Pool<Worker>> {
+        let limits = SearchLimits { timeout: None, cancel: cancel.clone() };
+        let solver = Solver::for_pool(Engine::Auto, jobs, limits);
+        Pool::new(jobs, || Worker {
+            solver: solver.for_another_thread(),
+            runner: Runner::new(cancel.clone()),
+            other_engines: Vec::new(),
+        })
+    }
+}

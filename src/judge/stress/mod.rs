@@ -1,0 +1,101 @@
+//! Generated boards against a program, or against the engines, until one fails.
+//!
+//! `rounds` chooses the boards and `tester` tries them. A failure is made as small as it can be in
+//! `shrink`, and kept as a case by `saving`.
+
+mod cross_check;
+mod rounds;
+mod run;
+mod saving;
+mod shrink;
+mod tester;
+
+pub use run::run;
+pub use shrink::{Shrinking, Shrunk};
+pub use tester::Failure;
+
+use std::io;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use super::check::Finding;
+use super::grade::Progress;
+use super::submission::Submission;
+use crate::format::problem::Problem;
+use crate::generate::GenError;
+use crate::runner::{Limits, RunError};
+use crate::support::Cancelled;
+
+/// What to stress-test, and how.
+pub struct StressPlan {
+    pub problem: Problem,
+    /// With none, the engines are tested against each other.
+    pub submissions: Vec<Submission>,
+    pub limits: Limits,
+    pub jobs: NonZero<usize>,
+    pub amount: Amount,
+    pub seed: u64,
+    pub boards_per_run: u64,
+    /// `None` makes a new folder for each failure.
+    pub save_in: Option<PathBuf>,
+}
+
+/// How many boards each submission gets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Amount {
+    Boards(u64),
+    /// Every board that the problem allows.
+    All,
+}
+
+/// What a stress test tells its listener. A `submission` of `None` stands for the engines.
+pub enum StressEvent<'a> {
+    Progress(Progress),
+    /// The submission was right on all boards, or could not be tested, as `finding` says.
+    Finished {
+        submission: Option<&'a Submission>,
+        finding: &'a Finding,
+    },
+    /// The submission failed its run with this number, counting from 1.
+    Failed {
+        submission: Option<&'a Submission>,
+        run: u64,
+        shrunk: &'a Shrunk,
+    },
+    /// The last failure is now the case at `path`.
+    Saved {
+        submission: Option<&'a Submission>,
+        boards: usize,
+        path: &'a Path,
+    },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum StressError {
+    #[error(transparent)]
+    Generate(GenError),
+    #[error(transparent)]
+    Run(RunError),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+impl From<GenError> for StressError {
+    fn from(error: GenError) -> StressError {
+        match error {
+            GenError::Cancelled(cancelled) => cancelled.into(),
+            other => StressError::Generate(other),
+        }
+    }
+}
+
+impl From<RunError> for StressError {
+    fn from(error: RunError) -> StressError {
+        match error {
+            RunError::Cancelled(cancelled) => cancelled.into(),
+            other => StressError::Run(other),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The stages of a stress test: build the submissions; then for each, search, shrink and save.
+
+use super::rounds::Rounds;
+use super::saving::save_failure;
+use super::shrink::shrink;
+use super::tester::Tester;
+use super::{Amount, StressError, StressEvent, StressPlan};
+use crate::batch::ranges;
+use crate::judge::check::{Finding, Severity, Verdict};
+use crate::judge::grade::{Builds, Grader, Progress, Worker};
+use crate::judge::submission::{Built, Submission};
+use crate::support::{Cancel, counted};
+
+/// Tests each submission in `plan`, and says how the worst of them did.
+pub fn run(
+    plan: &StressPlan,
+    cancel: &Cancel,
+    mut on_event: impl FnMut(StressEvent<'_>) + Send,
+) -> Result<Severity, StressError> {
+    let pool = &Worker::pool(plan.jobs, cancel)?;
+    let rounds = &Rounds::new(plan, &mut pool.any_worker().solver)?;
+    let grader = &Grader::new(&plan.problem);
+    if plan.submissions.is_empty() {
+        return test(&Tester { plan, pool, grader, program: None }, None, rounds, &mut on_event);
+    }
+    let on_progress = |progress| on_event(StressEvent::Progress(progress));
+    let builds = Builds::make(pool, &plan.submissions, plan.limits, on_progress)?;
+    let mut worst = Severity::Right;
+    for (submission, built) in plan.submissions.iter().zip(&builds.built) {
+        let submission = Some(submission);
+        let severity = match built {
+            Built::Ready(program) => {
+                let tester = Tester { plan, pool, grader, program: Some(program) };
+                test(&tester, submission, rounds, &mut on_event)?
+            }
+            Built::Failed(finding) => {
+                on_event(StressEvent::Finished { submission, finding });
+                finding.outcome.severity()
+            }
+        };
+        worst = worst.max(severity);
+    }
+    Ok(worst)
+}
+
+fn test(
+    tester: &Tester<'_>,
+    submission: Option<&Submission>,
+    rounds: &Rounds<'_>,
+    on_event: &mut (impl FnMut(StressEvent<'_>) + Send),
+) -> Result<Severity, StressError> {
+    let plan = tester.plan;
+    let mut on_progress = |progress| on_event(StressEvent::Progress(progress));
+    on_progress(Progress::Stage { steps: "boards", total: Some(rounds.count) });
+    let mut passed_runs = 0;
+    let found = tester.first_failure(
+        ranges(rounds.count, plan.boards_per_run),
+        |numbers, solver| rounds.puzzles(numbers, solver),
+        |boards| {
+            passed_runs += 1;
+            on_progress(Progress::Steps(boards));
+        },
+    )?;
+    let Some(failure) = found else {
+        let mut message = format!("right on {}", counted(rounds.count, "board"));
+        if plan.amount == Amount::All {
+            message += ", which is every one there is";
+        }
+        on_event(StressEvent::Finished {
+            submission,
+            finding: &Finding::judged(Verdict::Accepted, message),
+        });
+        return Ok(Severity::Right);
+    };
+
+    on_progress(Progress::Stage { steps: "smaller cases tried", total: None });
+    let shrunk = shrink(tester, rounds, failure, &mut || on_progress(Progress::Steps(1)))?;
+    on_event(StressEvent::Failed { submission, run: passed_runs + 1, shrunk: &shrunk });
+
+    let puzzles = &shrunk.failure.puzzles;
+    let path = &save_failure(plan, puzzles)?;
+    on_event(StressEvent::Saved { submission, boards: puzzles.len(), path });
+    Ok(shrunk.failure.finding.outcome.severity())
+}

@@ -1,0 +1,114 @@
+//! Files that appear whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use soft_canonicalize::soft_canonicalize;
+use tempfile::NamedTempFile;
+
+use super::cleanup::TEMPORARY_FILES;
+use super::escape;
+
+/// An error that names the file that could not be written.
+pub fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {}: {error}", escape::path(path)))
+}
+
+/// A file that takes its name only once it is finished. Its errors name it.
+pub struct AtomicFile {
+    /// As the user gave it.
+    path: PathBuf,
+    body: Body,
+}
+
+enum Body {
+    /// A temporary file that will be renamed to `target`, which is the path with its links followed.
+    Pending { file: NamedTempFile, target: PathBuf },
+    /// A device or a pipe, which renaming would replace instead of write to.
+    Direct(File),
+}
+
+impl AtomicFile {
+    pub fn create(path: &Path) -> io::Result<AtomicFile> {
+        match Body::open(path) {
+            Ok(body) => Ok(AtomicFile { path: path.into(), body }),
+            Err(error) => Err(cannot_write(path, &error)),
+        }
+    }
+
+    pub fn create_with_folders(path: &Path) -> io::Result<AtomicFile> {
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder).map_err(|error| cannot_write(path, &error))?;
+        }
+        AtomicFile::create(path)
+    }
+
+    /// Creates `path`, and the folders above it, without replacing anything.
+    pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+        let mut file = AtomicFile::create_with_folders(path)?;
+        file.write_all(bytes)?;
+        file.finish_new()
+    }
+
+    /// Gives the file its name, replacing any file that has it.
+    pub fn finish(self) -> io::Result<()> {
+        self.rename_with(NamedTempFile::persist)
+    }
+
+    /// Like `finish`, but fails if the name has been taken.
+    pub fn finish_new(self) -> io::Result<()> {
+        self.rename_with(NamedTempFile::persist_noclobber)
+    }
+
+    fn rename_with(
+        self,
+        rename: fn(NamedTempFile, PathBuf) -> Result<File, tempfile::PersistError>,
+    ) -> io::Result<()> {
+        let Body::Pending { file, target } = self.body else {
+            return Ok(());
+        };
+        let temporary = file.path().to_owned();
+        let renamed = rename(file, target);
+        TEMPORARY_FILES.lock().retain(|other| *other != temporary);
+        match renamed {
+            Ok(_) => Ok(()),
+            Err(failure) => Err(cannot_write(&self.path, &failure.error)),
+        }
+    }
+}
+
+impl Body {
+    fn open(path: &Path) -> io::Result<Body> {
+        let old = fs::metadata(path).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return Ok(Body::Direct(File::create(path)?));
+        }
+        // Unlike `fs::canonicalize`, this follows a link whose target is still to be made.
+        let target = soft_canonicalize(path)?;
+        let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
+        let mut temporary_files = TEMPORARY_FILES.lock();
+        // Opening it ourselves gives it the usual permissions, and errors that name no temporary path.
+        let open = |path: &Path| File::create_new(path);
+        let file = tempfile::Builder::new().prefix(".tilejudge-").make_in(folder, open)?;
+        if let Some(old) = old {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        temporary_files.push(file.path().into());
+        Ok(Body::Pending { file, target })
+    }
+}
+
+impl Write for AtomicFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let file = match &mut self.body {
+            Body::Pending { file, .. } => file.as_file_mut(),
+            Body::Direct(file) => file,
+        };
+        file.write(bytes).map_err(|error| cannot_write(&self.path, &error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

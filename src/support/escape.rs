@@ -1,0 +1,99 @@
+//! Other people's text, made harmless for a terminal or a spreadsheet.
+
+use std::borrow::Cow;
+use std::ffi::OsStr;
+use std::fmt::Write;
+use std::path::Path;
+
+const EXCERPT_CHARS: usize = 60;
+
+/// Control characters, and the invisible ones that reorder text or that XML forbids.
+fn is_unsafe(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+        || matches!(c, '\u{FFFE}' | '\u{FFFF}')
+}
+
+/// One line of text, with unsafe characters and bytes that are not UTF-8 written as escapes.
+pub fn escaped(text: impl AsRef<[u8]>) -> String {
+    let mut shown = String::with_capacity(text.as_ref().len());
+    for chunk in text.as_ref().utf8_chunks() {
+        for c in chunk.valid().chars() {
+            match c {
+                '\t' | '\n' | '\r' => shown.extend(c.escape_default()),
+                _ if c.is_ascii_control() => _ = write!(shown, "\\x{:02x}", u32::from(c)),
+                _ if is_unsafe(c) => shown.extend(c.escape_unicode()),
+                _ => shown.push(c),
+            }
+        }
+        for byte in chunk.invalid() {
+            _ = write!(shown, "\\x{byte:02x}");
+        }
+    }
+    shown
+}
+
+/// At most `chars` characters of `text`, and a mark if there were more.
+pub fn cut(text: String, chars: usize) -> String {
+    match text.char_indices().nth(chars) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}
+
+/// The start of `text`, escaped and in backquotes.
+pub fn excerpt(text: impl AsRef<[u8]>) -> String {
+    let text = text.as_ref().trim_ascii();
+    format!("`{}`", cut(escaped(&text[..text.len().min(4 * EXCERPT_CHARS + 4)]), EXCERPT_CHARS))
+}
+
+/// A file's name, escaped.
+pub fn path(path: &Path) -> String {
+    escaped(path.as_os_str().as_encoded_bytes())
+}
+
+/// A CSV field that a spreadsheet will not run as a formula. Whole numbers stay numbers.
+pub fn spreadsheet(text: &str) -> Cow<'_, str> {
+    let formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if formula && text.parse::<i64>().is_err() { format!("'{text}").into() } else { text.into() }
+}
+
+/// `word` as a shell must be given it. Unsafe characters become `$'…'` escapes, so that the command
+/// is both harmless to print and right to paste.
+pub fn shell_word(word: &OsStr) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./=:,+@".contains(c);
+    match word.to_str() {
+        Some(text) if !text.is_empty() && text.chars().all(is_plain) => text.into(),
+        Some(text) if !text.contains(is_unsafe) => format!("'{}'", text.replace('\'', r"'\''")),
+        _ => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_terminal_controls_and_stray_bytes() {
+        assert_eq!(escaped(b"a\x1b[2J\xff\n\xc2\x9b"), r"a\x1b[2J\xff\n\u{9b}");
+        assert_eq!(escaped("数字\u{202e}"), r"数字\u{202e}");
+    }
+
+    #[test]
+    fn cuts_long_text_between_characters() {
+        assert_eq!(excerpt("é".repeat(500)), format!("`{}…`", "é".repeat(60)));
+    }
+
+    #[test]
+    fn shell_words_stay_one_word() {
+        let quoted = ["a/b.c", "", "it's $(x)", "\x1b'"].map(|word| shell_word(word.as_ref()));
+        assert_eq!(quoted, ["a/b.c", "''", r"'it'\''s $(x)'", r"$'\x1b\''"]);
+    }
+
+    #[test]
+    fn formulas_become_text() {
+        assert_eq!(spreadsheet("=1+1.in"), "'=1+1.in");
+        assert_eq!(spreadsheet(" @x"), "' @x");
+        assert_eq!(spreadsheet("-1"), "-1");
+    }
+}
