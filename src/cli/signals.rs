@@ -1,4 +1,4 @@
-//! What SIGINT and SIGTERM do. No other file of the main process knows about signals.
+//! What SIGINT, SIGTERM and SIGHUP do to tilejudge.
 
 use std::io;
 use std::sync::OnceLock;
@@ -42,9 +42,18 @@ pub fn received() -> Option<Status> {
 /// Calls `react` on a thread of its own, with the exit code that shells give for each signal.
 #[cfg(unix)]
 fn watch(mut react: impl FnMut(Status) + Send + 'static) -> io::Result<()> {
-    use signal_hook::consts::{SIGINT, SIGTERM};
+    use std::sync::Arc;
+    use std::sync::atomic::AtomicBool;
 
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+
+    // A write past `ulimit -f` would end us without a word. With a handler, it fails like any other.
+    signal_hook::flag::register(SIGXFSZ, Arc::new(AtomicBool::new(false)))?;
     let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    // Under `nohup`, the work is meant to outlive its terminal.
+    if !crate::runner::is_signal_ignored(SIGHUP) {
+        signals.add_signal(SIGHUP)?;
+    }
     std::thread::Builder::new().spawn(move || {
         for signal in signals.forever() {
             react(Status(128 + signal as u8));

@@ -21,9 +21,22 @@ pub enum Ending {
     Exit(i32),
     Signal(i32),
     CpuLimit,
-    WallLimit,
+    ClockLimit,
     MemoryLimit,
     OutputLimit,
+}
+
+impl Ending {
+    /// Whether the program ended by itself, but not with exit code 0.
+    pub fn is_crash(self) -> bool {
+        matches!(self, Ending::Exit(1..) | Ending::Signal(_))
+    }
+
+    /// Whether a signal ended the program that it could hardly have caused by a bug: SIGKILL or
+    /// SIGTERM, which have these numbers on every Unix.
+    pub fn is_from_outside(self) -> bool {
+        matches!(self, Ending::Signal(9 | 15))
+    }
 }
 
 /// What one run of a program took.
@@ -42,13 +55,18 @@ impl fmt::Display for Usage {
     }
 }
 
-/// Why a program was not run to its end. None of these is the program's fault.
-#[derive(Debug, thiserror::Error)]
+/// Why there is no run to judge. It is never the program's fault.
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum RunError {
-    #[error("cannot start `{command}`: {cause}")]
-    Start { command: String, cause: String },
-    #[error("cannot run the program: {0}")]
-    Io(#[from] io::Error),
+    /// What the host lacks or did wrong, in a line that is safe to print.
+    #[error("{0}")]
+    Host(String),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
+}
+
+impl From<io::Error> for RunError {
+    fn from(error: io::Error) -> RunError {
+        RunError::Host(error.to_string())
+    }
 }

@@ -1,10 +1,11 @@
 //! Everything that describes a run, as one value.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+
+use crate::support::StoredBytes;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RunSpec {
@@ -12,31 +13,13 @@ pub struct RunSpec {
     pub command: Vec<OsString>,
     /// Variables that are added to our own environment.
     pub environment: Vec<(OsString, OsString)>,
-    pub folder: Folder,
-    /// The runner delivers this itself, so it is not part of the message to the supervisor.
+    /// Where it runs, if not in our own folder. An `OsString`, unlike a `PathBuf`, serialises in any encoding.
+    pub folder: Option<OsString>,
+    /// It may be large, so it goes to the supervisor in pieces, ahead of the rest.
     #[serde(skip)]
-    pub stdin: Stdin,
+    pub stdin: StoredBytes,
     pub stderr: Stderr,
     pub limits: Limits,
-}
-
-/// Where a program runs. Paths are `OsString`s, which unlike `PathBuf`s serialise in any encoding.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Folder {
-    /// Where tilejudge was started.
-    Current,
-    Existing(OsString),
-    /// A new, empty folder inside this one, so that runs cannot trip over each other's files.
-    NewInside(OsString),
-}
-
-#[derive(Clone, Debug, Default)]
-pub enum Stdin {
-    #[default]
-    Empty,
-    Bytes(Vec<u8>),
-    /// A file, and the function that copies it to the program.
-    File(PathBuf, fn(std::fs::File, &mut dyn std::io::Write) -> std::io::Result<()>),
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -56,8 +39,13 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// When the clock stops a program that is not using its CPU time.
-    pub fn wall(&self) -> Duration {
+    /// How long a program may spend running and sleeping together. Waiting for the host is neither.
+    pub fn clock(&self) -> Duration {
         2 * self.cpu + Duration::from_secs(1)
+    }
+
+    /// Judges let the stack take the whole memory limit, so deep recursion passes there.
+    pub fn stack_bytes(&self) -> u64 {
+        self.memory_kib.min(1 << 20) << 10
     }
 }

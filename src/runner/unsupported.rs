@@ -1,7 +1,5 @@
 //! What stands in for the runner where there is no Unix.
 
-use std::io;
-
 use super::{FinishedRun, RunError, RunSpec};
 use crate::support::Cancel;
 
@@ -13,12 +11,21 @@ impl Runner {
     }
 
     pub fn run(&mut self, _: &RunSpec) -> Result<FinishedRun, RunError> {
-        Err(io::Error::other("running programs needs Unix").into())
+        Err(RunError::Host("running programs needs Unix".into()))
+    }
+
+    pub fn rule_out_shortage(
+        &self,
+        _: &RunSpec,
+        _: &FinishedRun,
+        _: &[u8],
+    ) -> Result<(), RunError> {
+        Ok(())
     }
 }
 
-pub fn supervise() -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
+pub fn supervise_if_asked() -> Option<bool> {
+    None
 }
 
 pub fn signal_name(signal: i32) -> String {

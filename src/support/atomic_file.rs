@@ -51,6 +51,11 @@ impl AtomicFile {
         file.finish_new()
     }
 
+    /// Whether this is a device or a pipe, which gets the bytes at once and has nothing to lose.
+    pub fn is_stream(&self) -> bool {
+        matches!(self.body, Body::Direct(_))
+    }
+
     /// Gives the file its name, replacing any file that has it.
     pub fn finish(self) -> io::Result<()> {
         self.rename_with(NamedTempFile::persist)

@@ -1,15 +1,19 @@
 //! Helpers that know nothing of puzzles: safe files, safe text and cancellation.
 
 mod atomic_file;
+mod byte_store;
 mod cancel;
 mod cleanup;
 pub mod escape;
 mod overwrite;
+mod scratch;
 
 pub use atomic_file::{AtomicFile, cannot_write};
+pub use byte_store::{ByteStore, StoredBytes};
 pub use cancel::{Cancel, Cancelled};
 pub use cleanup::remove_temporary_files;
 pub use overwrite::refuse_to_overwrite;
+pub use scratch::{ScratchFolder, cannot_write_temporary_files};
 
 /// A count with its noun: "1 board", "2 boards".
 pub fn counted(count: u64, noun: &str) -> String {

@@ -61,20 +61,94 @@ impl TestFolder {
     }
 
     pub fn pipe(&self, args: &str, input: impl AsRef<[u8]>) -> Ran {
-        let mut command = assert_cmd::Command::from_std(self.command(args));
-        let output =
-            command.write_stdin(input.as_ref()).timeout(Duration::from_secs(300)).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran {
-            code: output.status.code().unwrap(),
-            out: text(output.stdout),
-            err: text(output.stderr),
+        finish_with_input(self.command(args), input.as_ref())
+    }
+
+    /// A shell script, in which `"$0"` is tilejudge.
+    pub fn shell(&self, script: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-c", script, env!("CARGO_BIN_EXE_tilejudge")]).current_dir(self.0.path());
+        command.env_remove("CLICOLOR_FORCE").stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// Like `shell`, but for a user whom permissions bind. Root hands the folder to `nobody` for that.
+    #[cfg(unix)]
+    pub fn shell_without_root(&self, script: &str) -> Command {
+        use std::os::unix::process::CommandExt;
+
+        const NOBODY: u32 = 65534;
+        if !rustix::process::geteuid().is_root() {
+            return self.shell(script);
         }
+        // `cp` makes the copy, because a file that this process has open for writing cannot be run.
+        let hand_over = format!("cp \"$0\" .tilejudge && chown -R {NOBODY}:{NOBODY} .");
+        assert!(self.shell(&hand_over).status().unwrap().success());
+        let mut command = Command::new("sh");
+        command.args(["-c", script, "./.tilejudge"]).current_dir(self.0.path());
+        command.uid(NOBODY).gid(NOBODY).env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    #[cfg(unix)]
+    pub fn write_script(&self, name: &str, script: &str) -> &TestFolder {
+        self.write(".script", format!("#!/bin/sh\n{script}\n"));
+        // `cp` makes the file, for the same reason as above.
+        let install = format!(
+            "mkdir -p \"$(dirname '{name}')\" && cp .script '{name}' && chmod 755 '{name}' && rm .script"
+        );
+        assert!(self.shell(&install).status().unwrap().success());
+        self
+    }
+
+    /// The file `children` must list so many processes, none of which is left.
+    pub fn assert_children_are_gone(&self, expected: usize) {
+        let children = self.read("children");
+        assert_eq!(children.lines().count(), expected);
+        for pid in children.lines() {
+            assert!(!Path::new("/proc").join(pid).exists(), "process {pid} is still there");
+        }
+    }
+
+    /// The rows of `r.json`.
+    pub fn report(&self) -> Vec<serde_json::Value> {
+        serde_json::from_str(&self.read("r.json")).unwrap()
+    }
+
+    /// The rows of `s.csv`, without its header.
+    pub fn scores(&self) -> Vec<String> {
+        self.read("s.csv").lines().skip(1).map(String::from).collect()
     }
 
     pub fn run(&self, args: &str) -> Ran {
         self.pipe(args, "")
     }
+}
+
+/// A C program that prints 3, whatever the board.
+pub const PRINTS_3: &str = "#include <stdio.h>\nint main(void) { puts(\"3\"); }\n";
+
+/// A folder with the case `1.in`, whose answer is 3.
+pub fn with_case() -> TestFolder {
+    let folder = TestFolder::new();
+    folder.write("1.in", "1 2 3 x 4 6 7 5 8\n");
+    folder
+}
+
+pub fn finish(command: Command) -> Ran {
+    finish_with_input(command, b"")
+}
+
+fn finish_with_input(command: Command, input: &[u8]) -> Ran {
+    let mut command = assert_cmd::Command::from_std(command);
+    let output = command.write_stdin(input).timeout(Duration::from_secs(300)).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+pub fn skip(what: &str, why: &str) {
+    // Unlike `eprintln!`, this is shown for a test that passes.
+    std::io::stderr().write_all(format!("skipped {what}: {why}\n").as_bytes()).unwrap();
 }
 
 pub fn project(path: &str) -> PathBuf {
@@ -152,10 +226,7 @@ pub fn can_run(file: &str) -> bool {
             std::env::var_os("TILEJUDGE_TEST_EVERY_LANGUAGE").is_none(),
             "{tool} is not installed"
         );
-        // Unlike `eprintln!`, this is shown for a test that passes.
-        std::io::stderr()
-            .write_all(format!("skipped {file}: {tool} is not installed\n").as_bytes())
-            .unwrap();
+        skip(file, &format!("{tool} is not installed"));
     }
     found
 }

@@ -1,9 +1,15 @@
-//! The command as its users meet it: a file per command.
+//! The command as its users meet it: a file per topic.
 
 mod common;
 mod compare;
+#[cfg(target_os = "linux")]
+mod fairness;
 mod generate;
 mod grade;
+#[cfg(target_os = "linux")]
+mod host_faults;
+#[cfg(unix)]
+mod languages;
 mod manual;
 mod problems;
 #[cfg(unix)]
@@ -12,3 +18,5 @@ mod sizes;
 mod solve;
 #[cfg(unix)]
 mod stress;
+#[cfg(target_os = "linux")]
+mod stopping;

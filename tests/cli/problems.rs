@@ -125,6 +125,7 @@ fn a_mistake_in_a_problem_file_names_the_key_and_line() {
         ),
         ("version = 1\nsize = \"2x3\"\ngoal = \"123456780\"", "p.toml:3: key `goal`: 9 cells"),
         ("version = 1\n[boards]\nmax-depth = -3", "p.toml:3: key `max-depth`"),
+        ("version = 1\nsize = \"2x3\"\nsize = \"3x3\"", "p.toml:3: key `size`: duplicate key"),
         ("version = 2\nfuture = true", "p.toml:1: key `version`: this release reads version 1"),
         ("", "p.toml:1: key `version`: missing"),
     ] {

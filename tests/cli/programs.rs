@@ -1,29 +1,8 @@
 //! `grade` with programs: real processes, and the verdicts that they must get.
 
 use std::fs;
-use std::path::Path;
-
-use serde_json::Value;
 
 use crate::common::*;
-
-fn with_case() -> TestFolder {
-    let folder = TestFolder::new();
-    folder.write("1.in", "1 2 3 x 4 6 7 5 8\n");
-    folder
-}
-
-fn rows(folder: &TestFolder) -> Vec<Value> {
-    serde_json::from_str(&folder.read("r.json")).unwrap()
-}
-
-fn assert_children_are_gone(folder: &TestFolder, expected: usize) {
-    let children = folder.read("children");
-    assert_eq!(children.lines().count(), expected);
-    for pid in children.lines().filter(|_| cfg!(target_os = "linux")) {
-        assert!(!Path::new("/proc").join(pid).exists(), "process {pid} is still there");
-    }
-}
 
 #[test]
 fn each_unruly_program_gets_the_verdict_in_its_first_line() {
@@ -33,8 +12,8 @@ fn each_unruly_program_gets_the_verdict_in_its_first_line() {
     let output = command.env("CHILDREN", folder.path("children")).output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(!String::from_utf8(output.stdout).unwrap().contains('\x1b'));
-    assert_eq!(rows(&folder).len(), files.len());
-    for (file, row) in files.iter().zip(rows(&folder)) {
+    assert_eq!(folder.report().len(), files.len());
+    for (file, row) in files.iter().zip(folder.report()) {
         let source = fs::read_to_string(project(file)).unwrap();
         let (verdict, text) = source
             .lines()
@@ -49,7 +28,7 @@ fn each_unruly_program_gets_the_verdict_in_its_first_line() {
             "{row}"
         );
     }
-    assert_children_are_gone(&folder, 3);
+    folder.assert_children_are_gone(3);
 }
 
 #[test]
@@ -89,9 +68,12 @@ fn a_programs_memory_is_its_own_and_ours_stays_flat() {
         .run("grade . --report r.json --solution testdata/programs/unruly/never-reads.c")
         .says(1, "1 WA");
     assert!(
-        rows(&folder).iter().all(|row| (100..4096).contains(&row["memory_kib"].as_u64().unwrap())),
+        folder
+            .report()
+            .iter()
+            .all(|row| (100..4096).contains(&row["memory_kib"].as_u64().unwrap())),
         "{:?}",
-        rows(&folder)
+        folder.report()
     );
 
     // The outer tilejudge measures the inner one, which is sent 64 MiB.
@@ -116,20 +98,6 @@ fn wrong_test_data_is_never_the_programs_fault() {
 }
 
 #[test]
-fn a_missing_command_or_compiler_is_our_error() {
-    let folder = with_case();
-    folder.run("grade 1.in -- no-such-command").says(2, "cannot start `no-such-command`");
-    folder.run("grade 1.in --solution gone.c").says(2, "cannot read gone.c");
-    let output = folder
-        .command("grade 1.in --solution testdata/class")
-        .env("PATH", folder.path(""))
-        .output()
-        .unwrap();
-    assert_eq!((output.status.code(), output.stdout.as_slice()), (Some(2), &b""[..]));
-    assert!(String::from_utf8(output.stderr).unwrap().contains("cannot start `cc`"));
-}
-
-#[test]
 fn a_class_is_graded_in_order_whatever_its_files_are_called() {
     let (folder, three) =
         (TestFolder::new(), "#include <stdio.h>\nint main(void) { puts(\"3\"); }");
@@ -143,9 +111,9 @@ fn a_class_is_graded_in_order_whatever_its_files_are_called() {
     ran.says(2, "notes.txt: warning: not graded")
         .says(2, "the build failed")
         .says(2, "cannot start");
-    let scores = "submission,passed,total,score\n'-the class/2 λύση.c,0,2,0.00\n'-the class/3.sh,0,0,\n'-the class/10 $(x).c,1,2,50.00\n";
+    let scores = "submission,passed,total,score\n'-the class/2 λύση.c,0,2,0.00\n'-the class/3.sh,0,2,\n'-the class/10 $(x).c,1,2,50.00\n";
     assert_eq!(folder.read("s.csv"), scores);
-    let verdicts: Vec<_> = rows(&folder).iter().map(|row| row["verdict"].clone()).collect();
+    let verdicts: Vec<_> = folder.report().iter().map(|row| row["verdict"].clone()).collect();
     assert_eq!(verdicts, ["CE", "CE", "JE", "JE", "AC", "WA"]);
 }
 
@@ -161,35 +129,6 @@ fn a_program_gets_clean_text_and_its_arguments_untouched() {
         folder.read("seen"),
         "1 2 3\nx 4 6\n7 5 8\n$HOME; *\n1 2 3\n0 4 6\n7 5 8\n$HOME; *\n"
     );
-}
-
-#[test]
-fn a_signal_leaves_nothing_running_and_reports_what_was_finished() {
-    for (name, code) in [("INT", Some(130)), ("TERM", Some(143)), ("KILL", None)] {
-        let folder = with_case();
-        folder.write("children", "").write("tmp/.keep", "");
-        let both = "--solution testdata/programs/unruly/never-reads.c --solution testdata/programs/unruly/sleeps.c";
-        let mut command = folder.command(&format!(
-            "grade 1.in -j 1 --time-limit 60 --report r.json --scores s.csv {both}"
-        ));
-        let child = command
-            .env("CHILDREN", folder.path("children"))
-            .env("TMPDIR", folder.path("tmp"))
-            .spawn()
-            .unwrap();
-        wait_until(|| !folder.read("children").is_empty());
-        signal(&child, name);
-        // The supervisor holds stderr, so this also waits for its clean-up.
-        assert_eq!(child.wait_with_output().unwrap().status.code(), code);
-        assert_children_are_gone(&folder, 1);
-        if code.is_some() {
-            assert_eq!(rows(&folder).iter().map(|row| &row["verdict"]).collect::<Vec<_>>(), ["AC"]);
-            assert_eq!(
-                (folder.read("s.csv").lines().count(), folder.list("tmp")),
-                (2, vec![".keep".into()])
-            );
-        }
-    }
 }
 
 #[test]
@@ -264,4 +203,86 @@ fn cpu_time_is_counted_in_children_too() {
         let solution = format!("--solution testdata/programs/unruly/{name}.c");
         with_case().run(&format!("grade 1.in --time-limit 0.05 {solution}")).says(1, "of CPU time");
     }
+}
+
+#[test]
+fn a_program_that_prints_nothing_is_shown_with_its_stderr() {
+    with_case()
+        .run("grade 1.in -- sh -c 'echo usage: solve FILE >&2'")
+        .says(1, "the output is empty")
+        .says(1, "| usage: solve FILE");
+}
+
+#[test]
+fn a_bad_exit_code_says_whether_the_answer_was_right() {
+    // `printf` leaves its count of bytes, 2, where the exit code is taken from.
+    let void_main =
+        |answer| format!("#include <stdio.h>\nvoid main() {{ printf(\"%d\\n\", {answer}); }}");
+    let folder = with_case();
+    folder.write("right.c", void_main(3)).write("wrong.c", void_main(4));
+    folder
+        .run("grade 1.in --solution right.c")
+        .says(1, "1 RE")
+        .says(1, "the answer was right")
+        .says(1, "`main` must return 0");
+    assert!(!folder.run("grade 1.in --solution wrong.c").says(1, "1 RE").out.contains("right"));
+}
+
+#[test]
+fn a_compilers_log_is_in_each_report_once() {
+    let folder = TestFolder::new();
+    folder.write("a.c", "int main(void) { return missing_name; }");
+    folder.run("gen --count 50 --format csv -o b.csv").ok();
+    folder.run("solve b.csv --format csv -o t.csv").ok();
+    let reports = ["r.csv", "r.json", "r.xml", "r.html"];
+    let ran =
+        folder.run(&format!("grade t.csv --solution a.c --report {}", reports.join(" --report ")));
+    for text in reports.map(|name| folder.read(name)).into_iter().chain([ran.says(1, "50 CE").out])
+    {
+        assert_eq!(text.matches("return missing_name").count(), 1, "{text}");
+    }
+    assert!(folder.report()[0]["message"].as_str().unwrap().contains("\na.c:1:"));
+    assert_eq!(folder.report()[49]["message"], "the build failed");
+}
+
+#[test]
+fn no_report_replaces_a_file_that_the_run_reads() {
+    let folder = with_case();
+    folder.write("p.toml", "version = 1").write("mine.sh", "echo 3").write("1.ans", "3");
+    for args in [
+        "grade 1.in --problem p.toml --scores p.toml",
+        "grade 1.in --scores ./mine.sh -- sh mine.sh",
+        "compare 1.in 1.ans 1.ans p.toml --problem p.toml --protocol testlib",
+    ] {
+        let ran = folder.run(args);
+        assert!(ran.code > 1 && ran.err.contains("is both an input and the output"), "{args}");
+    }
+    assert_eq!([folder.read("p.toml"), folder.read("mine.sh")], ["version = 1", "echo 3"]);
+    folder
+        .write("d/.keep", "")
+        .run("grade 1.in --report r.csv --scores d/../r.csv")
+        .says(2, "two reports");
+}
+
+#[test]
+fn scores_can_go_to_stdout_and_the_verdicts_then_go_to_stderr() {
+    let folder = with_case();
+    let ran = folder.run("grade 1.in --scores - -- echo 3");
+    assert!(ran.err.contains("1 of 1 case passed"));
+    assert_eq!(ran.ok(), "submission,passed,total,score\necho 3,1,1,100.00\n");
+    assert_eq!(folder.list(""), ["1.in"]);
+}
+
+#[test]
+fn a_pipe_or_an_archive_is_no_solution() {
+    let folder = with_case();
+    // The writer is there so that a tilejudge that opened the pipe would not wait for ever.
+    finish(folder.shell(r#"mkfifo pipe.c; exec 3<>pipe.c; "$0" grade 1.in --solution pipe.c"#))
+        .says(2, "pipe.c is a pipe or a device");
+    folder
+        .write("x.zip", "PK\x03\x04")
+        .run("grade 1.in --solution x.zip")
+        .says(2, "--project")
+        .says(2, "--class");
+    folder.run("grade 1.in --solution gone.c").says(2, "cannot read gone.c");
 }

@@ -10,7 +10,7 @@ use super::protocol::{Protocol, Roles};
 use crate::cli::exit::Status;
 use crate::cli::flags::{ColumnArg, ProblemArgs, WorkArgs, input, total_bytes};
 use crate::cli::signals::exit_on_signal;
-use crate::cli::terminal::{Notices, ProgressBar, Screen};
+use crate::cli::terminal::{Notices, ProgressBar, Screen, Stream};
 use crate::format::problem::Problem;
 use crate::format::read::ReadOptions;
 use crate::format::write::AnswerWriter;
@@ -56,12 +56,13 @@ pub fn run(args: Args) -> Result<Status> {
     let paths = [&args.input, &args.output].into_iter().chain(&args.expected).chain(&args.report);
     let roles = Roles::of(args.protocol, &paths.map(PathBuf::as_path).collect::<Vec<_>>())?;
     let problem = args.problem.resolve()?;
+    roles.refuse_to_overwrite(problem.file.as_deref())?;
     exit_on_signal()?;
     let finding = judge(&args, &problem, &roles)?;
     if let Some(protocol) = args.protocol {
         return protocol.answer(&roles, &finding);
     }
-    let mut screen = Screen::new(problem.goal, false);
+    let mut screen = Screen::new(Stream::Stdout, problem.goal, false);
     screen.finding("", &finding);
     screen.finish()?;
     Ok(finding.outcome.severity().into())

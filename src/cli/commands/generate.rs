@@ -91,7 +91,7 @@ pub fn seed_or_fresh(seed: Option<u64>) -> u64 {
 
 pub fn run(args: Args) -> Result<Status> {
     let problem = args.problem.resolve()?;
-    refuse_to_overwrite(args.out.path(), args.problem.problem.as_deref())?;
+    refuse_to_overwrite(args.out.path(), problem.file.as_deref())?;
     exit_on_signal()?;
     let pool = args.work.solvers(Engine::Auto, None)?;
     if let Some(folder) = &args.suite {

@@ -1,17 +1,18 @@
 //! `tilejudge grade`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use crate::cli::exit::Status;
 use crate::cli::flags::{ColumnArg, ProblemArgs, ProgramArgs, WorkArgs};
 use crate::cli::signals::cancel_on_signal;
-use crate::cli::terminal::{GradingView, note};
+use crate::cli::terminal::{GradingView, Stream, note};
 use crate::judge::cases::Cases;
 use crate::judge::grade::{self, Plan};
 use crate::judge::report::ReportFiles;
-use crate::judge::submission::is_submission;
+use crate::judge::submission::is_program;
+use crate::support::escape;
 
 /// Audit test-case files, or judge programs on them
 #[derive(clap::Args)]
@@ -52,35 +53,37 @@ struct ReportArgs {
     #[arg(long, value_name = "FILE")]
     report: Vec<PathBuf>,
 
-    /// Write a CSV with a row per submission: submission,passed,total,score
+    /// Write a CSV with a row per submission: submission,passed,total,score; - is standard output
     #[arg(long, value_name = "FILE")]
     scores: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> Result<Status> {
     let problem = args.problem.resolve()?;
-    let cases = Cases::find(&args.cases, &problem, args.table.column, is_submission)?;
+    let is_program = |path: &Path| is_program(path, problem.languages.all());
+    let cases = Cases::find(&args.cases, &problem, args.table.column, is_program)?;
     cases.notices.iter().for_each(note);
     let plan = Plan {
+        submissions: args.programs.submissions(&problem)?,
+        limits: args.programs.limits(&problem),
         problem,
         cases,
-        submissions: args.programs.submissions()?,
-        limits: args.programs.limits(),
         jobs: args.work.jobs(),
         write_expected: args.write_expected,
         keep_results: !args.reports.report.is_empty(),
     };
     let cancel = cancel_on_signal()?;
     let ReportArgs { report, scores } = &args.reports;
-    let reports = ReportFiles::open(report, scores.as_deref(), &plan.input_files())?;
+    let reports = ReportFiles::open(report, scores.as_deref(), plan.input_files())?;
 
-    let mut view = GradingView::new(&plan, args.work.progress);
+    let stream =
+        if scores.as_deref() == Some("-".as_ref()) { Stream::Stderr } else { Stream::Stdout };
+    let mut view = GradingView::new(&plan, stream, args.work.progress);
     let book = grade::run(&plan, &cancel, |event| view.show(event));
     let shown = view.finish(&book);
-    reports.write(&book)?;
-    if let Some(error) = book.error() {
-        bail!("{error}");
-    }
+    reports.write(&book, |partial| {
+        note(format_args!("what was finished is in {}", escape::path(partial)))
+    })?;
     shown?;
     Ok(book.severity().into())
 }

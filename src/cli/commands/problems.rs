@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use crate::cli::exit::Status;
 use crate::cli::terminal::Destination;
-use crate::format::problem::{PRESETS, Problem, preset};
+use crate::format::problem::{BUILT_IN_LANGUAGES, PRESETS, Problem, preset};
 use crate::support::escape::excerpt;
 
 /// List the presets, or print one as TOML
@@ -12,14 +12,23 @@ use crate::support::escape::excerpt;
 #[command(after_help = "\
 Examples:
   tilejudge problems
-  tilejudge problems poj1077 > mine.toml    # edit it, then pass --problem mine.toml")]
+  tilejudge problems poj1077 > mine.toml    # edit it, then pass --problem mine.toml
+  tilejudge problems --languages")]
 pub struct Args {
     /// The preset to print
     name: Option<String>,
+
+    /// Print the built-in languages as TOML, to copy into a problem file and change
+    #[arg(long, conflicts_with = "name")]
+    languages: bool,
 }
 
 pub fn run(args: Args) -> Result<Status> {
     let mut output = Destination::Stdout;
+    if args.languages {
+        output.write_or_exit(BUILT_IN_LANGUAGES.as_bytes());
+        return Ok(Status::RIGHT);
+    }
     if let Some(name) = args.name {
         let unknown =
             || format!("no preset is named {}; `tilejudge problems` lists them", excerpt(&name));

@@ -1,7 +1,7 @@
 //! How other judges call a checker, and what they expect back.
 
 use std::ffi::OsString;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -62,14 +62,22 @@ impl<'a> Roles<'a> {
                 bail!("--protocol kattis takes INPUT ANSWER FEEDBACK_DIR")
             }
         };
-        let read = || [roles.input, roles.output].into_iter().chain(roles.expected);
-        if read().filter(|&path| path == "-").count() > 1 {
+        if roles.read().filter(|&path| path == "-").count() > 1 {
             bail!("only one of the files can be standard input");
         }
-        if let Some(message) = &roles.message {
-            refuse_to_overwrite(message, read())?;
-        }
         Ok(roles)
+    }
+
+    fn read(&self) -> impl Iterator<Item = &'a Path> + use<'a> {
+        [self.input, self.output].into_iter().chain(self.expected)
+    }
+
+    /// Fails if the message would be written over a file that is read.
+    pub fn refuse_to_overwrite(&self, problem_file: Option<&'a Path>) -> io::Result<()> {
+        match &self.message {
+            Some(message) => refuse_to_overwrite(message, self.read().chain(problem_file)),
+            None => Ok(()),
+        }
     }
 }
 

@@ -1,18 +1,16 @@
 //! `tilejudge solve`.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Result, bail};
 
 use crate::batch::BatchSolver;
 use crate::cli::exit::Status;
-use crate::cli::flags::{
-    ColumnArg, OutputArgs, ProblemArgs, WorkArgs, input, seconds, total_bytes,
-};
+use crate::cli::flags::{ColumnArg, OutputArgs, ProblemArgs, WorkArgs, input, total_bytes};
 use crate::cli::signals::exit_on_signal;
 use crate::cli::terminal::{Destination, Histogram, Notices, ProgressBar, note};
-use crate::format::problem::AnswerKind;
+use crate::format::problem::{AnswerKind, Seconds};
 use crate::format::read::ReadOptions;
 use crate::format::write::{AnswerWriter, Format};
 use crate::puzzle::Goal;
@@ -62,8 +60,8 @@ pub struct Args {
     engine: EngineFlag,
 
     /// Give up on a board after searching this long, print `timeout` in its place, and exit 2
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    timeout: Option<Duration>,
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<Seconds>,
 
     /// Print a histogram of the depths, and the rate, on stderr
     #[arg(long)]
@@ -82,14 +80,14 @@ pub fn run(args: Args) -> Result<Status> {
     if problem.output.answer == AnswerKind::Steps && args.out.format != Format::Text {
         bail!("--answer steps draws boards, so it needs --format text");
     }
-    let inputs = args.files.iter().chain(&args.problem.problem).map(PathBuf::as_path);
+    let inputs = args.files.iter().chain(&problem.file).map(PathBuf::as_path);
     refuse_to_overwrite(args.out.path(), inputs)?;
     exit_on_signal()?;
     let mut output = Destination::open(args.out.path())?;
     let writer = &AnswerWriter::new(&problem.output, args.out.format, problem.goal == Goal::Paired);
     let options = &ReadOptions { column: args.table.column, ..problem.read_options() };
     let engine = args.engine.into();
-    let pool = args.work.solvers(engine, args.timeout)?;
+    let pool = args.work.solvers(engine, args.timeout.map(|seconds| seconds.0))?;
 
     let mut bar = ProgressBar::new(output.when_to_show_bar(args.work.progress));
     bar.start_stage("boards", total_bytes(&args.files));

@@ -55,10 +55,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let cancel = cancel_on_signal()?;
+    let problem = args.problem.resolve()?;
     let plan = StressPlan {
-        problem: args.problem.resolve()?,
-        submissions: args.programs.submissions()?,
-        limits: args.programs.limits(),
+        submissions: args.programs.submissions(&problem)?,
+        limits: args.programs.limits(&problem),
+        problem,
         jobs: args.work.jobs(),
         amount: if args.all { Amount::All } else { Amount::Boards(args.count) },
         // With all boards, the seed only picks the shallower ones that shrinking tries.

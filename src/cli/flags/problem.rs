@@ -15,7 +15,7 @@ use crate::puzzle::Size;
 pub struct ProblemArgs {
     /// A preset (see `tilejudge problems`) or a TOML file; the other flags override it [default: acwing845]
     #[arg(long, value_name = "NAME|FILE")]
-    pub problem: Option<PathBuf>,
+    problem: Option<PathBuf>,
 
     /// The board's size, 16 cells at most [default: the named problem's, else each file's first board's]
     #[arg(long, value_name = "ROWSxCOLS")]

@@ -4,7 +4,7 @@
 
 use std::io;
 
-use super::{ProgressBar, Screen, When, clear_progress_bar, note};
+use super::{ProgressBar, Screen, Stream, When, clear_progress_bar, note};
 use crate::judge::cases::{CoverageSummary, SizeCoverage};
 use crate::judge::check::{Finding, Outcome};
 use crate::judge::grade::{CaseResult, Event, Grade, Gradebook, Plan, Tally};
@@ -21,9 +21,9 @@ pub struct GradingView {
 }
 
 impl GradingView {
-    pub fn new(plan: &Plan, show_bar: When) -> GradingView {
+    pub fn new(plan: &Plan, stream: Stream, show_bar: When) -> GradingView {
         GradingView {
-            screen: Screen::new(plan.problem.goal, !plan.is_audit()),
+            screen: Screen::new(stream, plan.problem.goal, !plan.is_audit()),
             bar: ProgressBar::new(show_bar),
             is_audit: plan.is_audit(),
             is_class: plan.submissions.len() > 1,
@@ -45,9 +45,9 @@ impl GradingView {
         }
     }
 
-    fn show_case(&mut self, tally: &Tally, CaseResult { case, finding, usage }: &CaseResult) {
-        // A failed build is the same for every case.
-        if finding.outcome == Outcome::COMPILE_ERROR && tally.of(finding.outcome) > 1 {
+    fn show_case(&mut self, tally: &Tally, result: &CaseResult) {
+        let CaseResult { case, finding, usage, same_as } = result;
+        if same_as.is_some() {
             return;
         }
         let subject = match usage {
@@ -64,11 +64,10 @@ impl GradingView {
     fn show_submission(&mut self, grade: &Grade) {
         let Some(CaseResult { case, finding, .. }) = &grade.main_result else { return };
         let Grade { submission, tally, .. } = grade;
-        let subject =
-            format!("{submission}  {}/{}{}", tally.passed(), tally.counted(), self.failures(tally));
+        let subject = format!("{submission}  {}{}", grade.passed_text(), self.failures(tally));
         let mut finding = Finding::clone(finding);
         let names_its_case = finding.message.contains(case.as_ref());
-        if !finding.is_accepted() && finding.outcome != Outcome::COMPILE_ERROR && !names_its_case {
+        if !finding.is_accepted() && !finding.outcome.is_about_submission() && !names_its_case {
             finding.message = format!("{case}: {}", finding.message);
         }
         self.screen.finding(&subject, &finding);
@@ -76,8 +75,10 @@ impl GradingView {
 
     /// ": 2 WA, 1 TLE", or nothing if all is right.
     fn failures(&self, tally: &Tally) -> String {
-        let describe =
-            |(outcome, count)| self.screen.coloured(outcome, format_args!("{count} {outcome}"));
+        let describe = |(outcome, count): (Outcome, u64)| {
+            let name = if outcome == Outcome::NotRun { outcome.meaning() } else { outcome.code() };
+            self.screen.coloured(outcome, format_args!("{count} {name}"))
+        };
         let failures: Vec<String> = tally.failures().map(describe).collect();
         if failures.is_empty() { String::new() } else { format!(": {}", failures.join(", ")) }
     }
@@ -85,9 +86,6 @@ impl GradingView {
     /// Prints the totals. Fails if anything could not be written.
     pub fn finish(mut self, book: &Gradebook) -> io::Result<()> {
         clear_progress_bar();
-        if book.failed_at_start() {
-            return self.screen.finish();
-        }
         if self.is_audit {
             for (covered, summary) in &book.coverage {
                 self.show_coverage(covered, summary);
@@ -103,7 +101,9 @@ impl GradingView {
             [only] => self.show_total(&only.tally),
             _ => self.screen.line(book.headline()),
         }
-        self.screen.finish()
+        let shown = self.screen.finish();
+        note_missing_scores(book);
+        shown
     }
 
     fn show_coverage(
@@ -129,4 +129,16 @@ impl GradingView {
         }
         self.screen.line(passed + &self.failures(tally));
     }
+}
+
+/// A missing score needs somebody to act, so it is an error on stderr too, wherever the verdicts went.
+fn note_missing_scores(book: &Gradebook) {
+    let mut unscored =
+        book.grades.iter().filter_map(|grade| Some((&grade.submission, grade.host_fault()?)));
+    let Some((first, fault)) = unscored.next() else { return };
+    let others = match unscored.count() {
+        0 => String::new(),
+        more => format!(" (and {more} more)"),
+    };
+    note(format_args!("tilejudge: no score for {first}{others}: {}", fault.message));
 }

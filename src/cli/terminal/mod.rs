@@ -12,6 +12,6 @@ pub use grading::GradingView;
 pub use notices::Notices;
 pub use output::Destination;
 pub use progress::{ProgressBar, When, clear_progress_bar, note};
-pub use screen::Screen;
+pub use screen::{Screen, Stream};
 pub use stats::Histogram;
 pub use stressing::StressView;

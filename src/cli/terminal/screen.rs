@@ -1,4 +1,4 @@
-//! Verdicts on stdout, in colour where it is a terminal.
+//! Verdicts, in colour where they go to a terminal.
 
 use std::fmt::{Display, Write as _};
 use std::io::{self, ErrorKind, IsTerminal, Write as _};
@@ -14,7 +14,15 @@ use crate::support::cannot_write;
 const INDENT: &str = "     ";
 const BUFFER_BYTES: usize = 32 << 10;
 
+/// Where verdicts go: to stdout, unless a report has taken that.
+#[derive(Clone, Copy)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
 pub struct Screen {
+    stream: Stream,
     has_colour: bool,
     /// Whether each line is written at once, for somebody who is watching.
     is_live: bool,
@@ -27,12 +35,17 @@ pub struct Screen {
 
 impl Screen {
     /// `is_slow` says that lines will come too slowly to be worth buffering.
-    pub fn new(goal: Goal, is_slow: bool) -> Screen {
+    pub fn new(stream: Stream, goal: Goal, is_slow: bool) -> Screen {
         // `console` lets CLICOLOR_FORCE win over NO_COLOR, but the manual promises the opposite.
         let no_colour = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        let (takes_colour, is_terminal) = match stream {
+            Stream::Stdout => (console::colors_enabled(), io::stdout().is_terminal()),
+            Stream::Stderr => (console::colors_enabled_stderr(), io::stderr().is_terminal()),
+        };
         Screen {
-            has_colour: console::colors_enabled() && !no_colour,
-            is_live: is_slow || io::stdout().is_terminal(),
+            stream,
+            has_colour: takes_colour && !no_colour,
+            is_live: is_slow || is_terminal,
             shows_goals: goal == Goal::Paired,
             unwritten: String::new(),
             is_after_empty_line: true,
@@ -123,7 +136,11 @@ impl Screen {
     fn flush(&mut self) {
         let text = std::mem::take(&mut self.unwritten);
         if self.error.is_none() && !text.is_empty() {
-            self.error = above_bar(|| io::stdout().write_all(text.as_bytes())).err();
+            self.error = above_bar(|| match self.stream {
+                Stream::Stdout => io::stdout().write_all(text.as_bytes()),
+                Stream::Stderr => io::stderr().write_all(text.as_bytes()),
+            })
+            .err();
         }
     }
 

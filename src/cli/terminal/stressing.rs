@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 
-use super::{ProgressBar, Screen, When, clear_progress_bar};
+use super::{ProgressBar, Screen, Stream, When, clear_progress_bar};
 use crate::judge::check::Finding;
 use crate::judge::stress::{Amount, Failure, Shrinking, Shrunk, StressEvent, StressPlan};
 use crate::judge::submission::Submission;
@@ -30,7 +30,7 @@ impl<'a> StressView<'a> {
         flags_for: &'a FlagsFor<'a>,
     ) -> StressView<'a> {
         StressView {
-            screen: Screen::new(plan.problem.goal, true),
+            screen: Screen::new(Stream::Stdout, plan.problem.goal, true),
             bar: ProgressBar::new(show_bar),
             plan,
             flags_for,

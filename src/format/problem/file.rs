@@ -9,8 +9,11 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
-use super::{BoardConstraints, InputForm, OutputForm, Problem, preset};
+use super::language::LanguageTables;
+use super::limits::ProblemLimits;
+use super::{BoardConstraints, InputForm, Languages, OutputForm, Problem, preset};
 use crate::format::read::decoded;
 use crate::support::escape::{self, escaped};
 
@@ -43,6 +46,8 @@ struct ProblemFile {
     boards: BoardConstraints,
     input: InputForm,
     output: OutputForm,
+    limits: ProblemLimits,
+    language: LanguageTables,
 }
 
 impl Problem {
@@ -58,7 +63,10 @@ impl Problem {
         match read {
             Err(error) => Err(ProblemError::Unreadable { file, error }),
             Ok(len) if len as u64 > MAX_FILE_BYTES => Err(ProblemError::TooLarge { file }),
-            Ok(_) => Problem::from_toml(&file, &String::from_utf8_lossy(&text)),
+            Ok(_) => {
+                let problem = Problem::from_toml(&file, &String::from_utf8_lossy(&text))?;
+                Ok(Problem { file: Some(name.into()), ..problem })
+            }
         }
     }
 
@@ -67,9 +75,19 @@ impl Problem {
         let document = Document { file, text: text.replace("\r\n", "\n").replace('\r', "\n") };
         // The version comes first, as another version's keys would be the wrong thing to blame.
         document.check_version()?;
-        let ProblemFile { title, size, goal, boards, input, output, .. } = document.parse()?;
-        let mut problem =
-            Problem { title: escaped(title), boards, input, output, ..Problem::default() };
+        let ProblemFile { title, size, goal, boards, input, output, limits, language, .. } =
+            document.parse()?;
+        let languages = Languages::with_changes(language)
+            .map_err(|error| document.mistake(error.span, error.cause))?;
+        let mut problem = Problem {
+            title: escaped(title),
+            boards,
+            input,
+            output,
+            limits,
+            languages,
+            ..Problem::default()
+        };
         if let Some(size) = size {
             let parsed = size.get_ref().parse();
             problem.size = Some(parsed.map_err(|cause| document.mistake(size.span(), cause))?);
@@ -109,12 +127,19 @@ impl Document<'_> {
         Ok(())
     }
 
-    /// An error that names the line in which `span` starts, and the key on that line.
+    /// An error that names the line in which `span` starts, and the key that it belongs to.
     fn mistake(&self, span: Range<usize>, cause: impl Display) -> ProblemError {
         let lines_before = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
-        let line = self.text.lines().nth(lines_before).unwrap_or_default();
-        let cause = match line.split_once('=') {
-            Some((key, _)) => format!("key `{}`: {cause}", key.trim()),
+        let (table, _) = DeTable::parse_recoverable(&self.text);
+        // A key that is given twice is not in the table the second time, but `span` is its name.
+        let rest = self.text.get(span.end..).unwrap_or_default();
+        let is_key = rest.trim_start_matches([' ', '\t']).starts_with('=');
+        let key = match key_at(table.get_ref(), span.start) {
+            None if is_key && !span.is_empty() => self.text.get(span),
+            found => found,
+        };
+        let cause = match key {
+            Some(key) => format!("key `{key}`: {cause}"),
             None => cause.to_string(),
         };
         ProblemError::Mistake {
@@ -123,4 +148,19 @@ impl Document<'_> {
             cause: escaped(cause),
         }
     }
+}
+
+/// The innermost key whose name or value holds the byte at `offset`.
+fn key_at<'a>(table: &'a DeTable<'_>, offset: usize) -> Option<&'a str> {
+    for (key, value) in table {
+        if let DeValue::Table(inner) = value.get_ref()
+            && let Some(inner_key) = key_at(inner, offset)
+        {
+            return Some(inner_key);
+        }
+        if (key.span().start..=value.span().end).contains(&offset) {
+            return Some(key.get_ref());
+        }
+    }
+    None
 }

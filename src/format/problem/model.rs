@@ -1,7 +1,11 @@
-//! A problem: how inputs and answers are written, and which boards may occur.
+//! A problem: how inputs and answers are written, which boards may occur, and how programs are run.
+
+use std::path::PathBuf;
 
 use serde::Deserialize;
 
+use super::Languages;
+use super::limits::ProblemLimits;
 use crate::format::read::{ReadOptions, parse_board};
 use crate::puzzle::{Goal, Move, Size};
 use crate::support::escape::excerpt;
@@ -9,12 +13,16 @@ use crate::support::escape::excerpt;
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub title: String,
+    /// The file that it was read from, unless it is a preset.
+    pub file: Option<PathBuf>,
     /// `None` takes the size from each file's first board.
     pub size: Option<Size>,
     pub goal: Goal,
     pub boards: BoardConstraints,
     pub input: InputForm,
     pub output: OutputForm,
+    pub limits: ProblemLimits,
+    pub languages: Languages,
 }
 
 /// Which boards the problem's inputs may hold.
@@ -176,11 +184,14 @@ impl Default for Problem {
     fn default() -> Problem {
         Problem {
             title: String::new(),
+            file: None,
             size: None,
             goal: Goal::Standard,
             boards: BoardConstraints::default(),
             input: InputForm::default(),
             output: OutputForm::default(),
+            limits: ProblemLimits::default(),
+            languages: Languages::default(),
         }
     }
 }

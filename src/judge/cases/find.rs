@@ -148,7 +148,7 @@ fn row_cases(mut batch: Batch) -> Vec<Case> {
             row.notices.extend(causes.next());
         }
         let name = format!("{}:{}", row.file, item.line).into();
-        cases.push(Case { name, data: CaseData::Row(Box::new(row)) });
+        cases.push(Case { name, data: CaseData::Row(Box::new(row)), input_copy: None });
     }
     cases
 }

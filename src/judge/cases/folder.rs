@@ -42,6 +42,7 @@ pub fn file_case(input: &Path, exists: impl Fn(&Path) -> bool) -> Case {
     Case {
         name,
         data: CaseData::Files { input: input.into(), expected: expected_for(input, exists) },
+        input_copy: None,
     }
 }
 

@@ -17,13 +17,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::format::read::Batch;
-use crate::support::escape;
+use crate::support::{StoredBytes, escape};
 
 #[derive(Clone, Debug)]
 pub struct Case {
     /// Safe to print.
     pub name: Arc<str>,
     data: CaseData,
+    /// If this is set, the input is read from here, and never again from its file.
+    input_copy: Option<StoredBytes>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,35 +1,38 @@
 //! A case made ready for programs: what they get on stdin, and the answers that they must give.
+//!
+//! The input is copied before it is audited, and its file is never read again. So every submission
+//! is judged on the bytes that were audited, whatever a program or a person does to the file.
 
 use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::solve::solve_case;
-use super::{Audit, Auditor, Case, CaseData};
+use super::{Audit, Auditor, Case, CaseData, Coverage};
 use crate::format::Solved;
 use crate::format::problem::Problem;
-use crate::format::read::{Words, copy_as_plain_text, decoded};
+use crate::format::read::{Words, copy_as_plain_text};
 use crate::format::write::{Format, InputWriter};
 use crate::generate::GeneratedCase;
 use crate::judge::check::{CheckError, Finding};
 use crate::puzzle::{MAX_RANKED_CELLS, Puzzle};
-use crate::runner::Stdin;
 use crate::search::Solver;
-use crate::support::Cancelled;
+use crate::support::{ByteStore, Cancelled, StoredBytes, escape};
 
-/// A case with more small boards than this is solved anew for each program, not kept in memory.
-/// The answers to large boards are always kept, as each takes a long search.
-const MAX_KEPT_BOARDS: usize = 1024;
+/// A case with more boards than this is not checked for its form, and is solved anew for each program.
+const MAX_BOARDS: usize = 1024;
+/// Small boards are solved so quickly that the answers to only this many are worth their memory.
+const MAX_KEPT_SMALL_BOARDS: usize = 8;
 
 pub struct PreparedCase {
     pub name: Arc<str>,
-    /// An error says what is wrong with the case. No program is run on such a case, since none must
-    /// be blamed for wrong test data.
+    /// An error says that the case is faulty, or that the host could not keep it. No program is run
+    /// on such a case.
     pub content: Result<SoundCase, Arc<Finding>>,
 }
 
 pub struct SoundCase {
-    pub stdin: Stdin,
+    pub stdin: StoredBytes,
     /// Whether its file differs, beyond white space, from how the problem writes these boards.
     pub is_off_form: bool,
     answers: Answers,
@@ -41,55 +44,84 @@ enum Answers {
 }
 
 impl PreparedCase {
-    /// Audits `case`, and keeps what programs will need.
+    /// Copies the input of `case` into `store`, audits it, and keeps what programs will need.
     pub fn new(
-        case: Case,
+        mut case: Case,
+        store: &ByteStore,
         auditor: &Auditor<'_>,
         solver: &mut Solver,
     ) -> Result<(Audit, PreparedCase), Cancelled> {
-        let mut kept = Vec::new();
-        let mut small_boards = 0;
-        let audit = auditor.audit(case, solver, |solved| {
-            if solved.batch.size().is_some_and(|size| size.cells() <= MAX_RANKED_CELLS) {
-                small_boards += solved.answers.len();
+        let name = case.name.clone();
+        if let CaseData::Files { input, .. } = &case.data {
+            match copy_input(input, store) {
+                Ok(copy) => case.input_copy = Some(copy),
+                Err(fault) => {
+                    let audit = Audit {
+                        case,
+                        finding: None,
+                        notices: Vec::new(),
+                        coverage: Coverage::default(),
+                    };
+                    return Ok((audit, PreparedCase { name, content: Err(fault) }));
+                }
             }
-            if small_boards <= MAX_KEPT_BOARDS {
-                kept.push(solved);
+        }
+        let mut batches = Vec::new();
+        let mut boards = 0;
+        let audit = auditor.audit(case, solver, |solved| {
+            boards += solved.answers.len();
+            if boards <= MAX_BOARDS {
+                batches.push(solved);
             }
         })?;
-        let case = &audit.case;
-        let name = case.name.clone();
-        if let Some(finding) = &audit.finding
-            && !finding.is_accepted()
-        {
-            let fault = finding.clone().about_expected_file(&case.expected_name());
-            return Ok((audit, PreparedCase { name, content: Err(Arc::new(fault)) }));
-        }
-        let is_kept = small_boards <= MAX_KEPT_BOARDS;
-        let in_form = || text_in_form(&kept, auditor.problem);
-        let (stdin, is_off_form) = match &case.data {
-            CaseData::Row(_) => (Stdin::Bytes(in_form()), false),
-            CaseData::Files { input, .. } => {
-                let stdin = Stdin::File(input.clone(), |file, out| copy_as_plain_text(file, out));
-                (stdin, is_kept && !has_same_words(input, &in_form()))
+        let content = match &audit.finding {
+            Some(finding) if !finding.is_accepted() => {
+                Err(Arc::new(finding.clone().about_expected_file(&audit.case.expected_name())))
             }
+            _ => Ok(SoundCase::new(&audit.case, boards, batches, auditor.problem)),
         };
-        let answers = if is_kept { Answers::Kept(kept) } else { Answers::SolvedAnew(case.clone()) };
-        Ok((audit, PreparedCase { name, content: Ok(SoundCase { stdin, is_off_form, answers }) }))
+        Ok((audit, PreparedCase { name, content }))
+    }
+}
+
+fn copy_input(path: &Path, store: &ByteStore) -> Result<StoredBytes, Arc<Finding>> {
+    let mut writer = store.writer();
+    match File::open(path).and_then(|file| copy_as_plain_text(file, &mut writer)) {
+        Ok(()) => writer.finish().map_err(|error| Finding::not_run(error).into()),
+        Err(error) if writer.has_failed => Err(Finding::not_run(error).into()),
+        Err(error) => {
+            Err(Finding::case_faulty(format!("{}: cannot read it: {error}", escape::path(path)))
+                .into())
+        }
     }
 }
 
 impl From<GeneratedCase> for SoundCase {
     fn from(GeneratedCase { input, solved }: GeneratedCase) -> SoundCase {
-        SoundCase {
-            stdin: Stdin::Bytes(input),
-            is_off_form: false,
-            answers: Answers::Kept(vec![solved]),
-        }
+        SoundCase { stdin: input.into(), is_off_form: false, answers: Answers::Kept(vec![solved]) }
     }
 }
 
 impl SoundCase {
+    /// `batches` holds the answers to all `boards`, unless there are more than [`MAX_BOARDS`].
+    fn new(case: &Case, boards: usize, batches: Vec<Solved>, problem: &Problem) -> SoundCase {
+        let has_all = boards <= MAX_BOARDS;
+        let in_form = || text_in_form(&batches, problem);
+        let (stdin, is_off_form) = match &case.input_copy {
+            Some(copy) => (copy.clone(), has_all && !has_same_words(copy, &in_form())),
+            // A table's row has no file of its own.
+            None => (in_form().into(), false),
+        };
+        let is_large =
+            puzzles_in(&batches).any(|puzzle| puzzle.board.size().cells() > MAX_RANKED_CELLS);
+        let answers = if has_all && (is_large || boards <= MAX_KEPT_SMALL_BOARDS) {
+            Answers::Kept(batches)
+        } else {
+            Answers::SolvedAnew(case.clone())
+        };
+        SoundCase { stdin, is_off_form, answers }
+    }
+
     /// Gives `sink` the right answers, batch by batch.
     pub fn right_answers(
         &self,
@@ -128,9 +160,8 @@ fn text_in_form(batches: &[Solved], problem: &Problem) -> Vec<u8> {
     InputWriter::new(&Problem { size, ..problem.clone() }, Format::Text).file(&puzzles)
 }
 
-fn has_same_words(path: &Path, text: &[u8]) -> bool {
-    let Ok(file) = File::open(path) else { return false };
-    let mut words = Words::new(decoded(file));
+fn has_same_words(input: &StoredBytes, text: &[u8]) -> bool {
+    let mut words = Words::new(input.reader());
     let wanted = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
     words.skip(wanted, true) && words.peek().is_empty()
 }

@@ -9,6 +9,7 @@ use crate::format::problem::Problem;
 use crate::format::read::{Batch, Level, Notice};
 use crate::judge::check::CheckError;
 use crate::search::{Answer, Solver};
+use crate::support::escape;
 
 thread_local! {
     /// Most cases are a few bytes, and clearing a new buffer would take longer than reading one.
@@ -37,9 +38,16 @@ pub fn solve_case(
         Ok(())
     };
     match &case.data {
-        CaseData::Files { input, .. } => READ_BUFFER.with_borrow_mut(|buffer| {
-            read_batches(Input::File(input), &options, buffer).try_for_each(solve)
-        })?,
+        CaseData::Files { input: path, .. } => {
+            let name = &escape::path(path);
+            let input = match &case.input_copy {
+                Some(copy) => Input::Stream { name, bytes: Box::new(copy.reader()) },
+                None => Input::File(path),
+            };
+            READ_BUFFER.with_borrow_mut(|buffer| {
+                read_batches(input, &options, buffer).try_for_each(solve)
+            })?;
+        }
         CaseData::Row(row) => solve(Batch::clone(row))?,
     }
     if has_a_board { Ok(()) } else { Err(CheckError::case_faulty("the input has no board")) }

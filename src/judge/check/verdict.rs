@@ -47,7 +47,7 @@ pub enum Outcome {
     Judged(Verdict),
     /// The test data is wrong, so nobody is judged on it.
     CaseFaulty,
-    /// The host could not make the run, which says nothing about the submission.
+    /// The host could not make the run, so the submission gets no score.
     NotRun,
 }
 
@@ -69,6 +69,11 @@ impl Outcome {
             Outcome::CaseFaulty => "faulty test data",
             Outcome::NotRun => "not run",
         }
+    }
+
+    /// Whether its cause, such as a failed build, is usually the same for all of a submission's cases.
+    pub fn is_about_submission(self) -> bool {
+        self == Outcome::COMPILE_ERROR || self == Outcome::NotRun
     }
 
     pub fn severity(self) -> Severity {

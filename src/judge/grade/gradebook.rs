@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::Plan;
 use crate::judge::cases::{Coverage, CoverageSummary, SizeCoverage};
-use crate::judge::check::{Finding, Outcome, Severity};
-use crate::runner::{RunError, Usage};
+use crate::judge::check::{Finding, Outcome, Severity, Verdict};
+use crate::runner::Usage;
 use crate::support::counted;
 
 pub struct Gradebook {
@@ -16,8 +16,6 @@ pub struct Gradebook {
     pub cases: u64,
     /// For each size of board. It takes a search, so it is worked out only for an audit or a report.
     pub coverage: Vec<(SizeCoverage, CoverageSummary)>,
-    /// What ended the run early, if anything did.
-    pub stopped_by: Option<RunError>,
     keep_results: bool,
 }
 
@@ -31,6 +29,8 @@ pub struct Grade {
     pub main_result: Option<CaseResult>,
     /// Whether every case has a result.
     pub is_finished: bool,
+    /// The latest finding that was about the submission itself, and the first case to have it.
+    last_own_cause: Option<(usize, Arc<Finding>)>,
 }
 
 /// One submission on one case.
@@ -41,6 +41,9 @@ pub struct CaseResult {
     pub finding: Arc<Finding>,
     /// `None` if no program was run.
     pub usage: Option<Usage>,
+    /// The place of an earlier case with this same finding about the submission, such as its failed
+    /// build. The finding and its log are shown there, and not again.
+    pub same_as: Option<usize>,
 }
 
 /// How often each outcome occurred.
@@ -64,23 +67,38 @@ impl Gradebook {
             grades,
             cases: plan.cases.count,
             coverage: Vec::new(),
-            stopped_by: None,
             keep_results: plan.keep_results,
         }
     }
 
-    /// Adds the next result of the `nth` submission, and gives its grade so far.
-    pub(super) fn record(&mut self, nth: usize, result: &CaseResult) -> &Grade {
+    /// Adds the result of the `nth` submission on its next case. Gives its grade so far, and that result.
+    pub(super) fn record(
+        &mut self,
+        nth: usize,
+        case: Arc<str>,
+        finding: Arc<Finding>,
+        usage: Option<Usage>,
+    ) -> (&Grade, CaseResult) {
         let grade = &mut self.grades[nth];
+        let mut result = CaseResult { case, finding, usage, same_as: None };
+        if result.finding.outcome.is_about_submission() {
+            match &grade.last_own_cause {
+                Some((place, cause)) if *cause == result.finding => result.same_as = Some(*place),
+                _ => {
+                    grade.last_own_cause =
+                        Some((grade.tally.total() as usize, result.finding.clone()))
+                }
+            }
+        }
         *grade.tally.0.entry(result.finding.outcome).or_default() += 1;
         grade.is_finished = grade.tally.total() == self.cases;
         if self.keep_results {
             grade.results.push(result.clone());
         }
-        if grade.main_result.as_ref().is_none_or(|main| importance(result) > importance(main)) {
+        if grade.main_result.as_ref().is_none_or(|main| importance(&result) > importance(main)) {
             grade.main_result = Some(result.clone());
         }
-        grade
+        (grade, result)
     }
 
     pub(super) fn set_coverage(&mut self, coverage: Coverage, plan: &Plan) {
@@ -98,18 +116,13 @@ impl Gradebook {
         (done, self.grades.len() as u64 * self.cases)
     }
 
-    /// Whether an error ended the run before its first result.
-    pub fn failed_at_start(&self) -> bool {
-        self.error().is_some() && self.progress().0 == 0
-    }
-
-    /// What ended the run early, unless that was a request to cancel.
-    pub fn error(&self) -> Option<&RunError> {
-        self.stopped_by.as_ref().filter(|error| !matches!(error, RunError::Cancelled(_)))
+    /// Whether the run came to its end, and was not cancelled.
+    pub fn is_complete(&self) -> bool {
+        self.grades.iter().all(|grade| grade.is_finished)
     }
 
     pub fn severity(&self) -> Severity {
-        if self.stopped_by.is_some() {
+        if !self.is_complete() {
             return Severity::Fault;
         }
         let outcomes = self.grades.iter().flat_map(|grade| grade.tally.0.keys());
@@ -127,16 +140,22 @@ impl Gradebook {
         if finished.iter().any(|grade| grade.tally.counted() < self.cases) {
             line += " that could be judged";
         }
+        match finished.iter().filter(|grade| grade.host_fault().is_some()).count() {
+            0 => {}
+            1 => line += "; 1 has no score",
+            unscored => line += &format!("; {unscored} have no score"),
+        }
         line
     }
 }
 
-/// A submission's own fault says most about it, then a pass, then somebody else's fault.
+/// What says most about a submission: why it has no score, then its own fault, then a pass.
 fn importance(result: &CaseResult) -> u8 {
-    match result.finding.outcome.severity() {
-        Severity::Wrong => 2,
-        Severity::Right => 1,
-        Severity::Fault => 0,
+    match result.finding.outcome {
+        Outcome::NotRun => 3,
+        Outcome::Judged(Verdict::Accepted) => 1,
+        Outcome::Judged(_) => 2,
+        Outcome::CaseFaulty => 0,
     }
 }
 
@@ -148,17 +167,43 @@ impl Grade {
             results: Vec::new(),
             main_result: None,
             is_finished: false,
+            last_own_cause: None,
         }
     }
 
-    /// `None` if the submission is not finished, or no case counts.
+    /// Such as "5/6", unless that would pass for the score of a submission that has none.
+    pub fn passed_text(&self) -> String {
+        match self.host_fault() {
+            Some(_) => "no score".into(),
+            None => format!("{}/{}", self.tally.passed(), self.tally.counted()),
+        }
+    }
+
+    /// Why the host could not make one of the submission's runs, if it could not.
+    pub fn host_fault(&self) -> Option<&Finding> {
+        let main = self.main_result.as_ref()?;
+        if main.finding.outcome == Outcome::NotRun { Some(&main.finding) } else { None }
+    }
+
+    /// `None` if a run is missing, whether cancelled or lost to the host, or if no case counts. A score
+    /// for only some of the cases would pass for a final one.
     pub fn score(&self) -> Option<Score> {
-        if !self.is_finished {
+        if !self.is_finished || self.host_fault().is_some() {
             return None;
         }
         let hundredths =
             (Score::FULL.hundredths * self.tally.passed()).checked_div(self.tally.counted())?;
         Some(Score { hundredths })
+    }
+}
+
+impl CaseResult {
+    /// All there is to say, for a report. A compiler's log is there only for a submission's first case.
+    pub fn full_message(&self) -> String {
+        match self.same_as {
+            Some(_) => self.finding.message.clone(),
+            None => self.finding.full_message(),
+        }
     }
 }
 
@@ -175,9 +220,9 @@ impl Tally {
         self.0.values().sum()
     }
 
-    /// The cases that count for a score: those that have a verdict.
+    /// The cases that count for a score. Only a faulty one does not, and then for nobody.
     pub fn counted(&self) -> u64 {
-        self.total() - self.of(Outcome::CaseFaulty) - self.of(Outcome::NotRun)
+        self.total() - self.of(Outcome::CaseFaulty)
     }
 
     /// The outcomes other than a pass, each with its count.

@@ -5,12 +5,10 @@ use crate::format::problem::Problem;
 use crate::format::write::AnswerWriter;
 use crate::judge::cases::SoundCase;
 use crate::judge::check::{CheckError, Finding, Verdict, check};
-use crate::judge::submission::{Program, log_lines};
+use crate::judge::submission::{Program, ProgramRun};
 use crate::runner::{Ending, FinishedRun, Limits, RunError, Usage, signal_name};
+use crate::search::Solver;
 use crate::support::Cancelled;
-
-/// How many of the last lines of stderr a finding shows.
-const STDERR_LINES: usize = 12;
 
 pub struct Grader<'a> {
     problem: &'a Problem,
@@ -22,30 +20,64 @@ impl<'a> Grader<'a> {
         Grader { problem, writer: AnswerWriter::plain(&problem.output) }
     }
 
+    /// The verdict and what the run took, or the finding that the host could not make the run.
     pub fn judge(
         &self,
         worker: &mut Worker,
         program: &Program,
         case: &SoundCase,
-    ) -> Result<(Finding, Usage), RunError> {
-        let mut run = worker.runner.run(&program.run_spec(case.stdin.clone()))?;
-        if let Some(mut finding) = judge_ending(&run, program.limits) {
-            let lines = log_lines(&run.stderr_tail);
-            finding.log = lines[lines.len().saturating_sub(STDERR_LINES)..].join("\n");
-            finding.puzzle = case.only_puzzle();
-            return Ok((finding, run.usage));
+    ) -> Result<(Finding, Option<Usage>), Cancelled> {
+        match self.run_and_check(worker, program, case) {
+            Ok((finding, usage)) => Ok((finding, Some(usage))),
+            Err(RunError::Host(cause)) => Ok((Finding::not_run(cause), None)),
+            Err(RunError::Cancelled(cancelled)) => Err(cancelled),
         }
-        let checked = check(&self.writer, &mut run.output, &mut worker.solver, |solver, sink| {
+    }
+
+    fn run_and_check(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        case: &SoundCase,
+    ) -> Result<(Finding, Usage), RunError> {
+        let mut run = program.run(&mut worker.runner, &case.stdin)?;
+        let mut finding = match judge_ending(&run.finished, program.limits) {
+            None => self.check_output(&mut run, case, &mut worker.solver)?,
+            Some(mut finding) => {
+                if matches!(run.finished.ending, Ending::Exit(_))
+                    && self.check_output(&mut run, case, &mut worker.solver)?.is_accepted()
+                {
+                    finding.message += "; the answer was right, but a program must exit with 0: `main` must return 0";
+                }
+                Finding { puzzle: case.only_puzzle(), ..finding }
+            }
+        };
+        if !finding.is_accepted() {
+            program.rule_out_host(&mut worker.runner, &run)?;
+            finding.log = program.stderr_log(&run);
+        }
+        Ok((finding, run.finished.usage))
+    }
+
+    fn check_output(
+        &self,
+        run: &mut ProgramRun,
+        case: &SoundCase,
+        solver: &mut Solver,
+    ) -> Result<Finding, RunError> {
+        let checked = check(&self.writer, &mut run.finished.output, solver, |solver, sink| {
             case.right_answers(self.problem, solver, |solved| {
                 sink(solved, &self.writer.text(solved))
             })
         });
-        match checked {
-            Ok(finding) => Ok((finding, run.usage)),
-            Err(CheckError::CaseFaulty(finding)) => Ok((*finding, run.usage)),
-            Err(CheckError::UnreadableOutput(error)) => Err(error.into()),
-            Err(CheckError::Cancelled) => Err(Cancelled.into()),
-        }
+        checked.map_err(|error| match error {
+            // The case passed its audit and cannot have changed, so our copy could not be read.
+            CheckError::CaseFaulty(finding) => RunError::Host(finding.message),
+            CheckError::UnreadableOutput(error) => {
+                RunError::Host(format!("cannot read the output back: {error}"))
+            }
+            CheckError::Cancelled => Cancelled.into(),
+        })
     }
 }
 
@@ -66,8 +98,8 @@ fn judge_ending(run: &FinishedRun, limits: Limits) -> Option<Finding> {
         Ending::CpuLimit => {
             (Verdict::TimeLimit, format!("more than {} s of CPU time", limits.cpu.as_secs_f64()))
         }
-        Ending::WallLimit => {
-            let seconds = limits.wall().as_secs_f64();
+        Ending::ClockLimit => {
+            let seconds = limits.clock().as_secs_f64();
             (
                 Verdict::TimeLimit,
                 format!("still running after {seconds} s on the clock: asleep or blocked"),

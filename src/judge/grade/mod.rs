@@ -11,7 +11,7 @@ mod run;
 mod tests;
 mod worker;
 
-pub use builds::Builds;
+pub use builds::build_all;
 pub use events::{Event, Progress};
 pub use gradebook::{CaseResult, Grade, Gradebook, Tally};
 pub use grader::Grader;
@@ -45,10 +45,11 @@ impl Plan {
         self.submissions.is_empty()
     }
 
-    /// Every file that grading reads.
+    /// Every file that grading may read.
     pub fn input_files(&self) -> Vec<&Path> {
         let mut files = self.cases.files();
-        files.extend(self.submissions.iter().filter_map(Submission::file));
+        files.extend(self.problem.file.as_deref());
+        files.extend(self.submissions.iter().flat_map(Submission::files));
         files
     }
 }

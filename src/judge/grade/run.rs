@@ -2,17 +2,20 @@
 //!
 //! With programs: prepare the cases, build the submissions, and run each on each. With none: audit
 //! the cases. Every stage spreads its jobs over the pool, and takes their results in order.
+//!
+//! Only cancelling ends a run early. A fault of the host's is an outcome like any other, so that it
+//! costs only the submissions that it touches.
 
 use std::sync::Arc;
 
-use super::{Builds, CaseResult, Event, Gradebook, Grader, Plan, Progress, Worker};
+use super::{Event, Gradebook, Grader, Plan, Progress, Worker, build_all};
 use crate::batch::{InOrder, Pool};
 use crate::format::read::{Level, Notice};
 use crate::judge::cases::{Audit, Auditor, Coverage, PreparedCase};
-use crate::judge::check::Finding;
-use crate::judge::submission::Built;
-use crate::runner::RunError;
-use crate::support::Cancel;
+use crate::judge::check::{Finding, Outcome};
+use crate::judge::submission::{Builder, Built};
+use crate::runner::Usage;
+use crate::support::{ByteStore, Cancel, Cancelled};
 
 /// How many results may wait behind a slow case, for each worker.
 const AHEAD: usize = 1024;
@@ -26,9 +29,12 @@ pub fn run(plan: &Plan, cancel: &Cancel, on_event: impl FnMut(Event<'_>) + Send)
         book: Gradebook::new(plan),
         coverage: Coverage::default(),
     };
-    let stopped_by = grading.run_stages().err();
+    match Worker::pool(plan.jobs, cancel) {
+        // If the stages are cancelled, the gradebook shows that by its missing results.
+        Ok(pool) => _ = grading.run_stages(&pool),
+        Err(error) => grading.record_all_as_not_run(&Arc::new(Finding::not_run(error))),
+    }
     let Grading { mut book, coverage, .. } = grading;
-    book.stopped_by = stopped_by;
     book.set_coverage(coverage, plan);
     book
 }
@@ -42,19 +48,19 @@ struct Grading<'a, F> {
 }
 
 impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
-    fn run_stages(&mut self) -> Result<(), RunError> {
+    fn run_stages(&mut self, pool: &Pool<Worker>) -> Result<(), Cancelled> {
         let plan = self.plan;
-        let pool = &Worker::pool(plan.jobs, self.cancel)?;
         if plan.is_audit() {
             return self.audit_cases(pool);
         }
         let cases = self.prepare_cases(pool)?;
         let on_progress = |progress| (self.on_event)(Event::Progress(progress));
-        let builds = Builds::make(pool, &plan.submissions, plan.limits, on_progress)?;
+        let builder = Builder::new(plan.problem.languages.all(), plan.limits);
+        let builds = build_all(pool, &builder, &plan.submissions, on_progress)?;
         self.run_programs(pool, &builds, &cases)
     }
 
-    fn audit_cases(&mut self, pool: &Pool<Worker>) -> Result<(), RunError> {
+    fn audit_cases(&mut self, pool: &Pool<Worker>) -> Result<(), Cancelled> {
         let plan = self.plan;
         let auditor = Auditor::new(&plan.problem, plan.write_expected);
         self.start_stage("cases", plan.cases.count);
@@ -63,22 +69,26 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
             let audit = audit?;
             self.note_audit(&audit);
             let finding = Arc::new(audit.finding_or_missing());
-            self.record(0, CaseResult { case: audit.case.name, finding, usage: None });
+            self.record(0, &audit.case.name, finding, None);
             self.finish_step()
         })
     }
 
-    fn prepare_cases(&mut self, pool: &Pool<Worker>) -> Result<Vec<PreparedCase>, RunError> {
+    fn prepare_cases(&mut self, pool: &Pool<Worker>) -> Result<Vec<PreparedCase>, Cancelled> {
         let plan = self.plan;
         let auditor = Auditor::new(&plan.problem, plan.write_expected);
         self.start_stage("cases", plan.cases.count);
-        let prepare =
-            |worker: &mut Worker, case| PreparedCase::new(case, &auditor, &mut worker.solver);
+        let store = ByteStore::default();
+        let prepare = |worker: &mut Worker, case| {
+            PreparedCase::new(case, &store, &auditor, &mut worker.solver)
+        };
         let mut cases = Vec::new();
         pool.run(InOrder::new(plan.cases.iter(), AHEAD), prepare, |prepared| {
             let (audit, case) = prepared?;
             self.note_audit(&audit);
-            if let Err(finding) = &case.content {
+            if let Err(finding) = &case.content
+                && finding.outcome == Outcome::CaseFaulty
+            {
                 (self.on_event)(Event::CaseFaulty { case: &case.name, finding });
             }
             cases.push(case);
@@ -90,35 +100,39 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
         Ok(cases)
     }
 
-    fn run_programs(
+    fn run_programs<'c>(
         &mut self,
         pool: &Pool<Worker>,
-        builds: &Builds,
-        cases: &[PreparedCase],
-    ) -> Result<(), RunError> {
+        builds: &[Built],
+        cases: &'c [PreparedCase],
+    ) -> Result<(), Cancelled> {
         let grader = Grader::new(&self.plan.problem);
-        let submissions = builds.built.len();
-        self.start_stage("runs", (submissions * cases.len()) as u64);
-        let runs = (0..submissions).flat_map(|nth| cases.iter().map(move |case| (nth, case)));
-        let grade = |worker: &mut Worker, (nth, case): (usize, &PreparedCase)| {
-            let (finding, usage) = match (&case.content, &builds.built[nth]) {
+        self.start_stage("runs", (builds.len() * cases.len()) as u64);
+        let runs = (0..builds.len()).flat_map(|nth| cases.iter().map(move |case| (nth, case)));
+        let grade = |worker: &mut Worker, (nth, case): (usize, &'c PreparedCase)| {
+            let (finding, usage) = match (&case.content, &builds[nth]) {
                 (Err(fault), _) => (fault.clone(), None),
                 (Ok(_), Built::Failed(finding)) => (finding.clone(), None),
-                (Ok(sound), Built::Ready(program)) => match grader.judge(worker, program, sound) {
-                    Ok((finding, usage)) => (Arc::new(finding), Some(usage)),
-                    Err(error @ RunError::Cancelled(_)) => return Err(error),
-                    Err(error) if submissions == 1 => return Err(error),
-                    // One program that will not start must not cost the others their grades.
-                    Err(error) => (Arc::new(Finding::not_run(error)), None),
-                },
+                (Ok(sound), Built::Ready(program)) => {
+                    let (finding, usage) = grader.judge(worker, program, sound)?;
+                    (Arc::new(finding), usage)
+                }
             };
-            Ok((nth, CaseResult { case: case.name.clone(), finding, usage }))
+            Ok((nth, &case.name, finding, usage))
         };
         pool.run(InOrder::new(runs, AHEAD), grade, |graded| {
-            let (nth, result) = graded?;
-            self.record(nth, result);
+            let (nth, case, finding, usage) = graded?;
+            self.record(nth, case, finding, usage);
             self.finish_step()
         })
+    }
+
+    fn record_all_as_not_run(&mut self, finding: &Arc<Finding>) {
+        for nth in 0..self.book.grades.len() {
+            for case in self.plan.cases.iter() {
+                self.record(nth, &case.name, finding.clone(), None);
+            }
+        }
     }
 
     fn start_stage(&mut self, steps: &'static str, total: u64) {
@@ -127,9 +141,9 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
 
     /// Counts a step, and fails if no other is to be taken. Not every step has a search or a
     /// program in it that would notice.
-    fn finish_step(&mut self) -> Result<(), RunError> {
+    fn finish_step(&mut self) -> Result<(), Cancelled> {
         (self.on_event)(Event::Progress(Progress::Steps(1)));
-        Ok(self.cancel.check()?)
+        self.cancel.check()
     }
 
     fn note_audit(&mut self, audit: &Audit) {
@@ -139,8 +153,8 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
         self.coverage.add(&audit.coverage);
     }
 
-    fn record(&mut self, nth: usize, result: CaseResult) {
-        let grade = self.book.record(nth, &result);
+    fn record(&mut self, nth: usize, case: &Arc<str>, finding: Arc<Finding>, usage: Option<Usage>) {
+        let (grade, result) = self.book.record(nth, case.clone(), finding, usage);
         (self.on_event)(Event::CaseGraded { grade, result: &result });
         if grade.is_finished {
             (self.on_event)(Event::SubmissionGraded(grade));

@@ -17,8 +17,11 @@ fn class_on(cases: &[&str], jobs: usize) -> Plan {
     let paths: Vec<_> = cases.iter().map(|name| testdata(name)).collect();
     Plan {
         cases: Cases::find(&paths, &problem, None, |_| false).unwrap(),
+        submissions: find_submissions(&testdata("class"), problem.languages.all(), |notice| {
+            panic!("{notice}")
+        })
+        .unwrap(),
         problem,
-        submissions: find_submissions(&testdata("class"), |notice| panic!("{notice}")).unwrap(),
         limits: Limits {
             cpu: Duration::from_secs(20),
             memory_kib: 256 << 10,

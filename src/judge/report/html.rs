@@ -31,11 +31,11 @@ pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
                 h1 { (book.headline()) }
                 p.legend {
                     (counted(book.cases, "case")) "."
-                    @if book.grades.iter().any(|grade| !grade.is_finished) {
+                    @if !book.is_complete() {
                         strong { " The run was interrupted." }
                     }
                     @for verdict in Verdict::ALL { (legend(Outcome::Judged(verdict))) }
-                    (legend(Outcome::CaseFaulty))
+                    (legend(Outcome::CaseFaulty)) " or " (Outcome::NotRun.meaning())
                 }
                 @for (covered, summary) in &book.coverage { (coverage(covered, summary)) }
                 h2 { "Verdicts" }
@@ -104,7 +104,7 @@ fn matrix(book: &Gradebook, cases: &[&str], folder: &str, start: usize) -> Marku
             @for (row, grade) in book.grades.iter().enumerate() {
                 tr {
                     th.name title=(grade.submission) { (grade.submission) }
-                    td.score { (grade.tally.passed()) "/" (grade.tally.counted()) }
+                    td.score { (grade.passed_text()) }
                     @for column in columns.clone() { (cell(row, column, grade)) }
                 }
             }
@@ -113,52 +113,46 @@ fn matrix(book: &Gradebook, cases: &[&str], folder: &str, start: usize) -> Marku
 }
 
 fn cell(row: usize, column: usize, grade: &Grade) -> Markup {
-    let Some(CaseResult { case, finding, .. }) = grade.results.get(column) else {
+    let Some(CaseResult { case, finding, same_as, .. }) = grade.results.get(column) else {
         return html! { td {} };
     };
     let outcome = finding.outcome;
+    let card = card_id(row, same_as.unwrap_or(column));
     html! {
         td class=(outcome) title={ (case) ": " (outcome.meaning()) } {
-            @if finding.is_accepted() { "·" } @else { a href={ "#" (anchor(row, column, outcome)) } { (outcome) } }
+            @if finding.is_accepted() { "·" } @else { a href={ "#" (card) } { (outcome) } }
         }
     }
 }
 
-/// A failed build is the same for every case, so it has one card.
-fn anchor(row: usize, column: usize, outcome: Outcome) -> String {
-    if outcome == Outcome::COMPILE_ERROR {
-        format!("s{row}-build")
-    } else {
-        format!("s{row}-c{column}")
-    }
+fn card_id(row: usize, column: usize) -> String {
+    format!("s{row}-c{column}")
 }
 
 fn failures(row: usize, grade: &Grade) -> Markup {
-    let is_build = |result: &CaseResult| result.finding.outcome == Outcome::COMPILE_ERROR;
-    let first_build = grade.results.iter().position(is_build);
     html! {
         @if grade.tally.passed() < grade.tally.total() {
-            h2 { (grade.submission) " " small { (grade.tally.passed()) "/" (grade.tally.counted()) } }
+            h2 { (grade.submission) " " small { (grade.passed_text()) } }
             div.cards {
                 @for (column, result) in grade.results.iter().enumerate() {
-                    @let is_repeat = is_build(result) && Some(column) != first_build;
-                    @if !result.finding.is_accepted() && !is_repeat { (card(row, column, result)) }
+                    @if !result.finding.is_accepted() && result.same_as.is_none() { (card(row, column, result)) }
                 }
             }
         }
     }
 }
 
-fn card(row: usize, column: usize, CaseResult { case, finding, usage }: &CaseResult) -> Markup {
+fn card(row: usize, column: usize, result: &CaseResult) -> Markup {
+    let CaseResult { case, finding, usage, .. } = result;
     html! {
-        article id=(anchor(row, column, finding.outcome)) {
+        article id=(card_id(row, column)) {
             @if let Some(puzzle) = finding.puzzle {
                 (board(puzzle.board))
                 @if puzzle.goal != Board::standard(puzzle.goal.size()) { span.to { "→" } (board(puzzle.goal)) }
             }
             div {
                 (badge(finding.outcome)) " "
-                @if finding.outcome != Outcome::COMPILE_ERROR { strong { (case) } }
+                @if !finding.outcome.is_about_submission() { strong { (case) } }
                 @if let Some(usage) = usage { " " small { (usage) } }
                 p { (finding.message) }
                 @if let Some(hint) = &finding.hint { p.hint { "Likely cause: " (hint) } }

@@ -19,7 +19,8 @@ pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     report.serialize(out).map_err(io::Error::other)
 }
 
-fn test_case(submission: &str, CaseResult { case, finding, usage }: &CaseResult) -> TestCase {
+fn test_case(submission: &str, result: &CaseResult) -> TestCase {
+    let CaseResult { case, finding, usage, .. } = result;
     let mut status = match finding.outcome.severity() {
         Severity::Right => TestCaseStatus::success(),
         Severity::Fault => TestCaseStatus::non_success(NonSuccessKind::Error),
@@ -28,7 +29,7 @@ fn test_case(submission: &str, CaseResult { case, finding, usage }: &CaseResult)
     status
         .set_type(finding.outcome.code())
         .set_message(&finding.message)
-        .set_description(finding.full_message());
+        .set_description(result.full_message());
     let mut test = TestCase::new(case.as_ref(), status);
     test.set_classname(submission).time = usage.map(|usage| usage.wall);
     test

@@ -18,14 +18,14 @@ pub struct Row<'a> {
 
 pub fn rows(book: &Gradebook) -> impl Iterator<Item = Row<'_>> {
     book.grades.iter().flat_map(|grade| {
-        grade.results.iter().map(|CaseResult { case, finding, usage }| Row {
+        grade.results.iter().map(|result @ CaseResult { case, finding, usage, .. }| Row {
             submission: &grade.submission,
             case,
             verdict: finding.outcome.code(),
             cpu_ms: usage.map(|usage| usage.cpu.as_millis() as u64),
             wall_ms: usage.map(|usage| usage.wall.as_millis() as u64),
             memory_kib: usage.map(|usage| usage.memory_kib),
-            message: finding.full_message(),
+            message: result.full_message(),
         })
     })
 }

@@ -23,7 +23,7 @@ use super::grade::Progress;
 use super::submission::Submission;
 use crate::format::problem::Problem;
 use crate::generate::GenError;
-use crate::runner::{Limits, RunError};
+use crate::runner::Limits;
 use crate::support::Cancelled;
 
 /// What to stress-test, and how.
@@ -74,8 +74,9 @@ pub enum StressEvent<'a> {
 pub enum StressError {
     #[error(transparent)]
     Generate(GenError),
-    #[error(transparent)]
-    Run(RunError),
+    /// The host could not make a run. That ends the test of one submission, not of the others.
+    #[error("{}", .0.message)]
+    NotRun(Box<Finding>),
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error(transparent)]
@@ -87,15 +88,6 @@ impl From<GenError> for StressError {
         match error {
             GenError::Cancelled(cancelled) => cancelled.into(),
             other => StressError::Generate(other),
-        }
-    }
-}
-
-impl From<RunError> for StressError {
-    fn from(error: RunError) -> StressError {
-        match error {
-            RunError::Cancelled(cancelled) => cancelled.into(),
-            other => StressError::Run(other),
         }
     }
 }

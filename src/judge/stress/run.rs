@@ -7,8 +7,8 @@ use super::tester::Tester;
 use super::{Amount, StressError, StressEvent, StressPlan};
 use crate::batch::ranges;
 use crate::judge::check::{Finding, Severity, Verdict};
-use crate::judge::grade::{Builds, Grader, Progress, Worker};
-use crate::judge::submission::{Built, Submission};
+use crate::judge::grade::{Grader, Progress, Worker, build_all};
+use crate::judge::submission::{Builder, Built, Submission};
 use crate::support::{Cancel, counted};
 
 /// Tests each submission in `plan`, and says how the worst of them did.
@@ -24,19 +24,17 @@ pub fn run(
         return test(&Tester { plan, pool, grader, program: None }, None, rounds, &mut on_event);
     }
     let on_progress = |progress| on_event(StressEvent::Progress(progress));
-    let builds = Builds::make(pool, &plan.submissions, plan.limits, on_progress)?;
+    let builder = Builder::new(plan.problem.languages.all(), plan.limits);
+    let builds = build_all(pool, &builder, &plan.submissions, on_progress)?;
     let mut worst = Severity::Right;
-    for (submission, built) in plan.submissions.iter().zip(&builds.built) {
+    for (submission, built) in plan.submissions.iter().zip(&builds) {
         let submission = Some(submission);
         let severity = match built {
             Built::Ready(program) => {
                 let tester = Tester { plan, pool, grader, program: Some(program) };
                 test(&tester, submission, rounds, &mut on_event)?
             }
-            Built::Failed(finding) => {
-                on_event(StressEvent::Finished { submission, finding });
-                finding.outcome.severity()
-            }
+            Built::Failed(finding) => finish(submission, finding, &mut on_event),
         };
         worst = worst.max(severity);
     }
@@ -60,17 +58,12 @@ fn test(
             passed_runs += 1;
             on_progress(Progress::Steps(boards));
         },
-    )?;
-    let Some(failure) = found else {
-        let mut message = format!("right on {}", counted(rounds.count, "board"));
-        if plan.amount == Amount::All {
-            message += ", which is every one there is";
-        }
-        on_event(StressEvent::Finished {
-            submission,
-            finding: &Finding::judged(Verdict::Accepted, message),
-        });
-        return Ok(Severity::Right);
+    );
+    let failure = match found {
+        Ok(Some(failure)) => failure,
+        Ok(None) => return Ok(finish(submission, &all_right(plan, rounds), on_event)),
+        Err(StressError::NotRun(finding)) => return Ok(finish(submission, &finding, on_event)),
+        Err(error) => return Err(error),
     };
 
     on_progress(Progress::Stage { steps: "smaller cases tried", total: None });
@@ -81,4 +74,22 @@ fn test(
     let path = &save_failure(plan, puzzles)?;
     on_event(StressEvent::Saved { submission, boards: puzzles.len(), path });
     Ok(shrunk.failure.finding.outcome.severity())
+}
+
+/// Ends a submission's test with no failing board to shrink.
+fn finish(
+    submission: Option<&Submission>,
+    finding: &Finding,
+    on_event: &mut impl FnMut(StressEvent<'_>),
+) -> Severity {
+    on_event(StressEvent::Finished { submission, finding });
+    finding.outcome.severity()
+}
+
+fn all_right(plan: &StressPlan, rounds: &Rounds<'_>) -> Finding {
+    let mut message = format!("right on {}", counted(rounds.count, "board"));
+    if plan.amount == Amount::All {
+        message += ", which is every one there is";
+    }
+    Finding::judged(Verdict::Accepted, message)
 }

@@ -26,7 +26,7 @@ pub struct Shrunk {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shrinking {
     Complete,
-    /// By its deadline or by a signal, so a smaller failure may exist.
+    /// By its deadline, a signal or a fault of the host's, so a smaller failure may exist.
     CutShort,
     /// The same input passed at another try. The failure is the one that was first found.
     DidNotRepeat,
@@ -44,7 +44,7 @@ pub fn shrink(
         Ok(Some(shrunk)) => Ok(shrunk),
         Ok(None) => Ok(Shrunk { failure: found, shrinking: Shrinking::DidNotRepeat }),
         // A failure is worth keeping, even if shrinking it was interrupted.
-        Err(StressError::Cancelled(_)) => {
+        Err(StressError::Cancelled(_) | StressError::NotRun(_)) => {
             Ok(Shrunk { failure: found, shrinking: Shrinking::CutShort })
         }
         Err(error) => Err(error),
@@ -60,7 +60,11 @@ fn shrink_if_repeatable(
     if !repeats(tester, found)? {
         return Ok(None);
     }
-    let deadline = Instant::now() + (10 * tester.plan.limits.cpu).max(Duration::from_secs(10));
+    let time_limit = match tester.program {
+        Some(program) => program.limits.cpu,
+        None => tester.plan.limits.cpu,
+    };
+    let deadline = Instant::now() + (10 * time_limit).max(Duration::from_secs(10));
     let mut shrinker = Shrinker { tester, rounds, failure: found.clone(), deadline, on_pass };
     shrinker.drop_boards()?;
     for place in 0..shrinker.failure.puzzles.len() {

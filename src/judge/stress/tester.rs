@@ -5,7 +5,7 @@ use super::saving::FAILURE_FILE;
 use super::{StressError, StressPlan};
 use crate::batch::{InOrder, Pool};
 use crate::generate::{GenError, GeneratedCase};
-use crate::judge::check::Finding;
+use crate::judge::check::{Finding, Outcome};
 use crate::judge::grade::{Grader, Worker};
 use crate::judge::submission::Program;
 use crate::puzzle::Puzzle;
@@ -48,6 +48,9 @@ impl Tester<'_> {
         let case =
             GeneratedCase::new(&self.plan.problem, puzzles, FAILURE_FILE, &mut worker.solver)?;
         let (finding, _) = self.grader.judge(worker, program, &case.into())?;
+        if finding.outcome == Outcome::NotRun {
+            return Err(StressError::NotRun(finding.into()));
+        }
         Ok(finding)
     }
 

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::{Submission, is_submission};
+use super::kinds::is_archive;
+use super::{Submission, is_program};
+use crate::format::problem::Language;
 use crate::format::read::{Level, Notice};
 use crate::support::escape;
 
@@ -13,21 +15,34 @@ pub enum SubmissionError {
     Unreadable { file: String, error: io::Error },
     #[error("no submission in {0}")]
     EmptyFolder(String),
+    #[error("{0} is a pipe or a device: a submission is read more than once, so save it as a file")]
+    NotAFile(String),
+    #[error(
+        "{0} is an archive, which --solution does not open: unpack it. One person's archive is for --project, and a whole class's for --class"
+    )]
+    Archive(String),
 }
 
 /// The submission that `path` is, or those in it if it is a folder. `warn` is told of its other entries.
 pub fn find_submissions(
     path: &Path,
+    languages: &[Language],
     mut warn: impl FnMut(Notice),
 ) -> Result<Vec<Submission>, SubmissionError> {
     let unreadable = |error| SubmissionError::Unreadable { file: escape::path(path), error };
-    if !path.is_dir() {
-        fs::File::open(path).map_err(unreadable)?;
+    let kind = path.metadata().map_err(unreadable)?;
+    if !kind.is_dir() {
+        if !kind.is_file() {
+            return Err(SubmissionError::NotAFile(escape::path(path)));
+        }
+        if is_archive(path) && !is_program(path, languages) {
+            return Err(SubmissionError::Archive(escape::path(path)));
+        }
         return Ok(vec![Submission::from_file(path.into())]);
     }
     let mut submissions = Vec::new();
     for entry in visible_entries(path).map_err(unreadable)? {
-        if is_submission(&entry) {
+        if is_program(&entry, languages) || is_forbidden(&entry) {
             submissions.push(Submission::from_file(entry));
         } else {
             warn(not_graded(&entry));
@@ -37,6 +52,16 @@ pub fn find_submissions(
         return Err(SubmissionError::EmptyFolder(escape::path(path)));
     }
     Ok(submissions)
+}
+
+/// A file that we may not read could be a program. It stays a submission, so that its owner gets a
+/// row that says why there is no score.
+fn is_forbidden(entry: &Path) -> bool {
+    let opened = match entry.metadata() {
+        Ok(kind) if kind.is_file() => fs::File::open(entry).map(drop),
+        other => other.map(drop),
+    };
+    opened.is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
 }
 
 /// The entries of `folder` that are not hidden, in natural order.
@@ -56,7 +81,7 @@ fn not_graded(entry: &Path) -> Notice {
     let why = if entry.is_dir() {
         "a submission is one file, and subfolders are not searched"
     } else {
-        "it is no source file and no executable"
+        "it is no executable, and no source file of a language that the problem has"
     };
     Notice {
         level: Level::Warning,

@@ -1,46 +1,89 @@
 //! The names that Java insists on, read from the source, whatever its file is called.
 
+/// `void main(final java.lang.String[] args)` has fewer.
+const MAX_SIGNATURE_TOKENS: usize = 16;
+
 pub struct Names {
     /// That of the public class, which the file must share.
     pub file: String,
-    /// The full name of the class that has `main`.
+    /// The full name of the class to start.
     pub main: String,
 }
 
+/// A method called `main`.
+struct MainMethod {
+    /// With the classes around it, as in `Outer$Inner`.
+    class: String,
+    takes_strings: bool,
+}
+
 impl Names {
-    pub fn of(source: &str) -> Names {
+    /// `file_stem` is the name of the file as it was handed in, without `.java`.
+    pub fn of(source: &str, file_stem: &str) -> Names {
         let tokens = tokens(source);
-        let (mut package, mut public, mut main) = (String::new(), None, None::<String>);
-        // For each open brace, the type that it opens, if it opens one.
-        let mut open: Vec<Option<&str>> = Vec::new();
-        let (mut declared, mut is_public) = (None, false);
-        for (at, &token) in tokens.iter().enumerate() {
-            let next = tokens.get(at + 1).copied().unwrap_or_default();
-            match token {
-                "package" if at == 0 => {
-                    package =
-                        tokens[1..].iter().copied().take_while(|&t| t != ";").chain(["."]).collect()
-                }
-                "public" if open.is_empty() => is_public = true,
-                "class" | "interface" | "enum" | "record" if next.starts_with(is_name_part) => {
-                    declared = Some(next);
-                    public = public.or(declared.filter(|_| is_public && open.is_empty()));
-                }
-                "{" => open.push(declared.take()),
-                "}" => _ = open.pop(),
-                ";" => declared = None,
-                "void" if next == "main" && (main.is_none() || open.as_slice() == [public]) => {
-                    main = Some(open.iter().flatten().copied().collect::<Vec<_>>().join("$"));
-                }
-                _ => {}
-            }
+        let (public_class, mains) = read_classes(&tokens);
+        // A longer name would not fit in a file's.
+        let file = public_class.filter(|name| name.len() < 200).unwrap_or("Main");
+        // Other classes often have a `main` for testing. Judges start the public class, or `Main`.
+        let preferred = [file, "Main", file_stem, "Solution"];
+        let rank = |main: &&MainMethod| {
+            let by_name = preferred.iter().position(|&name| name == main.class);
+            (!main.takes_strings, by_name.unwrap_or(preferred.len()))
+        };
+        let class = match mains.iter().min_by_key(rank) {
+            Some(main) if !main.class.is_empty() => &main.class,
+            _ => file,
+        };
+        Names { file: file.into(), main: package_prefix(&tokens) + class }
+    }
+}
+
+/// "a.b." for `package a.b;`.
+fn package_prefix(tokens: &[&str]) -> String {
+    match tokens {
+        ["package", rest @ ..] => {
+            rest.iter().copied().take_while(|&token| token != ";").chain(["."]).collect()
         }
-        let file = public.filter(|name| name.len() < 200).unwrap_or("Main");
-        Names {
-            file: file.into(),
-            main: package + main.as_deref().filter(|name| !name.is_empty()).unwrap_or(file),
+        _ => String::new(),
+    }
+}
+
+/// The public class, and every `main` in the order of the source.
+fn read_classes<'a>(tokens: &[&'a str]) -> (Option<&'a str>, Vec<MainMethod>) {
+    let mut public_class = None;
+    let mut mains = Vec::new();
+    // For each open brace, the class that it opens, if it opens one.
+    let mut open: Vec<Option<&str>> = Vec::new();
+    // The class whose brace comes next.
+    let mut declared = None;
+    let mut has_seen_public = false;
+    for (at, &token) in tokens.iter().enumerate() {
+        let next = tokens.get(at + 1).copied().unwrap_or_default();
+        match token {
+            "public" if open.is_empty() => has_seen_public = true,
+            "class" | "interface" | "enum" | "record" if next.starts_with(is_name_part) => {
+                declared = Some(next);
+                if has_seen_public && open.is_empty() && public_class.is_none() {
+                    public_class = declared;
+                }
+            }
+            "{" => open.push(declared.take()),
+            "}" => _ = open.pop(),
+            ";" => declared = None,
+            "void" if next == "main" => {
+                let mut parameters = tokens[at..]
+                    .iter()
+                    .take(MAX_SIGNATURE_TOKENS)
+                    .take_while(|&&token| token != ")");
+                mains.push(MainMethod {
+                    class: open.iter().flatten().copied().collect::<Vec<_>>().join("$"),
+                    takes_strings: parameters.any(|&token| token == "String"),
+                });
+            }
+            _ => {}
         }
     }
+    (public_class, mains)
 }
 
 fn is_name_part(c: char) -> bool {
@@ -59,7 +102,9 @@ fn tokens(mut source: &str) -> Vec<&str> {
         }
         let name_len = source.find(|c| !is_name_part(c)).unwrap_or(source.len());
         let (token, rest) = source.split_at(name_len.max(first.len_utf8()));
-        tokens.extend(Some(token).filter(|_| !first.is_whitespace()));
+        if !first.is_whitespace() {
+            tokens.push(token);
+        }
         source = rest;
     }
     tokens
@@ -104,10 +149,17 @@ mod tests {
                 "F",
                 "F",
             ),
+            ("class Node { void main() {} } class Main { void main() {} }", "Main", "Main"),
+            ("class Node { void main() {} } class Handed { void main() {} }", "Main", "Handed"),
+            (
+                "public class G { void main(int n) {} } class H { void main(String[] a) {} }",
+                "G",
+                "H",
+            ),
             ("public class 数字 {", "数字", "数字"),
             ("", "Main", "Main"),
         ] {
-            let names = Names::of(source);
+            let names = Names::of(source, "Handed");
             assert_eq!((names.file.as_str(), names.main.as_str()), (file, main), "{source}");
         }
     }

@@ -1,13 +1,21 @@
 //! Programs to be judged: finding them, and building them into something to run.
+//!
+//! `build` decides what a submission is. A source file goes to `compile`, with the `toolchain` of its
+//! language, and comes back as a `program`. The languages themselves are data, in `format/problem/`.
 
 mod build;
+mod compile;
 mod find;
 mod java;
+mod kinds;
+mod log;
 mod program;
+mod toolchain;
 
-pub use build::{Built, is_submission};
+pub use build::{Builder, Built};
 pub use find::{SubmissionError, find_submissions};
-pub use program::{Program, log_lines};
+pub use kinds::is_program;
+pub use program::{Program, ProgramRun};
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -37,10 +45,13 @@ impl Submission {
         Submission { name: escape::path(&path), kind: SubmissionKind::File(path) }
     }
 
-    pub fn file(&self) -> Option<&Path> {
+    /// The submission's file, or each word of its command that names one, as in `python3 mine.py`.
+    pub fn files(&self) -> Vec<&Path> {
         match &self.kind {
-            SubmissionKind::Command(_) => None,
-            SubmissionKind::File(path) => Some(path),
+            SubmissionKind::Command(words) => {
+                words.iter().map(Path::new).filter(|word| word.is_file()).collect()
+            }
+            SubmissionKind::File(path) => vec![path],
         }
     }
 }

@@ -1,11 +1,11 @@
 //! A program's processes: what they use, and making sure that they end.
 //!
 //! Live figures and children that left the process group come from `/proc`. Without it, memory and
-//! CPU time are judged once the program has ended, and only its group is killed.
+//! CPU time are judged once the program has ended, it always seems asleep, and only its group is killed.
 
 #![allow(unsafe_code)]
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, ExitStatus};
@@ -15,40 +15,30 @@ use procfs_core::FromRead;
 use procfs_core::process::Stat;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use super::{Ending, Usage};
+use crate::runner::Ending;
 
 /// Looking for new members means listing every process, so it is done once in so many samples.
 const SAMPLES_PER_SEARCH: u32 = 4;
 /// For a process that cannot be killed, such as one that changed its user.
 const KILL_TIMEOUT: Duration = Duration::from_secs(5);
 
-pub fn signal_name(signal: i32) -> String {
-    signal_hook::low_level::signal_name(signal)
-        .map_or_else(|| format!("signal {signal}"), String::from)
-}
-
-/// All the processes below this one.
+/// All the processes below the supervisor.
 pub struct ProcessTree {
     /// How the main process ended, once it has.
     pub ending: Option<Ending>,
-    leader: Pid,
+    /// The most resident memory that any one process has had.
+    pub peak_kib: u64,
+    main: Pid,
+    /// As of the last search, each after its parent.
     members: Vec<i32>,
+    /// Processes that are known to be somebody else's, and need no second look.
     unrelated_pids: HashSet<i32>,
     samples: u32,
+    /// The CPU time of the processes that have been waited for.
     reaped_cpu: Duration,
+    /// The CPU time of all processes at the last sample.
     sampled_cpu: Duration,
-    peak_kib: u64,
-    killed: bool,
-}
-
-fn stat(pid: i32) -> Option<Stat> {
-    Stat::from_file(format!("/proc/{pid}/stat")).ok()
-}
-
-/// A process's CPU time, with that of the children that it has waited for.
-fn cpu_time(stat: &Stat) -> Duration {
-    let ticks = stat.utime + stat.stime + (stat.cutime + stat.cstime) as u64;
-    Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
+    is_killed: bool,
 }
 
 impl ProcessTree {
@@ -62,22 +52,22 @@ impl ProcessTree {
     pub fn of(main: Child) -> ProcessTree {
         ProcessTree {
             ending: None,
-            leader: Pid::from_child(&main),
+            peak_kib: 0,
+            main: Pid::from_child(&main),
             members: Vec::new(),
             unrelated_pids: HashSet::new(),
             samples: 0,
             reaped_cpu: Duration::ZERO,
             sampled_cpu: Duration::ZERO,
-            peak_kib: 0,
-            killed: false,
+            is_killed: false,
         }
     }
 
-    pub fn usage(&self, wall: Duration) -> Usage {
-        Usage { cpu: self.reaped_cpu.max(self.sampled_cpu), wall, memory_kib: self.peak_kib }
+    pub fn cpu(&self) -> Duration {
+        self.reaped_cpu.max(self.sampled_cpu)
     }
 
-    /// Looks at the running processes.
+    /// Updates the CPU time and the memory from the running processes.
     pub fn sample(&mut self) {
         if self.samples.is_multiple_of(SAMPLES_PER_SEARCH) {
             self.find_members();
@@ -91,27 +81,41 @@ impl ProcessTree {
         }
     }
 
+    /// Whether some thread is running, or waiting for a core or the disk.
+    pub fn is_any_awake(&mut self) -> bool {
+        if self.members.iter().any(|&pid| has_awake_thread(pid)) {
+            return true;
+        }
+        // They may all be waiting for a child that was started since the last search.
+        self.find_members();
+        self.members.iter().any(|&pid| has_awake_thread(pid))
+    }
+
     fn find_members(&mut self) {
-        let pids = fs::read_dir("/proc")
-            .into_iter()
-            .flatten()
-            .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
-        let unknown = pids.filter(|pid| !self.unrelated_pids.contains(pid));
-        let parents: Vec<(i32, i32)> =
-            unknown.filter_map(|pid| Some((pid, stat(pid)?.ppid))).collect();
+        let mut parents = HashMap::new();
+        for pid in numbered_entries("/proc") {
+            if !self.unrelated_pids.contains(&pid)
+                && let Some(stat) = stat(pid)
+            {
+                parents.insert(pid, stat.ppid);
+            }
+        }
         let mut found = vec![std::process::id() as i32];
         let mut next = 0;
-        while let Some(&parent) = found.get(next) {
-            found.extend(parents.iter().filter(|(_, of)| *of == parent).map(|(pid, _)| pid));
+        while let Some(&member) = found.get(next) {
+            for (child, _) in parents.extract_if(|_, parent| *parent == member) {
+                found.push(child);
+            }
             next += 1;
         }
-        // A process whose parent ended during the listing may yet be ours, so it stays unknown.
-        let is_listed = |pid: i32| pid == 0 || parents.iter().any(|&(other, _)| other == pid);
-        let unrelated_pids = parents.iter().filter(|&&(pid, parent)| {
-            !found.contains(&pid) && (self.unrelated_pids.contains(&parent) || is_listed(parent))
-        });
-        self.unrelated_pids.extend(unrelated_pids.map(|&(pid, _)| pid).collect::<Vec<_>>());
         self.members = found.split_off(1);
+        for (&pid, parent) in &parents {
+            // A process whose parent ended during the listing may yet be ours, so it stays unknown.
+            if *parent == 0 || parents.contains_key(parent) || self.unrelated_pids.contains(parent)
+            {
+                self.unrelated_pids.insert(pid);
+            }
+        }
     }
 
     /// Collects the children that have ended, and says whether any are left.
@@ -132,21 +136,24 @@ impl ProcessTree {
             self.reaped_cpu += time(usage.ru_utime) + time(usage.ru_stime);
             let per_kib = if cfg!(target_vendor = "apple") { 1024 } else { 1 };
             self.peak_kib = self.peak_kib.max(usage.ru_maxrss as u64 / per_kib);
-            if pid == self.leader.as_raw_nonzero().get() {
+            if pid == self.main.as_raw_nonzero().get() {
                 let status = ExitStatus::from_raw(status);
-                self.ending =
-                    status.code().map(Ending::Exit).or(status.signal().map(Ending::Signal));
+                self.ending = match status.signal() {
+                    Some(signal) => Some(Ending::Signal(signal)),
+                    None => status.code().map(Ending::Exit),
+                };
             }
         }
     }
 
     /// Kills the process group and the descendants that left it, and waits until all are gone.
     pub fn kill(&mut self) {
-        if std::mem::replace(&mut self.killed, true) {
+        if self.is_killed {
             return;
         }
+        self.is_killed = true;
         let started = Instant::now();
-        _ = kill_process_group(self.leader, Signal::KILL);
+        _ = kill_process_group(self.main, Signal::KILL);
         while self.reap() && started.elapsed() < KILL_TIMEOUT {
             self.unrelated_pids.clear();
             self.find_members();
@@ -162,4 +169,28 @@ impl Drop for ProcessTree {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+/// The ids of the processes or threads that a folder of `/proc` lists.
+fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten();
+    entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+}
+
+fn stat(pid: i32) -> Option<Stat> {
+    Stat::from_file(format!("/proc/{pid}/stat")).ok()
+}
+
+/// A process's CPU time, with that of the children that it has waited for.
+fn cpu_time(stat: &Stat) -> Duration {
+    let ticks = stat.utime + stat.stime + (stat.cutime + stat.cstime) as u64;
+    Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
+}
+
+/// In proc(5)'s states, `R` is running or waiting for a core, and `D` is waiting for the disk.
+fn has_awake_thread(pid: i32) -> bool {
+    numbered_entries(&format!("/proc/{pid}/task")).any(|thread| {
+        let stat = Stat::from_file(format!("/proc/{pid}/task/{thread}/stat"));
+        stat.is_ok_and(|stat| matches!(stat.state, 'R' | 'D'))
+    })
 }

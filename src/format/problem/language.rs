@@ -1,0 +1,200 @@
+//! Languages as data: the built-in table, and a problem file's changes to it.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{CommandTemplate, Placeholder};
+
+/// The built-in languages, in the form that a problem file takes.
+pub const BUILT_IN_LANGUAGES: &str = include_str!("languages.toml");
+
+/// How one kind of source file is built and run. `docs/languages.md` describes the keys.
+#[derive(Clone, Debug)]
+pub struct Language {
+    pub name: String,
+    /// Never empty.
+    files: Vec<FilePattern>,
+    /// Alternatives, of which the first that succeeds counts.
+    pub build: Vec<CommandTemplate>,
+    pub run: CommandTemplate,
+    pub time_factor: f64,
+    /// A command that prints what `{interpreter}` stands for.
+    pub interpreter: Option<CommandTemplate>,
+    /// A program that a working toolchain builds and runs, or nothing.
+    pub sample: String,
+}
+
+/// The languages of a problem. Where several claim a file, the first has it.
+#[derive(Clone, Debug, Default)]
+pub struct Languages {
+    /// `None` leaves the built-in table as it is, and spares `solve` from reading it.
+    changed: Option<Arc<[Language]>>,
+}
+
+/// The `[language.NAME]` tables of a file, by name.
+pub type LanguageTables = BTreeMap<Spanned<String>, LanguageTable>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct LanguageTable {
+    files: Option<Vec<FilePattern>>,
+    build: Option<Vec<CommandTemplate>>,
+    run: Option<CommandTemplate>,
+    time_factor: Option<TimeFactor>,
+    interpreter: Option<CommandTemplate>,
+    sample: Option<String>,
+}
+
+/// What is wrong with a language's table, and where in the file its name is.
+#[derive(Debug)]
+pub struct LanguageError {
+    pub span: Range<usize>,
+    pub cause: String,
+}
+
+static BUILT_IN: LazyLock<Vec<Language>> = LazyLock::new(|| {
+    let mut file: BTreeMap<String, LanguageTables> =
+        toml::from_str(BUILT_IN_LANGUAGES).expect("the built-in table is valid TOML");
+    let tables = file.remove("language").unwrap_or_default();
+    apply_tables(Vec::new(), tables).expect("the built-in languages are complete")
+});
+
+impl Languages {
+    /// The built-in languages, changed and added to by `tables`.
+    pub fn with_changes(tables: LanguageTables) -> Result<Languages, LanguageError> {
+        if tables.is_empty() {
+            return Ok(Languages::default());
+        }
+        Ok(Languages { changed: Some(apply_tables(BUILT_IN.clone(), tables)?.into()) })
+    }
+
+    pub fn all(&self) -> &[Language] {
+        match &self.changed {
+            Some(languages) => languages,
+            None => &BUILT_IN,
+        }
+    }
+}
+
+fn apply_tables(
+    mut languages: Vec<Language>,
+    tables: LanguageTables,
+) -> Result<Vec<Language>, LanguageError> {
+    let mut known: Vec<String> = languages.iter().map(|language| language.name.clone()).collect();
+    known.sort();
+    for (name, table) in tables {
+        let error = |cause: String| LanguageError { span: name.span(), cause };
+        let place = languages.iter().position(|language| language.name == *name.get_ref());
+        let sets_files = table.files.is_some();
+        let language = match (place, &table.run) {
+            (Some(place), _) => languages.remove(place),
+            (None, Some(run)) if sets_files => Language::new(name.get_ref(), run.clone()),
+            (None, _) => {
+                let known = known.join(", ");
+                return Err(error(format!(
+                    "a new language needs `files` and `run`; the built-in ones are {known}"
+                )));
+            }
+        };
+        let language = language.changed_by(table);
+        language.check().map_err(|cause| error(cause.into()))?;
+        // Files that a problem names go to its own language, not to a built-in one that claims them too.
+        let place = if sets_files { 0 } else { place.unwrap_or(0) };
+        languages.insert(place, language);
+    }
+    Ok(languages)
+}
+
+impl Language {
+    fn new(name: &str, run: CommandTemplate) -> Language {
+        Language {
+            name: name.into(),
+            files: Vec::new(),
+            build: Vec::new(),
+            run,
+            time_factor: 1.0,
+            interpreter: None,
+            sample: String::new(),
+        }
+    }
+
+    fn changed_by(self, table: LanguageTable) -> Language {
+        Language {
+            name: self.name,
+            files: table.files.unwrap_or(self.files),
+            build: table.build.unwrap_or(self.build),
+            run: table.run.unwrap_or(self.run),
+            time_factor: table.time_factor.unwrap_or(TimeFactor(self.time_factor)).0,
+            interpreter: table.interpreter.or(self.interpreter),
+            sample: table.sample.unwrap_or(self.sample),
+        }
+    }
+
+    fn check(&self) -> Result<(), &'static str> {
+        if self.files.is_empty() {
+            return Err(r#"`files` needs a pattern, such as ["*.js"]"#);
+        }
+        match &self.interpreter {
+            None if self.uses(Placeholder::Interpreter) => {
+                Err("{interpreter} needs the key `interpreter`: a command that prints its path")
+            }
+            Some(command) if command.has_placeholders() => {
+                Err("`interpreter` runs once for all submissions, so it takes no placeholder")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether `build` or `run` has `placeholder` in it.
+    pub fn uses(&self, placeholder: Placeholder) -> bool {
+        self.build.iter().chain([&self.run]).any(|command| command.uses(placeholder))
+    }
+
+    pub fn claims(&self, file_name: &str) -> bool {
+        self.files.iter().any(|pattern| pattern.0.matches(file_name))
+    }
+
+    /// A name for the sample's file, with the extension of the first pattern.
+    pub fn sample_name(&self) -> String {
+        self.files[0].0.as_str().replace('*', "sample")
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+struct FilePattern(glob::Pattern);
+
+impl TryFrom<String> for FilePattern {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<FilePattern, String> {
+        // `.js` and `js` are valid patterns, but surely slips: they would match no source file.
+        if text.contains('/') || text.starts_with('.') || !text.contains(['*', '.']) {
+            return Err(format!(r#""{text}" is no pattern for a file's name, such as "*.js""#));
+        }
+        match glob::Pattern::new(&text) {
+            Ok(pattern) => Ok(FilePattern(pattern)),
+            Err(error) => Err(format!(r#""{text}" is no pattern: {}"#, error.msg)),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "f64")]
+struct TimeFactor(f64);
+
+impl TryFrom<f64> for TimeFactor {
+    type Error = &'static str;
+
+    fn try_from(factor: f64) -> Result<TimeFactor, &'static str> {
+        if factor > 0.0 && factor <= 1000.0 {
+            Ok(TimeFactor(factor))
+        } else {
+            Err("expected a number above 0 and up to 1000, such as 3")
+        }
+    }
+}

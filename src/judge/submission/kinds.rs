@@ -1,0 +1,53 @@
+//! What kind of program a file is.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::format::problem::Language;
+
+/// A language that a source file may be in.
+pub struct Candidate {
+    /// Its place in the problem's languages.
+    pub language: usize,
+    /// The file's name, as that language spells it.
+    pub file_name: String,
+}
+
+/// The language that claims the file's name as it is, and the one that claims it in lower case.
+///
+/// So `A.CPP` is C++. And `a.C` is C++, as compilers take it, but is tried as C if that fails.
+pub fn candidates(path: &Path, languages: &[Language]) -> Vec<Candidate> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut found: Vec<Candidate> = Vec::new();
+    for file_name in [name.to_string(), name.to_ascii_lowercase()] {
+        if let Some(language) = languages.iter().position(|language| language.claims(&file_name)) {
+            found.push(Candidate { language, file_name });
+        }
+    }
+    found.dedup_by_key(|candidate| candidate.language);
+    found
+}
+
+/// Whether a file is a source file or an executable.
+pub fn is_program(path: &Path, languages: &[Language]) -> bool {
+    path.is_file() && (!candidates(path, languages).is_empty() || looks_executable(path))
+}
+
+/// Some file systems mark every file executable, so this goes by how a file starts: as a script, or
+/// as an ELF or Mach-O binary.
+fn looks_executable(path: &Path) -> bool {
+    let is_object_file = path.extension().is_some_and(|extension| extension == "o");
+    let mut start = [0; 4];
+    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok()
+        && !is_object_file
+        && matches!(&start, [b'#', b'!', ..] | b"\x7fELF" | b"\xcf\xfa\xed\xfe")
+}
+
+pub fn is_archive(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["zip", "tar", "gz", "tgz", "bz2", "xz", "7z", "rar"]
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
+}

@@ -1,0 +1,205 @@
+//! Our end of a supervisor.
+
+use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Seek, Write};
+use std::net::Shutdown;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+use tempfile::SpooledTempFile;
+
+use super::SUPERVISOR_FLAG;
+use super::shortage::{Failure, kills_for_memory};
+use super::wire::{self, DataWriter, Reply};
+use crate::runner::{FinishedRun, RunError, RunSpec};
+use crate::support::{Cancel, cannot_write_temporary_files, escape};
+
+/// More output than this waits in a temporary file.
+const OUTPUT_IN_MEMORY: usize = 256 << 10;
+const CHECK_CANCEL_EVERY: Duration = Duration::from_millis(25);
+
+/// Runs one program at a time.
+pub struct Runner {
+    cancel: Cancel,
+    /// Started for the first run, and again after an error.
+    connection: Option<SupervisorConnection>,
+    /// How many processes the system had killed for lack of memory when the supervisor started.
+    earlier_kills: u64,
+}
+
+impl Runner {
+    /// Once `cancel` is set, the running program is killed and no other is started.
+    pub fn new(cancel: Cancel) -> Runner {
+        Runner { cancel, connection: None, earlier_kills: 0 }
+    }
+
+    pub fn run(&mut self, spec: &RunSpec) -> Result<FinishedRun, RunError> {
+        self.cancel.check()?;
+        // On an early return the connection is dropped, which ends the supervisor and all below it.
+        let mut connection = match self.connection.take() {
+            Some(connection) => connection,
+            None => self.start_supervisor()?,
+        };
+        let mut output = SpooledTempFile::new(OUTPUT_IN_MEMORY);
+        let reply = connection.ask(spec, &mut output);
+        // The signal that cancelled us may have reached the program too, so its ending means nothing.
+        self.cancel.check()?;
+        let reply = reply.map_err(explain_lost_supervisor)?;
+        self.connection = Some(connection);
+        output.rewind()?;
+        match reply {
+            Reply::Ran { ending, usage, stderr_tail } => {
+                Ok(FinishedRun { ending, usage, output, stderr_tail })
+            }
+            Reply::CannotStart(number) => {
+                Err(cannot_start(spec, io::Error::from_raw_os_error(number)))
+            }
+            Reply::HostFault(cause) => Err(RunError::Host(cause)),
+        }
+    }
+
+    /// Call this before a failed run is held against its program. It fails if the host was short of
+    /// something that the run needed. `log` is what the program wrote about its trouble.
+    pub fn rule_out_shortage(
+        &self,
+        spec: &RunSpec,
+        run: &FinishedRun,
+        log: &[u8],
+    ) -> Result<(), RunError> {
+        let new_kills = &|| kills_for_memory().saturating_sub(self.earlier_kills);
+        let failure = Failure { spec, ending: run.ending, log, new_kills };
+        match failure.shortage() {
+            Some(shortage) => Err(RunError::Host(shortage)),
+            None => Ok(()),
+        }
+    }
+
+    fn start_supervisor(&mut self) -> Result<SupervisorConnection, RunError> {
+        self.earlier_kills = kills_for_memory();
+        SupervisorConnection::start(&self.cancel)
+            .map_err(|error| RunError::Host(format!("cannot start a supervisor process: {error}")))
+    }
+}
+
+fn explain_lost_supervisor(error: io::Error) -> RunError {
+    match error.kind() {
+        ErrorKind::UnexpectedEof | ErrorKind::BrokenPipe | ErrorKind::ConnectionReset => {
+            RunError::Host("the process that supervised the run was killed".into())
+        }
+        _ => error.into(),
+    }
+}
+
+fn cannot_start(spec: &RunSpec, error: io::Error) -> RunError {
+    let command = Path::new(&spec.command[0]);
+    let is_bare_name = command.parent() == Some("".as_ref());
+    let remedy = match error.kind() {
+        _ if is_bare_name && spec.folder.is_none() && command.is_file() => {
+            "; for a file in this folder, use --solution, or put ./ before it"
+        }
+        ErrorKind::NotFound if is_bare_name => "; install it, or add its folder to PATH",
+        ErrorKind::NotFound if command.is_file() => "; the interpreter that it names is missing",
+        ErrorKind::PermissionDenied => {
+            "; it must be executable, on a disk that is not mounted noexec"
+        }
+        _ => "",
+    };
+    RunError::Host(format!("cannot start `{}`: {error}{remedy}", escape::path(command)))
+}
+
+struct SupervisorConnection {
+    supervisor: Child,
+    socket: BufReader<InterruptibleSocket>,
+}
+
+impl SupervisorConnection {
+    fn start(cancel: &Cancel) -> io::Result<SupervisorConnection> {
+        let (ours, theirs) = UnixStream::pair()?;
+        ours.set_read_timeout(Some(CHECK_CANCEL_EVERY))?;
+        ours.set_write_timeout(Some(CHECK_CANCEL_EVERY))?;
+        // In a process group of its own, Ctrl-C does not reach it before it has cleaned up.
+        let supervisor = Command::new(std::env::current_exe()?)
+            .arg(SUPERVISOR_FLAG)
+            .stdin(Stdio::null())
+            .stdout(OwnedFd::from(theirs))
+            .process_group(0)
+            .spawn()?;
+        let socket = InterruptibleSocket {
+            socket: ours,
+            supervisor: Pid::from_child(&supervisor),
+            cancel: cancel.clone(),
+        };
+        Ok(SupervisorConnection { supervisor, socket: BufReader::new(socket) })
+    }
+
+    /// Has the supervisor make a run, and copies the program's output to `output`.
+    fn ask(&mut self, spec: &RunSpec, output: &mut impl Write) -> io::Result<Reply> {
+        let mut request = BufWriter::new(self.socket.get_mut());
+        io::copy(&mut spec.stdin.reader(), &mut DataWriter(&mut request))?;
+        wire::send_message(&mut request, spec)?;
+        drop(request);
+        wire::receive(&mut self.socket, |bytes| {
+            output.write_all(bytes).map_err(|error| cannot_write_temporary_files(&error))
+        })
+    }
+}
+
+impl Drop for SupervisorConnection {
+    fn drop(&mut self) {
+        let socket = self.socket.get_ref();
+        _ = socket.socket.shutdown(Shutdown::Both);
+        socket.resume_supervisor();
+        _ = self.supervisor.wait();
+    }
+}
+
+/// The socket to a supervisor. It waits for as long as `cancel` is not set.
+struct InterruptibleSocket {
+    socket: UnixStream,
+    supervisor: Pid,
+    cancel: Cancel,
+}
+
+impl InterruptibleSocket {
+    fn retry(
+        &self,
+        mut transfer: impl FnMut(&UnixStream) -> io::Result<usize>,
+    ) -> io::Result<usize> {
+        loop {
+            self.cancel.check().map_err(io::Error::other)?;
+            match transfer(&self.socket) {
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) =>
+                {
+                    self.resume_supervisor();
+                }
+                other => return other,
+            }
+        }
+    }
+
+    /// A program can stop its parent with a signal. Its run would then never end.
+    fn resume_supervisor(&self) {
+        _ = kill_process(self.supervisor, Signal::CONT);
+    }
+}
+
+impl Read for InterruptibleSocket {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.retry(|mut socket| socket.read(buffer))
+    }
+}
+
+impl Write for InterruptibleSocket {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.retry(|mut socket| socket.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

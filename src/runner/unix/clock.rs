@@ -1,0 +1,87 @@
+//! The clock that stops a sleeping program. It counts only time in which the program could have run.
+//!
+//! Real time would also count waiting for a core, for the disk, or for tilejudge to take the output,
+//! and a busy machine would then fail right programs. So the supervisor looks at the program every few
+//! milliseconds, and the time since its last look counts as sleep only if the program is waiting for
+//! none of those. The clock shows that sleep plus the CPU time.
+
+use std::time::Duration;
+
+use crate::runner::Limits;
+
+/// A longer gap between two looks means that the supervisor itself was suspended.
+const LONGEST_GAP: Duration = Duration::from_millis(500);
+/// A run is given up after this many times its clock's limit in real time, so that every run ends.
+const GIVE_UP_FACTOR: u32 = 50;
+
+/// What a program was doing when the supervisor looked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Activity {
+    /// Running, or ready to run as soon as the host lets it.
+    Awake,
+    Asleep,
+}
+
+#[derive(Default)]
+pub struct Clock {
+    asleep: Duration,
+    /// Real time, without any for which the supervisor was suspended.
+    watched: Duration,
+}
+
+impl Clock {
+    /// Takes in a look at the program, `gap` after the one before.
+    pub fn add(&mut self, gap: Duration, activity: Activity) {
+        let gap = gap.min(LONGEST_GAP);
+        self.watched += gap;
+        if activity == Activity::Asleep {
+            self.asleep += gap;
+        }
+    }
+
+    pub fn has_run_out(&self, cpu: Duration, limits: Limits) -> bool {
+        self.asleep + cpu > limits.clock()
+    }
+
+    /// Whether the program has been awake for very long without using up its CPU time.
+    pub fn is_starved(&self, limits: Limits) -> bool {
+        self.watched > GIVE_UP_FACTOR * limits.clock()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Its clock stops a program at 3 s.
+    const LIMITS: Limits = Limits { cpu: Duration::from_secs(1), memory_kib: 0, output_bytes: 0 };
+
+    fn after(seconds: u32, activity: Activity) -> Clock {
+        let mut clock = Clock::default();
+        for _ in 0..100 * seconds {
+            clock.add(Duration::from_millis(10), activity);
+        }
+        clock
+    }
+
+    #[test]
+    fn sleep_and_cpu_time_count_but_waiting_does_not() {
+        let cpu = Duration::from_millis(600);
+        assert!(after(3, Activity::Asleep).has_run_out(cpu, LIMITS));
+        assert!(!after(2, Activity::Asleep).has_run_out(cpu, LIMITS));
+        assert!(!after(100, Activity::Awake).has_run_out(cpu, LIMITS));
+    }
+
+    #[test]
+    fn a_program_that_never_gets_a_core_is_given_up() {
+        assert!(!after(150, Activity::Awake).is_starved(LIMITS));
+        assert!(after(151, Activity::Awake).is_starved(LIMITS));
+    }
+
+    #[test]
+    fn a_suspended_supervisor_does_not_charge_its_absence() {
+        let mut clock = Clock::default();
+        clock.add(Duration::from_secs(3600), Activity::Asleep);
+        assert!(!clock.has_run_out(Duration::ZERO, LIMITS) && !clock.is_starved(LIMITS));
+    }
+}

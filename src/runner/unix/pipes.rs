@@ -1,0 +1,65 @@
+//! A running program's stdout and stderr.
+
+use std::io::{self, PipeReader, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+
+const STDERR_TAIL_BYTES: usize = 4096;
+
+pub struct Pipes {
+    /// Each is `None` once it has ended.
+    stdout: Option<PipeReader>,
+    stderr: Option<PipeReader>,
+    pub output_bytes: u64,
+    pub stderr_tail: Vec<u8>,
+}
+
+impl Pipes {
+    pub fn new(stdout: PipeReader, stderr: PipeReader) -> Pipes {
+        Pipes {
+            stdout: Some(stdout),
+            stderr: Some(stderr),
+            output_bytes: 0,
+            stderr_tail: Vec::new(),
+        }
+    }
+
+    /// Stdout and stderr, each until it has ended.
+    pub fn open_ends(&self) -> [Option<BorrowedFd<'_>>; 2] {
+        [&self.stdout, &self.stderr].map(|pipe| pipe.as_ref().map(PipeReader::as_fd))
+    }
+
+    pub fn have_ended(&self) -> bool {
+        self.stdout.is_none() && self.stderr.is_none()
+    }
+
+    /// Whether the program has written something that has not been read. It may be waiting for that.
+    pub fn have_unread_bytes(&self) -> bool {
+        let is_unread = |pipe| rustix::io::ioctl_fionread(pipe).is_ok_and(|bytes| bytes > 0);
+        self.open_ends().into_iter().flatten().any(is_unread)
+    }
+
+    /// Passes on what stdout holds. It must be ready.
+    pub fn read_stdout(&mut self, buffer: &mut [u8], to: &mut impl Write) -> io::Result<()> {
+        let bytes = read(&mut self.stdout, buffer)?;
+        self.output_bytes += bytes.len() as u64;
+        to.write_all(bytes)
+    }
+
+    /// Keeps the end of what stderr holds. It must be ready.
+    pub fn read_stderr(&mut self, buffer: &mut [u8]) -> io::Result<()> {
+        let bytes = read(&mut self.stderr, buffer)?;
+        self.stderr_tail.extend(&bytes[bytes.len().saturating_sub(STDERR_TAIL_BYTES)..]);
+        self.stderr_tail.drain(..self.stderr_tail.len().saturating_sub(STDERR_TAIL_BYTES));
+        Ok(())
+    }
+}
+
+/// What a ready pipe holds. At its end, the pipe is closed.
+fn read<'a>(pipe: &mut Option<PipeReader>, buffer: &'a mut [u8]) -> io::Result<&'a [u8]> {
+    let Some(open) = pipe else { return Ok(&[]) };
+    let len = open.read(buffer)?;
+    if len == 0 {
+        *pipe = None;
+    }
+    Ok(&buffer[..len])
+}

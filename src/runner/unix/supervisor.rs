@@ -1,0 +1,202 @@
+//! The process that starts programs, watches their limits and passes on their output.
+//!
+//! Its stdout is a socket to the runner. When the socket closes, for whatever reason, it kills what
+//! is running and ends.
+
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Seek, Write};
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+
+use super::clock::{Activity, Clock};
+use super::lifeline::Lifeline;
+use super::pipes::Pipes;
+use super::process_tree::ProcessTree;
+use super::signals::reset_signals;
+use super::start::{new_stdin_file, start};
+use super::wire::{self, DataWriter, Reply};
+use crate::runner::{Ending, Limits, RunSpec, Usage};
+
+const SAMPLE_EVERY: Duration = Duration::from_millis(10);
+const BUFFER_BYTES: usize = 64 << 10;
+/// So many reads empty any pipe. The bound is for a process that could not be killed and writes on.
+const MAX_READS_AFTER_THE_END: usize = 1024;
+
+/// Serves one runner until it hangs up.
+pub fn supervise() -> io::Result<()> {
+    let socket = UnixStream::from(io::stdout().as_fd().try_clone_to_owned()?);
+    reset_signals();
+    let (signals, wake) = UnixStream::pair()?;
+    // Only SIGCHLD is of interest. The others must not end us before we have cleaned up, and are
+    // handled rather than ignored because programs would inherit the ignoring.
+    for signal in [SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGXFSZ] {
+        signal_hook::low_level::pipe::register(signal, wake.try_clone()?)?;
+    }
+    ProcessTree::adopt_orphans();
+    let mut supervisor = Supervisor {
+        runner: BufWriter::new(&socket),
+        signals,
+        lifeline: Lifeline::new()?,
+        buffer: vec![0; BUFFER_BYTES],
+    };
+    let mut requests = BufReader::new(&socket);
+    while let Ok((spec, stdin)) = receive_request(&mut requests) {
+        let reply = match stdin {
+            Ok(stdin) => supervisor.run(&spec, stdin)?,
+            Err(error) => Reply::HostFault(format!("cannot hold the program's input: {error}")),
+        };
+        wire::send_message(&mut supervisor.runner, &reply)?;
+    }
+    Ok(())
+}
+
+/// The next run, with a file that holds its stdin or the reason why there is none.
+fn receive_request(from: &mut impl Read) -> io::Result<(RunSpec, io::Result<File>)> {
+    let mut stdin = new_stdin_file();
+    let spec = wire::receive(from, |bytes| {
+        if let Ok(file) = &mut stdin
+            && let Err(error) = file.write_all(bytes)
+        {
+            stdin = Err(error);
+        }
+        Ok(())
+    })?;
+    if let Ok(file) = &mut stdin {
+        file.rewind()?;
+    }
+    Ok((spec, stdin))
+}
+
+struct Supervisor<'a> {
+    runner: BufWriter<&'a UnixStream>,
+    /// Gets a byte for each signal.
+    signals: UnixStream,
+    lifeline: Lifeline,
+    buffer: Vec<u8>,
+}
+
+impl Supervisor<'_> {
+    fn run(&mut self, spec: &RunSpec, stdin: File) -> io::Result<Reply> {
+        let started = Instant::now();
+        let (mut processes, mut pipes) = match start(spec, stdin, &self.lifeline) {
+            Ok(running) => running,
+            // Only a word with a NUL byte in it fails without a number.
+            Err(error) => {
+                return Ok(Reply::CannotStart(error.raw_os_error().unwrap_or(libc::EINVAL)));
+            }
+        };
+        let ending = self.watch(&mut processes, &mut pipes, spec.limits)?;
+        let wall = started.elapsed();
+        processes.kill();
+        for _ in 0..MAX_READS_AFTER_THE_END {
+            if pipes.have_ended()
+                || !self.wait_for_news(&mut processes, &mut pipes, Duration::ZERO)?
+            {
+                break;
+            }
+        }
+        let usage = Usage { cpu: processes.cpu(), wall, memory_kib: processes.peak_kib };
+        // The final figures can show that a limit was passed between two samples.
+        Ok(match exceeded_limit(spec.limits, &processes, &pipes).or(ending) {
+            Some(ending) => Reply::Ran { ending, usage, stderr_tail: pipes.stderr_tail },
+            None => Reply::HostFault(format!(
+                "the machine is too busy: the program got {} ms of CPU time in {} s; lower -j",
+                usage.cpu.as_millis(),
+                wall.as_secs()
+            )),
+        })
+    }
+
+    /// Waits until the program ends or passes a limit. `None` if it is starved of CPU time.
+    ///
+    /// A run ends with its main process, not with its pipes, which a child may hold open.
+    fn watch(
+        &mut self,
+        processes: &mut ProcessTree,
+        pipes: &mut Pipes,
+        limits: Limits,
+    ) -> io::Result<Option<Ending>> {
+        let mut clock = Clock::default();
+        let mut last_sample = Instant::now();
+        loop {
+            self.wait_for_news(
+                processes,
+                pipes,
+                SAMPLE_EVERY.saturating_sub(last_sample.elapsed()),
+            )?;
+            if processes.ending.is_some() {
+                return Ok(processes.ending);
+            }
+            let gap = last_sample.elapsed();
+            if gap >= SAMPLE_EVERY {
+                last_sample += gap;
+                processes.sample();
+                let is_awake = processes.is_any_awake() || pipes.have_unread_bytes();
+                clock.add(gap, if is_awake { Activity::Awake } else { Activity::Asleep });
+            }
+            if let Some(ending) = exceeded_limit(limits, processes, pipes) {
+                return Ok(Some(ending));
+            }
+            if clock.has_run_out(processes.cpu(), limits) {
+                return Ok(Some(Ending::ClockLimit));
+            }
+            if clock.is_starved(limits) {
+                return Ok(None);
+            }
+        }
+    }
+
+    /// Waits up to `timeout` for output or a child's end, deals with it, and says if there was any.
+    fn wait_for_news(
+        &mut self,
+        processes: &mut ProcessTree,
+        pipes: &mut Pipes,
+        timeout: Duration,
+    ) -> io::Result<bool> {
+        let runner = self.runner.get_ref().as_fd();
+        // A closed pipe's place is filled with the socket, which is silent until the runner hangs up.
+        let [stdout, stderr] = pipes.open_ends().map(|pipe| pipe.unwrap_or(runner));
+        let mut watched = [stdout, stderr, self.signals.as_fd(), runner]
+            .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+        let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+        match poll(&mut watched, Some(&timeout)) {
+            Ok(0) => return Ok(false),
+            Ok(_) => {}
+            Err(Errno::INTR) => return Ok(true),
+            Err(error) => return Err(error.into()),
+        }
+        let [has_stdout, has_stderr, has_signal, has_hung_up] =
+            watched.map(|fd| !fd.revents().is_empty());
+        if has_hung_up {
+            return Err(ErrorKind::ConnectionAborted.into());
+        }
+        if has_stdout {
+            pipes.read_stdout(&mut self.buffer, &mut DataWriter(&mut self.runner))?;
+        }
+        if has_stderr {
+            pipes.read_stderr(&mut self.buffer)?;
+        }
+        if has_signal {
+            _ = self.signals.read(&mut self.buffer)?;
+            processes.reap();
+        }
+        Ok(true)
+    }
+}
+
+fn exceeded_limit(limits: Limits, processes: &ProcessTree, pipes: &Pipes) -> Option<Ending> {
+    if pipes.output_bytes > limits.output_bytes {
+        Some(Ending::OutputLimit)
+    } else if processes.peak_kib > limits.memory_kib {
+        Some(Ending::MemoryLimit)
+    } else if processes.cpu() > limits.cpu {
+        Some(Ending::CpuLimit)
+    } else {
+        None
+    }
+}
