@@ -87,7 +87,9 @@ impl<R: Read> Words<R> {
     /// The next word, which stays unused; empty at the end. One that is too long is cut a byte past the limit.
     pub fn peek(&mut self) -> &[u8] {
         self.skip_space();
-        let mut len = 0;
+        // No printable ASCII byte ends a word, so most of it is passed over at once.
+        let unused = self.ahead(0).iter().take(MAX_WORD_BYTES);
+        let mut len = unused.take_while(|byte| byte.is_ascii_graphic()).count();
         while len <= MAX_WORD_BYTES && !self.word_ends_at(len) {
             len += 1;
         }
