@@ -175,8 +175,14 @@ class Bench:
         cases = self.cases(1000, "--seed", 4, "--depth", "0..12")
         bare = Command([self.tiny], cases / "0.in").repeated(1000)
         grades = [tilejudge("grade", cases, "-j", jobs, "--", self.tiny) for jobs in (1, 2)]
-        loop, one, two = side_by_side([bare, *grades], 9)
-        ratio("`grade`, 1,000 tiny runs, one job / a bare spawn loop", one, loop, "≤ 1.8")
+        solutions = [
+            tilejudge("grade", cases, "-j", 1, "--sandbox", sandbox, "--solution", self.tiny)
+            for sandbox in ("off", "on")
+        ]
+        loop, one, two, off, on = side_by_side([bare, *grades, *solutions], 15)
+        ratio("`grade`, 1,000 tiny runs, one job / a bare spawn loop", one, loop, "≤ 1.3")
+        ratio("The same as a `--solution`, in a folder of its own", off, loop, "≤ 1.3")
+        ratio("The same with `--sandbox on`", on, loop, "≤ 1.3")
         ratio("`grade`, one job / two", one, two, "≥ 1.6")
 
     def stress(self) -> None:

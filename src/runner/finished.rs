@@ -24,6 +24,9 @@ pub enum Ending {
     ClockLimit,
     MemoryLimit,
     OutputLimit,
+    /// This and the next occur only in the sandbox.
+    DiskLimit,
+    ProcessLimit,
 }
 
 impl Ending {
@@ -45,7 +48,7 @@ pub struct Usage {
     /// Of all its processes together.
     pub cpu: Duration,
     pub wall: Duration,
-    /// Of its largest process.
+    /// Of its largest process; in the sandbox, of all of them together.
     pub memory_kib: u64,
 }
 

@@ -11,7 +11,7 @@ use crate::support::StoredBytes;
 pub struct RunSpec {
     /// The program and its arguments, which no shell sees.
     pub command: Vec<OsString>,
-    /// Variables that are added to our own environment.
+    /// Variables that are added to our own environment. In the sandbox, they are all that there is.
     pub environment: Vec<(OsString, OsString)>,
     /// Where it runs, if not in our own folder. An `OsString`, unlike a `PathBuf`, serialises in any encoding.
     pub folder: Option<OsString>,
@@ -20,6 +20,16 @@ pub struct RunSpec {
     pub stdin: StoredBytes,
     pub stderr: Stderr,
     pub limits: Limits,
+    pub sandbox: Option<Confinement>,
+}
+
+/// What a run in the sandbox may use. It may also read and write in its folder.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Confinement {
+    /// Files and folders that it may read and run.
+    pub readable: Vec<OsString>,
+    /// How much its folder may hold.
+    pub disk_bytes: u64,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -33,7 +43,7 @@ pub enum Stderr {
 pub struct Limits {
     /// Of all the program's processes together.
     pub cpu: Duration,
-    /// Resident memory of any one process.
+    /// Resident memory of any one process; in the sandbox, of all of them together.
     pub memory_kib: u64,
     pub output_bytes: u64,
 }
@@ -42,6 +52,11 @@ impl Limits {
     /// How long a program may spend running and sleeping together. Waiting for the host is neither.
     pub fn clock(&self) -> Duration {
         2 * self.cpu + Duration::from_secs(1)
+    }
+
+    /// The supervisor enforces `cpu`. The kernel ends a spinning process that has outlived it after this long.
+    pub fn cpu_backstop_seconds(&self) -> u64 {
+        self.cpu.as_secs() + 2
     }
 
     /// Judges let the stack take the whole memory limit, so deep recursion passes there.

@@ -10,6 +10,10 @@ impl Runner {
         Runner
     }
 
+    pub fn try_sandbox() -> std::io::Result<Vec<String>> {
+        Err(std::io::Error::other("it needs Linux, which WSL or a container would give"))
+    }
+
     pub fn run(&mut self, _: &RunSpec) -> Result<FinishedRun, RunError> {
         Err(RunError::Host("running programs needs Unix".into()))
     }

@@ -1,11 +1,14 @@
 //! Temporary folders for other people's programs.
 
-use std::fs::{self, DirBuilder};
+use std::fs::{self, DirBuilder, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use super::cleanup::TEMPORARY_FILES;
 use super::escape;
+use permissions::{create_private_folder, is_private, make_private};
 
 /// An error that names the system's temporary folder, and what to do about it.
 pub fn cannot_write_temporary_files(error: &io::Error) -> io::Error {
@@ -50,6 +53,22 @@ impl ScratchFolder {
     pub fn path(&self) -> &Path {
         &self.path
     }
+
+    /// Whether it is still empty, and still ours alone to use.
+    pub fn is_as_new(&self) -> bool {
+        let is_empty = self.path.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+        is_empty && self.path.symlink_metadata().is_ok_and(|folder| is_private(&folder))
+    }
+
+    /// No link is followed.
+    pub fn make_files_executable(&self) -> io::Result<()> {
+        for entry in WalkDir::new(&self.path).into_iter().flatten() {
+            if entry.file_type().is_file() {
+                make_private(entry.path())?;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Drop for ScratchFolder {
@@ -59,40 +78,72 @@ impl Drop for ScratchFolder {
     }
 }
 
-#[cfg(unix)]
-fn create_private_folder(path: &Path) -> io::Result<()> {
-    std::os::unix::fs::DirBuilderExt::mode(&mut DirBuilder::new(), 0o700).create(path)
-}
-
-#[cfg(not(unix))]
-fn create_private_folder(path: &Path) -> io::Result<()> {
-    DirBuilder::new().create(path)
-}
-
 /// Removes as much of `folder` as can be removed.
 pub(super) fn remove_folder(folder: &Path) {
     if fs::remove_dir_all(folder).is_err() {
-        unlock_folders(folder);
+        flatten(folder);
         _ = fs::remove_dir_all(folder);
     }
 }
 
-/// Gives us back the right to empty `root` and the folders below it, which a program may have taken
-/// away. No link is followed.
-#[cfg(unix)]
-fn unlock_folders(root: &Path) {
-    use std::os::unix::fs::PermissionsExt;
-
+/// Unlocks each folder below `root`, and moves it up to there. A program may have taken away our right to
+/// empty its folders, or nested them too deeply to be named or held open. No link is followed.
+fn flatten(root: &Path) {
+    if !root.symlink_metadata().is_ok_and(|file| file.is_dir()) {
+        return;
+    }
+    _ = make_private(root);
     let mut pending = vec![root.to_owned()];
-    while let Some(path) = pending.pop() {
-        if path.symlink_metadata().is_ok_and(|file| file.is_dir()) {
-            _ = fs::set_permissions(&path, PermissionsExt::from_mode(0o700));
-            if let Ok(entries) = fs::read_dir(&path) {
-                pending.extend(entries.flatten().map(|entry| entry.path()));
+    let mut moved = 0;
+    while let Some(folder) = pending.pop() {
+        let entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
+        for entry in
+            entries.iter().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+        {
+            moved += 1;
+            let place = root.join(format!(".moved-{}-{moved}", std::process::id()));
+            if make_private(&entry.path()).and_then(|()| fs::rename(entry.path(), &place)).is_ok() {
+                pending.push(place);
             }
         }
     }
 }
 
+#[cfg(unix)]
+mod permissions {
+    use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+
+    use super::*;
+
+    /// The owner may do anything, and others nothing.
+    const PRIVATE: u32 = 0o700;
+
+    pub fn create_private_folder(path: &Path) -> io::Result<()> {
+        DirBuilder::new().mode(PRIVATE).create(path)
+    }
+
+    pub fn make_private(path: &Path) -> io::Result<()> {
+        fs::set_permissions(path, PermissionsExt::from_mode(PRIVATE))
+    }
+
+    pub fn is_private(folder: &Metadata) -> bool {
+        folder.is_dir() && folder.permissions().mode() & 0o777 == PRIVATE
+    }
+}
+
 #[cfg(not(unix))]
-fn unlock_folders(_: &Path) {}
+mod permissions {
+    use super::*;
+
+    pub fn create_private_folder(path: &Path) -> io::Result<()> {
+        DirBuilder::new().create(path)
+    }
+
+    pub fn make_private(_: &Path) -> io::Result<()> {
+        Ok(())
+    }
+
+    pub fn is_private(folder: &Metadata) -> bool {
+        folder.is_dir()
+    }
+}

@@ -82,7 +82,8 @@ impl TestFolder {
             return self.shell(script);
         }
         // `cp` makes the copy, because a file that this process has open for writing cannot be run.
-        let hand_over = format!("cp \"$0\" .tilejudge && chown -R {NOBODY}:{NOBODY} .");
+        let hand_over =
+            format!("test -e .tilejudge || cp \"$0\" .tilejudge; chown -R {NOBODY}:{NOBODY} .");
         assert!(self.shell(&hand_over).status().unwrap().success());
         let mut command = Command::new("sh");
         command.args(["-c", script, "./.tilejudge"]).current_dir(self.0.path());

@@ -195,8 +195,8 @@ fn a_mistake_in_a_language_or_a_limit_names_its_key_and_line() {
         ),
         ("[language.c]\nfiles = ['.c']", "p.toml:3: key `files`: \".c\" is no pattern"),
         (
-            "[language.c]\nrun = ['{interpreter}']",
-            "p.toml:2: key `c`: {interpreter} needs the key `interpreter`",
+            "[language.c]\nlocate = ['cc', '{main}']",
+            "p.toml:2: key `c`: `locate` runs once for all submissions",
         ),
         ("[language.c]\nflags = []", "p.toml:3: key `flags`: unknown field"),
     ] {

@@ -14,6 +14,8 @@ mod manual;
 mod problems;
 #[cfg(unix)]
 mod programs;
+#[cfg(target_os = "linux")]
+mod sandbox;
 mod sizes;
 mod solve;
 #[cfg(unix)]

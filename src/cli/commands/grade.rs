@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::cli::exit::Status;
-use crate::cli::flags::{ColumnArg, ProblemArgs, ProgramArgs, WorkArgs};
+use crate::cli::flags::{ColumnArg, ProblemArgs, ProgramArgs, SandboxArgs, WorkArgs};
 use crate::cli::signals::cancel_on_signal;
 use crate::cli::terminal::{GradingView, Stream, note};
 use crate::judge::cases::Cases;
@@ -37,6 +37,9 @@ pub struct Args {
     programs: ProgramArgs,
 
     #[command(flatten)]
+    sandbox: SandboxArgs,
+
+    #[command(flatten)]
     reports: ReportArgs,
 
     #[command(flatten)]
@@ -63,8 +66,10 @@ pub fn run(args: Args) -> Result<Status> {
     let is_program = |path: &Path| is_program(path, problem.languages.all());
     let cases = Cases::find(&args.cases, &problem, args.table.column, is_program)?;
     cases.notices.iter().for_each(note);
+    let submissions = args.programs.submissions(&problem)?;
     let plan = Plan {
-        submissions: args.programs.submissions(&problem)?,
+        sandbox: args.sandbox.set_up(&submissions, cases.files())?,
+        submissions,
         limits: args.programs.limits(&problem),
         problem,
         cases,

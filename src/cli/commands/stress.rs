@@ -7,7 +7,7 @@ use clap::value_parser;
 
 use super::generate::seed_or_fresh;
 use crate::cli::exit::Status;
-use crate::cli::flags::{ProblemArgs, ProgramArgs, WorkArgs};
+use crate::cli::flags::{ProblemArgs, ProgramArgs, SandboxArgs, WorkArgs};
 use crate::cli::signals::cancel_on_signal;
 use crate::cli::terminal::StressView;
 use crate::judge::stress::{self, Amount, StressPlan};
@@ -47,6 +47,9 @@ pub struct Args {
     programs: ProgramArgs,
 
     #[command(flatten)]
+    sandbox: SandboxArgs,
+
+    #[command(flatten)]
     problem: ProblemArgs,
 
     #[command(flatten)]
@@ -56,8 +59,10 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let cancel = cancel_on_signal()?;
     let problem = args.problem.resolve()?;
+    let submissions = args.programs.submissions(&problem)?;
     let plan = StressPlan {
-        submissions: args.programs.submissions(&problem)?,
+        sandbox: args.sandbox.set_up(&submissions, Vec::new())?,
+        submissions,
         limits: args.programs.limits(&problem),
         problem,
         jobs: args.work.jobs(),
@@ -68,7 +73,8 @@ pub fn run(args: Args) -> Result<Status> {
         save_in: args.save,
     };
     let flags_for = |submission: Option<&Submission>| {
-        [args.problem.as_given(), args.programs.as_given(submission)].concat()
+        [args.problem.as_given(), args.sandbox.as_given(), args.programs.as_given(submission)]
+            .concat()
     };
     let mut view = StressView::new(&plan, args.work.progress, &flags_for);
     let severity = stress::run(&plan, &cancel, |event| view.show(event))?;

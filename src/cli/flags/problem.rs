@@ -4,9 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
-use clap::ValueEnum;
 
-use super::flag;
+use super::{choice_flag, flag};
 use crate::format::problem::{AnswerKind, Overrides, Paths, Problem};
 use crate::puzzle::Size;
 
@@ -75,8 +74,4 @@ impl ProblemArgs {
         ];
         flags.into_iter().flatten().collect()
     }
-}
-
-fn choice_flag(name: &str, choice: impl ValueEnum) -> Option<OsString> {
-    Some(flag(name, choice.to_possible_value()?.get_name()))
 }

@@ -10,7 +10,7 @@ use crate::judge::submission::{Submission, SubmissionError, SubmissionKind, find
 use crate::runner::Limits;
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Program (these are limits, not a security sandbox)")]
+#[command(next_help_heading = "Program")]
 pub struct ProgramArgs {
     /// An executable, a source file (see `tilejudge problems --languages`), or a folder of them; may be repeated
     #[arg(long, value_name = "PATH", conflicts_with = "command")]

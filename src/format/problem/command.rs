@@ -11,19 +11,17 @@ pub enum Placeholder {
     Source,
     Program,
     Folder,
-    Interpreter,
     Class,
     Memory,
     Heap,
     Stack,
 }
 
-const PLACEHOLDERS: [(&str, Placeholder); 9] = [
+const PLACEHOLDERS: [(&str, Placeholder); 8] = [
     ("{main}", Placeholder::Main),
     ("{source}", Placeholder::Source),
     ("{program}", Placeholder::Program),
     ("{folder}", Placeholder::Folder),
-    ("{interpreter}", Placeholder::Interpreter),
     ("{class}", Placeholder::Class),
     ("{memory}", Placeholder::Memory),
     ("{heap}", Placeholder::Heap),
@@ -60,12 +58,16 @@ impl TryFrom<toml::Value> for CommandTemplate {
 }
 
 impl CommandTemplate {
-    pub fn uses(&self, placeholder: Placeholder) -> bool {
-        self.words.iter().flatten().any(|piece| *piece == Piece::Placeholder(placeholder))
+    pub fn has_placeholders(&self) -> bool {
+        self.words.iter().any(|pieces| pieces.len() > 1)
     }
 
-    pub fn has_placeholders(&self) -> bool {
-        PLACEHOLDERS.iter().any(|&(_, placeholder)| self.uses(placeholder))
+    /// The first word, if it is a tool of this machine's and not something that the build made.
+    pub fn tool(&self) -> Option<&str> {
+        match self.words[0].as_slice() {
+            [Piece::Text(name)] if !name.starts_with('.') => Some(name),
+            _ => None,
+        }
     }
 
     /// The words, with each placeholder replaced. A value stays inside its word, and is not looked

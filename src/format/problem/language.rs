@@ -1,13 +1,13 @@
 //! Languages as data: the built-in table, and a problem file's changes to it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{CommandTemplate, Placeholder};
+use super::CommandTemplate;
 
 /// The built-in languages, in the form that a problem file takes.
 pub const BUILT_IN_LANGUAGES: &str = include_str!("languages.toml");
@@ -22,8 +22,8 @@ pub struct Language {
     pub build: Vec<CommandTemplate>,
     pub run: CommandTemplate,
     pub time_factor: f64,
-    /// A command that prints what `{interpreter}` stands for.
-    pub interpreter: Option<CommandTemplate>,
+    /// A command that prints where its own program really is.
+    pub locate: Option<CommandTemplate>,
     /// A program that a working toolchain builds and runs, or nothing.
     pub sample: String,
 }
@@ -45,7 +45,7 @@ pub struct LanguageTable {
     build: Option<Vec<CommandTemplate>>,
     run: Option<CommandTemplate>,
     time_factor: Option<TimeFactor>,
-    interpreter: Option<CommandTemplate>,
+    locate: Option<CommandTemplate>,
     sample: Option<String>,
 }
 
@@ -117,7 +117,7 @@ impl Language {
             build: Vec::new(),
             run,
             time_factor: 1.0,
-            interpreter: None,
+            locate: None,
             sample: String::new(),
         }
     }
@@ -129,7 +129,7 @@ impl Language {
             build: table.build.unwrap_or(self.build),
             run: table.run.unwrap_or(self.run),
             time_factor: table.time_factor.unwrap_or(TimeFactor(self.time_factor)).0,
-            interpreter: table.interpreter.or(self.interpreter),
+            locate: table.locate.or(self.locate),
             sample: table.sample.unwrap_or(self.sample),
         }
     }
@@ -138,20 +138,15 @@ impl Language {
         if self.files.is_empty() {
             return Err(r#"`files` needs a pattern, such as ["*.js"]"#);
         }
-        match &self.interpreter {
-            None if self.uses(Placeholder::Interpreter) => {
-                Err("{interpreter} needs the key `interpreter`: a command that prints its path")
-            }
-            Some(command) if command.has_placeholders() => {
-                Err("`interpreter` runs once for all submissions, so it takes no placeholder")
-            }
-            _ => Ok(()),
+        if self.locate.as_ref().is_some_and(CommandTemplate::has_placeholders) {
+            return Err("`locate` runs once for all submissions, so it takes no placeholder");
         }
+        Ok(())
     }
 
-    /// Whether `build` or `run` has `placeholder` in it.
-    pub fn uses(&self, placeholder: Placeholder) -> bool {
-        self.build.iter().chain([&self.run]).any(|command| command.uses(placeholder))
+    /// The names of the tools that `build` and `run` start with, each once.
+    pub fn tools(&self) -> BTreeSet<&str> {
+        self.build.iter().chain([&self.run]).filter_map(CommandTemplate::tool).collect()
     }
 
     pub fn claims(&self, file_name: &str) -> bool {

@@ -54,14 +54,14 @@ impl<'a> Grader<'a> {
         };
         if !finding.is_accepted() {
             program.rule_out_host(&mut worker.runner, &run)?;
-            finding.log = program.stderr_log(&run);
+            program.add_stderr(&run, &mut finding);
         }
         Ok((finding, run.finished.usage))
     }
 
     fn check_output(
         &self,
-        run: &mut ProgramRun,
+        run: &mut ProgramRun<'_>,
         case: &SoundCase,
         solver: &mut Solver,
     ) -> Result<Finding, RunError> {
@@ -108,6 +108,10 @@ fn judge_ending(run: &FinishedRun, limits: Limits) -> Option<Finding> {
         Ending::MemoryLimit => (Verdict::MemoryLimit, format!("more than {mib} MiB of memory")),
         Ending::OutputLimit => {
             (Verdict::OutputLimit, format!("more than {} MiB of output", limits.output_bytes >> 20))
+        }
+        Ending::DiskLimit => (Verdict::OutputLimit, "its files outgrew --disk-limit".into()),
+        Ending::ProcessLimit => {
+            (Verdict::RuntimeError, "more than 64 processes and threads".into())
         }
     };
     Some(Finding::judged(verdict, message))

@@ -20,9 +20,10 @@ pub use worker::Worker;
 
 use std::num::NonZero;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::cases::Cases;
-use super::submission::Submission;
+use super::submission::{Sandbox, Submission};
 use crate::format::problem::Problem;
 use crate::runner::Limits;
 
@@ -33,6 +34,8 @@ pub struct Plan {
     /// With none, the cases' expected files are graded in their place.
     pub submissions: Vec<Submission>,
     pub limits: Limits,
+    /// `None` runs programs with the user's own rights.
+    pub sandbox: Option<Arc<Sandbox>>,
     pub jobs: NonZero<usize>,
     /// Whether to create the expected files that are missing.
     pub write_expected: bool,

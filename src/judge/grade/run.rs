@@ -55,7 +55,7 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
         }
         let cases = self.prepare_cases(pool)?;
         let on_progress = |progress| (self.on_event)(Event::Progress(progress));
-        let builder = Builder::new(plan.problem.languages.all(), plan.limits);
+        let builder = Builder::new(plan.problem.languages.all(), plan.limits, plan.sandbox.clone());
         let builds = build_all(pool, &builder, &plan.submissions, on_progress)?;
         self.run_programs(pool, &builds, &cases)
     }

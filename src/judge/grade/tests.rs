@@ -27,6 +27,7 @@ fn class_on(cases: &[&str], jobs: usize) -> Plan {
             memory_kib: 256 << 10,
             output_bytes: 1 << 20,
         },
+        sandbox: None,
         jobs: NonZero::new(jobs).unwrap(),
         write_expected: false,
         keep_results: true,

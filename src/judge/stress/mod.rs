@@ -17,10 +17,11 @@ pub use tester::Failure;
 use std::io;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::check::Finding;
 use super::grade::Progress;
-use super::submission::Submission;
+use super::submission::{Sandbox, Submission};
 use crate::format::problem::Problem;
 use crate::generate::GenError;
 use crate::runner::Limits;
@@ -32,6 +33,8 @@ pub struct StressPlan {
     /// With none, the engines are tested against each other.
     pub submissions: Vec<Submission>,
     pub limits: Limits,
+    /// `None` runs programs with the user's own rights.
+    pub sandbox: Option<Arc<Sandbox>>,
     pub jobs: NonZero<usize>,
     pub amount: Amount,
     pub seed: u64,

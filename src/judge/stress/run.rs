@@ -24,7 +24,7 @@ pub fn run(
         return test(&Tester { plan, pool, grader, program: None }, None, rounds, &mut on_event);
     }
     let on_progress = |progress| on_event(StressEvent::Progress(progress));
-    let builder = Builder::new(plan.problem.languages.all(), plan.limits);
+    let builder = Builder::new(plan.problem.languages.all(), plan.limits, plan.sandbox.clone());
     let builds = build_all(pool, &builder, &plan.submissions, on_progress)?;
     let mut worst = Severity::Right;
     for (submission, built) in plan.submissions.iter().zip(&builds) {

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::log::LogCleaner;
-use super::toolchain::{Toolchain, run_tool};
+use super::program::Origin;
+use super::sandbox::{Access, refusal_hint};
+use super::toolchain::{ToolRun, Toolchain, Tools, run_tool};
 use super::{Program, java};
 use crate::format::problem::{CommandTemplate, Placeholder};
 use crate::judge::check::{Finding, Verdict};
@@ -53,19 +55,29 @@ pub fn compile(
     runner: &mut Runner,
 ) -> Result<Program, BuildError> {
     let scratch = ScratchFolder::new()?;
-    let copy = PrivateCopy::make(source, scratch.path())?;
+    // Runs may read this folder, so their own folders are beside it and not in it.
+    let folder = scratch.subfolder()?;
+    let copy = PrivateCopy::make(source, folder.path())?;
+    let tools = toolchain.tools(runner)?;
+    let own_files = [source.path, folder.path()];
     let build = Build {
         source,
-        folder: scratch.path(),
-        interpreter: toolchain.interpreter(runner)?,
+        folder: folder.path(),
+        sandbox: tools.sandbox.as_ref().map(|access| access.and_reading(&own_files)),
+        tools: &tools,
         toolchain,
         log_cleaner: LogCleaner::new(source.name, &[source.path, &copy.path]),
         copy,
     };
     build.try_alternatives(runner)?;
     let command = build.fill(&toolchain.language.run);
-    let log_cleaner = build.log_cleaner;
-    Ok(Program::built(command, scratch, toolchain.clone(), log_cleaner)?)
+    let Build { log_cleaner, sandbox, .. } = build;
+    if sandbox.is_some() {
+        // A linker sets the run bit with chmod, which the sandbox refuses.
+        folder.make_files_executable()?;
+    }
+    let origin = Origin { toolchain: toolchain.clone(), folder, log_cleaner };
+    Ok(Program::built(command, origin, scratch, sandbox)?)
 }
 
 /// The copy of a source file that `{main}` stands for. Alone in its folder and under a name of ours,
@@ -83,7 +95,9 @@ impl PrivateCopy {
             .and_then(|file| file.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut text))
             .map_err(|error| RunError::Host(format!("cannot read {}: {error}", source.name)))?;
         if text.len() as u64 > MAX_SOURCE_BYTES {
-            return Err(does_not_compile("the source is larger than 256 MiB", String::new()));
+            let finding =
+                Finding::judged(Verdict::CompileError, "the source is larger than 256 MiB");
+            return Err(BuildError::DoesNotCompile(finding.into()));
         }
         let mut main_class = String::new();
         let file_name = match source.file_name.rsplit_once('.') {
@@ -108,7 +122,8 @@ struct Build<'a> {
     source: Source<'a>,
     copy: PrivateCopy,
     folder: &'a Path,
-    interpreter: OsString,
+    sandbox: Option<Access>,
+    tools: &'a Tools,
     toolchain: &'a Toolchain,
     log_cleaner: LogCleaner,
 }
@@ -119,44 +134,47 @@ impl Build<'_> {
         let mut first_failure = None;
         let mut missing_tool = None;
         for command in &self.toolchain.language.build {
-            let tool =
-                match run_tool(runner, self.fill(command), self.folder, Stderr::MixWithOutput) {
-                    Ok(tool) => tool,
-                    Err(RunError::Host(cause)) => {
-                        missing_tool.get_or_insert(cause);
-                        continue;
-                    }
-                    Err(cancelled) => return Err(cancelled.into()),
-                };
+            let (command, sandbox) = (self.fill(command), self.sandbox.as_ref());
+            let tool = match run_tool(runner, command, self.folder, Stderr::MixWithOutput, sandbox)
+            {
+                Ok(tool) => tool,
+                Err(RunError::Host(cause)) => {
+                    missing_tool.get_or_insert(cause);
+                    continue;
+                }
+                Err(cancelled) => return Err(cancelled.into()),
+            };
             if tool.run.ending == Ending::Exit(0) {
                 return Ok(());
             }
             runner.rule_out_shortage(&tool.spec, &tool.run, &tool.log)?;
             self.rule_out_forbidden_include(&tool.log)?;
-            let log = self
-                .log_cleaner
-                .lines(&tool.log)
-                .into_iter()
-                .take(LOG_LINES)
-                .collect::<Vec<_>>()
-                .join("\n");
-            let (reason, is_over_limit) = match tool.run.ending {
-                Ending::CpuLimit | Ending::ClockLimit => ("the build took more than 30 s", true),
-                Ending::MemoryLimit => ("the build took more than 2 GiB", true),
-                _ => ("the build failed", false),
-            };
-            first_failure.get_or_insert(does_not_compile(reason, log));
-            // Other flags would hardly mend that, and each try would take as long.
-            if is_over_limit {
+            first_failure.get_or_insert_with(|| self.compile_error(&tool));
+            // Other flags would hardly mend a build that passed a limit, and each try would take as long.
+            if !tool.run.ending.is_crash() && tool.run.ending != Ending::OutputLimit {
                 break;
             }
         }
         match (missing_tool, first_failure) {
             // The command that could not be run might have succeeded.
             (Some(cause), _) => Err(RunError::Host(cause).into()),
-            (None, Some(failure)) => Err(failure),
+            (None, Some(failure)) => Err(BuildError::DoesNotCompile(failure.into())),
             (None, None) => Ok(()),
         }
+    }
+
+    fn compile_error(&self, tool: &ToolRun) -> Finding {
+        let reason = match tool.run.ending {
+            Ending::CpuLimit | Ending::ClockLimit => "the build took more than 30 s",
+            Ending::MemoryLimit => "the build took more than 2 GiB",
+            Ending::DiskLimit => "the build wrote too much to the disk",
+            Ending::ProcessLimit => "the build started too many processes",
+            _ => "the build failed",
+        };
+        let mut lines = self.log_cleaner.lines(&tool.log);
+        lines.truncate(LOG_LINES);
+        let hint = if self.sandbox.is_some() { refusal_hint(&tool.log) } else { None };
+        Finding { log: lines.join("\n"), hint, ..Finding::judged(Verdict::CompileError, reason) }
     }
 
     /// Fails if the compiler was refused a file, such as a header, that we may not read either.
@@ -187,7 +205,6 @@ impl Build<'_> {
             Placeholder::Source => self.source.path.into(),
             Placeholder::Program => self.folder.join("solution").into(),
             Placeholder::Folder => self.folder.into(),
-            Placeholder::Interpreter => self.interpreter.clone(),
             Placeholder::Class => self.copy.main_class.clone().into(),
             Placeholder::Memory => memory.to_string().into(),
             Placeholder::Heap => memory
@@ -198,17 +215,13 @@ impl Build<'_> {
                 .into(),
             Placeholder::Stack => (limits.stack_bytes() >> 20).to_string().into(),
         });
+        if let Some(tool) = self.tools.by_name.get(&words[0]) {
+            words[0] = tool.path.clone().into();
+        }
         // `./a.out` is what the build made, although each run has another folder.
         if Path::new(&words[0]).starts_with(".") {
             words[0] = self.folder.join(&words[0]).into();
         }
         words
     }
-}
-
-fn does_not_compile(reason: &str, log: String) -> BuildError {
-    BuildError::DoesNotCompile(Box::new(Finding {
-        log,
-        ..Finding::judged(Verdict::CompileError, reason)
-    }))
 }

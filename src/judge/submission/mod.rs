@@ -2,20 +2,26 @@
 //!
 //! `build` decides what a submission is. A source file goes to `compile`, with the `toolchain` of its
 //! language, and comes back as a `program`. The languages themselves are data, in `format/problem/`.
+//! `sandbox` says what each of them may read, if they are confined.
 
 mod build;
+mod command;
 mod compile;
 mod find;
 mod java;
 mod kinds;
 mod log;
 mod program;
+mod sandbox;
+mod setting;
+mod tool;
 mod toolchain;
 
 pub use build::{Builder, Built};
 pub use find::{SubmissionError, find_submissions};
 pub use kinds::is_program;
 pub use program::{Program, ProgramRun};
+pub use sandbox::{Sandbox, SandboxError};
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

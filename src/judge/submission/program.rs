@@ -10,7 +10,10 @@ use std::time::SystemTime;
 use walkdir::WalkDir;
 
 use super::log::LogCleaner;
+use super::sandbox::{Access, refusal_hint};
+use super::setting::{RunFolder, RunFolders, environment};
 use super::toolchain::Toolchain;
+use crate::judge::check::Finding;
 use crate::runner::{FinishedRun, Limits, RunError, RunSpec, Runner, Stderr};
 use crate::support::{ScratchFolder, StoredBytes};
 
@@ -20,80 +23,91 @@ const STDERR_LINES: usize = 12;
 pub struct Program {
     pub limits: Limits,
     command: Vec<OsString>,
-    /// It holds what was built, and a new folder for each run. Without it, runs are in our own folder.
-    scratch: Option<ScratchFolder>,
+    /// Without these, runs are in our own folder.
+    run_folders: Option<RunFolders>,
+    sandbox: Option<Access>,
     /// `None` if we did not build the program.
-    toolchain: Option<Arc<Toolchain>>,
+    origin: Option<Origin>,
     /// The files that make up the program, as they were before its first run.
     files: Vec<(PathBuf, FileState)>,
-    log_cleaner: LogCleaner,
+}
+
+/// The build that made a program.
+pub(super) struct Origin {
+    pub toolchain: Arc<Toolchain>,
+    pub folder: ScratchFolder,
+    pub log_cleaner: LogCleaner,
 }
 
 /// One run of a program. Its folder lasts as long as this does.
-pub struct ProgramRun {
+pub struct ProgramRun<'a> {
     pub finished: FinishedRun,
     spec: RunSpec,
-    _folder: Option<ScratchFolder>,
-}
-
-/// The variables for a compiler, or for a program that we built, which runs in `folder`. The locale
-/// is fixed so that the grader's own cannot change how text is encoded, or how numbers are written.
-pub(super) fn own_environment(folder: &Path) -> Vec<(OsString, OsString)> {
-    vec![
-        ("TMPDIR".into(), folder.into()),
-        ("LC_ALL".into(), "C.UTF-8".into()),
-        ("LANGUAGE".into(), "".into()),
-    ]
+    _folder: Option<RunFolder<'a>>,
 }
 
 impl Program {
-    pub(super) fn command(command: Vec<OsString>, limits: Limits) -> Program {
+    pub(super) fn in_our_folder(command: Vec<OsString>, limits: Limits) -> Program {
         Program {
             limits,
             command,
-            scratch: None,
-            toolchain: None,
+            run_folders: None,
+            sandbox: None,
+            origin: None,
             files: Vec::new(),
-            log_cleaner: LogCleaner::default(),
         }
+    }
+
+    pub(super) fn in_own_folders(
+        command: Vec<OsString>,
+        limits: Limits,
+        sandbox: Option<Access>,
+    ) -> io::Result<Program> {
+        let run_folders = Some(RunFolders::inside(ScratchFolder::new()?));
+        Ok(Program { run_folders, sandbox, ..Program::in_our_folder(command, limits) })
     }
 
     /// It runs from where it is, as it may need files beside it. `path` must be absolute.
-    pub(super) fn executable(path: &Path, limits: Limits) -> io::Result<Program> {
-        Ok(Program {
-            scratch: Some(ScratchFolder::new()?),
-            files: vec![(path.into(), FileState::of(path)?)],
-            ..Program::command(vec![path.into()], limits)
-        })
+    pub(super) fn executable(
+        path: &Path,
+        limits: Limits,
+        sandbox: Option<Access>,
+    ) -> io::Result<Program> {
+        let program = Program::in_own_folders(vec![path.into()], limits, sandbox)?;
+        Ok(Program { files: vec![(path.into(), FileState::of(path)?)], ..program })
     }
 
+    /// `scratch` holds the folder of `origin`.
     pub(super) fn built(
         command: Vec<OsString>,
+        origin: Origin,
         scratch: ScratchFolder,
-        toolchain: Arc<Toolchain>,
-        log_cleaner: LogCleaner,
+        sandbox: Option<Access>,
     ) -> io::Result<Program> {
         let mut files = Vec::new();
-        for named in command.iter().map(Path::new).filter(|word| word.starts_with(scratch.path())) {
-            for entry in WalkDir::new(named)
-                .into_iter()
-                .flatten()
-                .filter(|entry| entry.file_type().is_file())
-            {
-                files.push((entry.path().into(), FileState::of(entry.path())?));
+        let is_built = |word: &&Path| word.starts_with(origin.folder.path());
+        for named in command.iter().map(Path::new).filter(is_built) {
+            for entry in WalkDir::new(named).follow_root_links(false).into_iter().flatten() {
+                if entry.file_type().is_file() {
+                    files.push((entry.path().into(), FileState::of(entry.path())?));
+                }
             }
         }
         Ok(Program {
-            limits: toolchain.limits,
+            limits: origin.toolchain.limits,
             command,
-            scratch: Some(scratch),
-            toolchain: Some(toolchain),
+            run_folders: Some(RunFolders::inside(scratch)),
+            sandbox,
+            origin: Some(origin),
             files,
-            log_cleaner,
         })
     }
 
-    pub fn run(&self, runner: &mut Runner, stdin: &StoredBytes) -> Result<ProgramRun, RunError> {
+    pub fn run(
+        &self,
+        runner: &mut Runner,
+        stdin: &StoredBytes,
+    ) -> Result<ProgramRun<'_>, RunError> {
         let run = self.run_once(runner, stdin)?;
         // A program that kills itself will do so again. If something else did, it gets a fair run.
         if run.finished.ending.is_from_outside() {
@@ -102,8 +116,12 @@ impl Program {
         Ok(run)
     }
 
-    fn run_once(&self, runner: &mut Runner, stdin: &StoredBytes) -> Result<ProgramRun, RunError> {
-        let result = self.run_in_new_folder(runner, stdin);
+    fn run_once(
+        &self,
+        runner: &mut Runner,
+        stdin: &StoredBytes,
+    ) -> Result<ProgramRun<'_>, RunError> {
+        let result = self.run_in_empty_folder(runner, stdin);
         // This follows every run, a right one too. A program that removes itself then has the same
         // result however many of its runs happened to be under way.
         if matches!(result, Err(RunError::Cancelled(_))) || self.is_unchanged() {
@@ -115,11 +133,11 @@ impl Program {
         ))
     }
 
-    fn run_in_new_folder(
+    fn run_in_empty_folder(
         &self,
         runner: &mut Runner,
         stdin: &StoredBytes,
-    ) -> Result<ProgramRun, RunError> {
+    ) -> Result<ProgramRun<'_>, RunError> {
         let mut spec = RunSpec {
             command: self.command.clone(),
             environment: Vec::new(),
@@ -127,13 +145,13 @@ impl Program {
             stdin: stdin.clone(),
             stderr: Stderr::KeepTail,
             limits: self.limits,
+            sandbox: self.sandbox.as_ref().map(|access| access.confinement.clone()),
         };
-        // Each run has an empty folder, so that runs cannot trip over each other's files.
-        let folder = self.scratch.as_ref().map(ScratchFolder::subfolder).transpose()?;
+        let folder = self.run_folders.as_ref().map(RunFolders::take).transpose()?;
         if let Some(folder) = &folder {
             spec.folder = Some(folder.path().into());
-            if self.toolchain.is_some() {
-                spec.environment = own_environment(folder.path());
+            if self.origin.is_some() || self.sandbox.is_some() {
+                spec.environment = environment(folder.path(), self.sandbox.as_ref());
             }
         }
         Ok(ProgramRun { finished: runner.run(&spec)?, spec, _folder: folder })
@@ -144,20 +162,29 @@ impl Program {
     }
 
     /// Call this before a failed run is held against the program. It fails if the host may be to blame.
-    pub fn rule_out_host(&self, runner: &mut Runner, run: &ProgramRun) -> Result<(), RunError> {
+    pub fn rule_out_host(&self, runner: &mut Runner, run: &ProgramRun<'_>) -> Result<(), RunError> {
         runner.rule_out_shortage(&run.spec, &run.finished, &run.finished.stderr_tail)?;
-        match &self.toolchain {
-            Some(toolchain) if run.finished.ending.is_crash() => {
-                toolchain.rule_out_breakage(runner)
+        match &self.origin {
+            Some(origin) if run.finished.ending.is_crash() => {
+                origin.toolchain.rule_out_breakage(runner)
             }
             _ => Ok(()),
         }
     }
 
-    /// The end of what `run` wrote on stderr, safe to print.
-    pub fn stderr_log(&self, run: &ProgramRun) -> String {
-        let lines = self.log_cleaner.lines(&run.finished.stderr_tail);
-        lines[lines.len().saturating_sub(STDERR_LINES)..].join("\n")
+    /// Adds to the `finding` on a failed run the end of its stderr, and what that suggests.
+    pub fn add_stderr(&self, run: &ProgramRun<'_>, finding: &mut Finding) {
+        let stderr = &run.finished.stderr_tail;
+        let lines = match &self.origin {
+            Some(origin) => origin.log_cleaner.lines(stderr),
+            None => LogCleaner::default().lines(stderr),
+        };
+        finding.log = lines[lines.len().saturating_sub(STDERR_LINES)..].join("\n");
+        if self.sandbox.is_some()
+            && let Some(hint) = refusal_hint(stderr)
+        {
+            finding.hint = Some(hint);
+        }
     }
 }
 

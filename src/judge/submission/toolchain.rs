@@ -4,6 +4,7 @@
 //! flag would fail every submission, each with a message of its own. So before the first failure in a
 //! language becomes a verdict, its sample program is built and run. If that fails too, the host is at fault.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::io::Read;
@@ -15,52 +16,79 @@ use parking_lot::Mutex;
 
 use super::compile::{BuildError, Source, compile};
 use super::log::LogCleaner;
-use super::program::own_environment;
-use crate::format::problem::{Language, Placeholder};
-use crate::runner::{Ending, FinishedRun, Limits, RunError, RunSpec, Runner, Stderr};
+use super::sandbox::{Access, Sandbox};
+use super::setting::environment;
+use super::tool::Tool;
+use crate::format::problem::Language;
+use crate::runner::{Confinement, Ending, FinishedRun, Limits, RunError, RunSpec, Runner, Stderr};
 use crate::support::{ScratchFolder, StoredBytes, cannot_write_temporary_files, escape};
 
 const TOOL_LIMITS: Limits =
     Limits { cpu: Duration::from_secs(30), memory_kib: 2 << 20, output_bytes: 16 << 20 };
+/// A low disk limit is meant for programs, and would leave no room for a compiler's own files.
+const LEAST_TOOL_DISK_BYTES: u64 = 256 << 20;
 const TOOL_LOG_BYTES: u64 = 16 << 10;
 
 pub struct Toolchain {
     pub language: Language,
     /// Those of its programs, with the language's time factor.
     pub limits: Limits,
+    sandbox: Option<Arc<Sandbox>>,
     /// Each of these is found out once, by whichever worker needs it first.
-    interpreter: Mutex<Option<OsString>>,
+    tools: Mutex<Option<Arc<Tools>>>,
     sample_works: Mutex<Option<Result<(), RunError>>>,
 }
 
+/// The tools that a language's commands start with.
+pub struct Tools {
+    /// A name that is not here is left for the system to look up.
+    pub by_name: BTreeMap<OsString, Tool>,
+    /// What they need in the sandbox.
+    pub sandbox: Option<Access>,
+}
+
 impl Toolchain {
-    pub fn new(language: &Language, limits: Limits) -> Toolchain {
+    pub fn new(language: &Language, limits: Limits, sandbox: Option<Arc<Sandbox>>) -> Toolchain {
         Toolchain {
             language: language.clone(),
             limits: Limits { cpu: limits.cpu.mul_f64(language.time_factor), ..limits },
-            interpreter: Mutex::new(None),
+            sandbox,
+            tools: Mutex::new(None),
             sample_works: Mutex::new(None),
         }
     }
 
-    /// What `{interpreter}` stands for; empty if the language's commands do not use it.
-    pub fn interpreter(&self, runner: &mut Runner) -> Result<OsString, RunError> {
-        let command = match &self.language.interpreter {
-            Some(command) if self.language.uses(Placeholder::Interpreter) => command,
-            _ => return Ok(OsString::new()),
-        };
-        let mut known = self.interpreter.lock();
-        if let Some(path) = &*known {
-            return Ok(path.clone());
+    pub fn tools(&self, runner: &mut Runner) -> Result<Arc<Tools>, RunError> {
+        let mut known = self.tools.lock();
+        if let Some(tools) = &*known {
+            return Ok(tools.clone());
         }
-        let scratch = ScratchFolder::new()?;
-        let tool =
-            run_tool(runner, command.fill(|_| OsString::new()), scratch.path(), Stderr::KeepTail)?;
-        match str::from_utf8(tool.log.trim_ascii()) {
-            Ok(path) if tool.run.ending == Ending::Exit(0) && !path.is_empty() => {
-                Ok(known.insert(path.into()).clone())
+        let mut by_name = BTreeMap::new();
+        for name in self.language.tools() {
+            let tool = match self.locate(name, runner)? {
+                None if self.sandbox.is_some() => Tool::on_path(name),
+                located => located,
+            };
+            if let Some(tool) = tool {
+                by_name.insert(name.into(), tool);
             }
-            _ => Err(self.broken("find its interpreter", &tool.run.stderr_tail)),
+        }
+        let sandbox = self.sandbox.as_ref().map(|sandbox| sandbox.access_with(by_name.values()));
+        Ok(known.insert(Arc::new(Tools { by_name, sandbox })).clone())
+    }
+
+    /// Where the tool `name` really is, if the language's `locate` command is about that tool. The command
+    /// is the teacher's and sees no submission, so it runs outside the sandbox.
+    pub fn locate(&self, name: &str, runner: &mut Runner) -> Result<Option<Tool>, RunError> {
+        let command = match &self.language.locate {
+            Some(command) if command.tool() == Some(name) => command.fill(|_| OsString::new()),
+            _ => return Ok(None),
+        };
+        let scratch = ScratchFolder::new()?;
+        let asked = run_tool(runner, command, scratch.path(), Stderr::KeepTail, None)?;
+        match Tool::located(name, &String::from_utf8_lossy(&asked.log)) {
+            Some(tool) if asked.run.ending == Ending::Exit(0) => Ok(Some(tool)),
+            _ => Err(self.broken("say where it is", &[asked.run.stderr_tail, asked.log].concat())),
         }
     }
 
@@ -104,8 +132,12 @@ impl Toolchain {
         let name = escape::escaped(&self.language.name);
         let mut lines = LogCleaner::default().lines(log);
         lines.truncate(3);
+        let in_sandbox = match self.sandbox {
+            Some(_) => ", or let the sandbox read the rest of it with --allow-read",
+            None => "",
+        };
         RunError::Host(format!(
-            "the {name} toolchain cannot {task} ({}); repair it, or the table [language.{name}]",
+            "the {name} toolchain cannot {task} ({}); repair it, or the table [language.{name}]{in_sandbox}",
             lines.join(" | ")
         ))
     }
@@ -124,14 +156,19 @@ pub fn run_tool(
     command: Vec<OsString>,
     folder: &Path,
     stderr: Stderr,
+    sandbox: Option<&Access>,
 ) -> Result<ToolRun, RunError> {
     let spec = RunSpec {
         command,
-        environment: own_environment(folder),
+        environment: environment(folder, sandbox),
         folder: Some(folder.into()),
         stdin: StoredBytes::default(),
         stderr,
         limits: TOOL_LIMITS,
+        sandbox: sandbox.map(|access| Confinement {
+            disk_bytes: access.confinement.disk_bytes.max(LEAST_TOOL_DISK_BYTES),
+            ..access.confinement.clone()
+        }),
     };
     let mut run = runner.run(&spec)?;
     if run.ending.is_from_outside() {

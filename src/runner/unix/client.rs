@@ -9,12 +9,12 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::SpooledTempFile;
 
-use super::SUPERVISOR_FLAG;
 use super::shortage::{Failure, kills_for_memory};
-use super::wire::{self, DataWriter, Reply};
+use super::supervisor_flag;
+use super::wire::{self, DataWriter, Greeting, Reply};
 use crate::runner::{FinishedRun, RunError, RunSpec};
 use crate::support::{Cancel, cannot_write_temporary_files, escape};
 
@@ -25,8 +25,8 @@ const CHECK_CANCEL_EVERY: Duration = Duration::from_millis(25);
 /// Runs one program at a time.
 pub struct Runner {
     cancel: Cancel,
-    /// Started for the first run, and again after an error.
-    connection: Option<SupervisorConnection>,
+    /// For runs outside the sandbox, and inside. Each is started when first needed, and after an error.
+    connections: [Option<SupervisorConnection>; 2],
     /// How many processes the system had killed for lack of memory when the supervisor started.
     earlier_kills: u64,
 }
@@ -34,22 +34,28 @@ pub struct Runner {
 impl Runner {
     /// Once `cancel` is set, the running program is killed and no other is started.
     pub fn new(cancel: Cancel) -> Runner {
-        Runner { cancel, connection: None, earlier_kills: 0 }
+        Runner { cancel, connections: [None, None], earlier_kills: 0 }
+    }
+
+    /// Sets the sandbox up once, to learn what it cannot promise here. Fails if there can be none.
+    pub fn try_sandbox() -> io::Result<Vec<String>> {
+        SupervisorConnection::start(true, &Cancel::default())?.greeting()
     }
 
     pub fn run(&mut self, spec: &RunSpec) -> Result<FinishedRun, RunError> {
         self.cancel.check()?;
+        let is_sandboxed = spec.sandbox.is_some();
         // On an early return the connection is dropped, which ends the supervisor and all below it.
-        let mut connection = match self.connection.take() {
+        let mut connection = match self.connections[usize::from(is_sandboxed)].take() {
             Some(connection) => connection,
-            None => self.start_supervisor()?,
+            None => self.start_supervisor(is_sandboxed)?,
         };
         let mut output = SpooledTempFile::new(OUTPUT_IN_MEMORY);
         let reply = connection.ask(spec, &mut output);
         // The signal that cancelled us may have reached the program too, so its ending means nothing.
         self.cancel.check()?;
         let reply = reply.map_err(explain_lost_supervisor)?;
-        self.connection = Some(connection);
+        self.connections[usize::from(is_sandboxed)] = Some(connection);
         output.rewind()?;
         match reply {
             Reply::Ran { ending, usage, stderr_tail } => {
@@ -78,9 +84,12 @@ impl Runner {
         }
     }
 
-    fn start_supervisor(&mut self) -> Result<SupervisorConnection, RunError> {
+    fn start_supervisor(&mut self, is_sandboxed: bool) -> Result<SupervisorConnection, RunError> {
         self.earlier_kills = kills_for_memory();
-        SupervisorConnection::start(&self.cancel)
+        let started = SupervisorConnection::start(is_sandboxed, &self.cancel)
+            .and_then(|mut connection| connection.greeting().map(|_| connection));
+        self.cancel.check()?;
+        started
             .map_err(|error| RunError::Host(format!("cannot start a supervisor process: {error}")))
     }
 }
@@ -103,6 +112,9 @@ fn cannot_start(spec: &RunSpec, error: io::Error) -> RunError {
         }
         ErrorKind::NotFound if is_bare_name => "; install it, or add its folder to PATH",
         ErrorKind::NotFound if command.is_file() => "; the interpreter that it names is missing",
+        ErrorKind::PermissionDenied if spec.sandbox.is_some() => {
+            "; it must be executable, and the sandbox needs --allow-read for an interpreter that it names"
+        }
         ErrorKind::PermissionDenied => {
             "; it must be executable, on a disk that is not mounted noexec"
         }
@@ -117,13 +129,13 @@ struct SupervisorConnection {
 }
 
 impl SupervisorConnection {
-    fn start(cancel: &Cancel) -> io::Result<SupervisorConnection> {
+    fn start(is_sandboxed: bool, cancel: &Cancel) -> io::Result<SupervisorConnection> {
         let (ours, theirs) = UnixStream::pair()?;
         ours.set_read_timeout(Some(CHECK_CANCEL_EVERY))?;
         ours.set_write_timeout(Some(CHECK_CANCEL_EVERY))?;
         // In a process group of its own, Ctrl-C does not reach it before it has cleaned up.
         let supervisor = Command::new(std::env::current_exe()?)
-            .arg(SUPERVISOR_FLAG)
+            .arg(supervisor_flag(is_sandboxed))
             .stdin(Stdio::null())
             .stdout(OwnedFd::from(theirs))
             .process_group(0)
@@ -134,6 +146,11 @@ impl SupervisorConnection {
             cancel: cancel.clone(),
         };
         Ok(SupervisorConnection { supervisor, socket: BufReader::new(socket) })
+    }
+
+    /// Waits until the supervisor is ready, and gives what its sandbox cannot promise.
+    fn greeting(&mut self) -> io::Result<Vec<String>> {
+        wire::receive::<Greeting>(&mut self.socket, |_| Ok(()))?.map_err(io::Error::other)
     }
 
     /// Has the supervisor make a run, and copies the program's output to `output`.
@@ -182,9 +199,9 @@ impl InterruptibleSocket {
         }
     }
 
-    /// A program can stop its parent with a signal. Its run would then never end.
+    /// A program can stop its parent, or the launcher, with a signal. Its run would then never end.
     fn resume_supervisor(&self) {
-        _ = kill_process(self.supervisor, Signal::CONT);
+        _ = kill_process_group(self.supervisor, Signal::CONT);
     }
 }
 

@@ -1,7 +1,9 @@
 //! A running program's stdout and stderr.
 
-use std::io::{self, PipeReader, Read, Write};
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
+
+use crate::runner::Stderr;
 
 const STDERR_TAIL_BYTES: usize = 4096;
 
@@ -14,13 +16,16 @@ pub struct Pipes {
 }
 
 impl Pipes {
-    pub fn new(stdout: PipeReader, stderr: PipeReader) -> Pipes {
-        Pipes {
-            stdout: Some(stdout),
-            stderr: Some(stderr),
-            output_bytes: 0,
-            stderr_tail: Vec::new(),
-        }
+    /// Also gives the ends that the program writes to, as its stdout and its stderr.
+    pub fn open(wanted: Stderr) -> io::Result<(Pipes, [PipeWriter; 2])> {
+        let (stdout, to_stdout) = io::pipe()?;
+        let (stderr, to_stderr) = match wanted {
+            Stderr::KeepTail => io::pipe().map(|(reader, writer)| (Some(reader), writer))?,
+            Stderr::MixWithOutput => (None, to_stdout.try_clone()?),
+        };
+        let pipes =
+            Pipes { stdout: Some(stdout), stderr, output_bytes: 0, stderr_tail: Vec::new() };
+        Ok((pipes, [to_stdout, to_stderr]))
     }
 
     /// Stdout and stderr, each until it has ended.

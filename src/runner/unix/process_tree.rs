@@ -8,7 +8,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, ExitStatus};
+use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use procfs_core::FromRead;
@@ -22,15 +22,17 @@ const SAMPLES_PER_SEARCH: u32 = 4;
 /// For a process that cannot be killed, such as one that changed its user.
 const KILL_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// All the processes below the supervisor.
+/// All the processes below the supervisor, but for its launcher.
 pub struct ProcessTree {
     /// How the main process ended, once it has.
     pub ending: Option<Ending>,
     /// The most resident memory that any one process has had.
     pub peak_kib: u64,
     main: Pid,
+    /// It is below the supervisor, but no member.
+    launcher: Option<Pid>,
     /// As of the last search, each after its parent.
-    members: Vec<i32>,
+    pub members: Vec<i32>,
     /// Processes that are known to be somebody else's, and need no second look.
     unrelated_pids: HashSet<i32>,
     samples: u32,
@@ -49,11 +51,12 @@ impl ProcessTree {
     }
 
     /// `main` must lead a process group. It is waited for here, with all its descendants.
-    pub fn of(main: Child) -> ProcessTree {
+    pub fn of(main: Pid, launcher: Option<Pid>) -> ProcessTree {
         ProcessTree {
             ending: None,
             peak_kib: 0,
-            main: Pid::from_child(&main),
+            main,
+            launcher,
             members: Vec::new(),
             unrelated_pids: HashSet::new(),
             samples: 0,
@@ -77,7 +80,7 @@ impl ProcessTree {
         self.sampled_cpu = self.reaped_cpu;
         for stat in self.members.iter().filter_map(|&pid| stat(pid)) {
             self.sampled_cpu += cpu_time(&stat);
-            self.peak_kib = self.peak_kib.max(stat.rss * rustix::param::page_size() as u64 / 1024);
+            self.peak_kib = self.peak_kib.max(resident_kib(&stat));
         }
     }
 
@@ -91,10 +94,11 @@ impl ProcessTree {
         self.members.iter().any(|&pid| has_awake_thread(pid))
     }
 
-    fn find_members(&mut self) {
+    pub fn find_members(&mut self) {
         let mut parents = HashMap::new();
         for pid in numbered_entries("/proc") {
             if !self.unrelated_pids.contains(&pid)
+                && Pid::from_raw(pid) != self.launcher
                 && let Some(stat) = stat(pid)
             {
                 parents.insert(pid, stat.ppid);
@@ -172,13 +176,17 @@ impl Drop for ProcessTree {
 }
 
 /// The ids of the processes or threads that a folder of `/proc` lists.
-fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> + use<> {
+pub fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> + use<> {
     let entries = fs::read_dir(folder).into_iter().flatten();
     entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
 }
 
 fn stat(pid: i32) -> Option<Stat> {
     Stat::from_file(format!("/proc/{pid}/stat")).ok()
+}
+
+pub fn resident_kib(stat: &Stat) -> u64 {
+    stat.rss * rustix::param::page_size() as u64 / 1024
 }
 
 /// A process's CPU time, with that of the children that it has waited for.

@@ -168,6 +168,7 @@ mod tests {
             folder: None,
             stdin: Vec::new().into(),
             stderr: Stderr::KeepTail,
+            sandbox: None,
             limits: Limits { cpu: Duration::ZERO, memory_kib: 0, output_bytes: 0 },
         };
         let is_blamed = |ending, log: &str, new_kills| {

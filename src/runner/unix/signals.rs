@@ -29,7 +29,7 @@ pub fn is_signal_ignored(signal: i32) -> bool {
 /// Undoes any blocking or ignoring of signals by whoever started tilejudge. Programs would inherit it,
 /// and with SIGCHLD blocked the supervisor would never hear that one has ended.
 pub fn reset_signals() {
-    // The Rust runtime ignores SIGPIPE, and restores it for the programs that it starts.
+    // The supervisor itself must ignore SIGPIPE. It is restored when a program is started.
     for signal in (1..=LAST_SIGNAL).filter(|&signal| signal != libc::SIGPIPE) {
         if is_signal_ignored(signal) {
             // SAFETY: the default action runs no code of ours.

@@ -14,12 +14,12 @@ use rustix::io::Errno;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
 use super::clock::{Activity, Clock};
-use super::lifeline::Lifeline;
+use super::launcher::Launcher;
 use super::pipes::Pipes;
 use super::process_tree::ProcessTree;
 use super::signals::reset_signals;
-use super::start::{new_stdin_file, start};
-use super::wire::{self, DataWriter, Reply};
+use super::totals::Totals;
+use super::wire::{self, DataWriter, Greeting, Reply};
 use crate::runner::{Ending, Limits, RunSpec, Usage};
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(10);
@@ -28,9 +28,13 @@ const BUFFER_BYTES: usize = 64 << 10;
 const MAX_READS_AFTER_THE_END: usize = 1024;
 
 /// Serves one runner until it hangs up.
-pub fn supervise() -> io::Result<()> {
+pub fn supervise(is_sandboxed: bool) -> io::Result<()> {
     let socket = UnixStream::from(io::stdout().as_fd().try_clone_to_owned()?);
     reset_signals();
+    let launcher = Launcher::new(is_sandboxed);
+    let greeting: Greeting =
+        launcher.as_ref().map(Launcher::weaknesses).map_err(io::Error::to_string);
+    wire::send_message(&mut BufWriter::new(&socket), &greeting)?;
     let (signals, wake) = UnixStream::pair()?;
     // Only SIGCHLD is of interest. The others must not end us before we have cleaned up, and are
     // handled rather than ignored because programs would inherit the ignoring.
@@ -41,7 +45,7 @@ pub fn supervise() -> io::Result<()> {
     let mut supervisor = Supervisor {
         runner: BufWriter::new(&socket),
         signals,
-        lifeline: Lifeline::new()?,
+        launcher: launcher?,
         buffer: vec![0; BUFFER_BYTES],
     };
     let mut requests = BufReader::new(&socket);
@@ -55,9 +59,10 @@ pub fn supervise() -> io::Result<()> {
     Ok(())
 }
 
-/// The next run, with a file that holds its stdin or the reason why there is none.
+/// The next run, with a file that holds its stdin or the reason why there is none. Unlike a pipe, a file
+/// never blocks, however little the program reads. Each run has a new one, which no other can spoil.
 fn receive_request(from: &mut impl Read) -> io::Result<(RunSpec, io::Result<File>)> {
-    let mut stdin = new_stdin_file();
+    let mut stdin = Launcher::new_stdin_file();
     let spec = wire::receive(from, |bytes| {
         if let Ok(file) = &mut stdin
             && let Err(error) = file.write_all(bytes)
@@ -76,22 +81,36 @@ struct Supervisor<'a> {
     runner: BufWriter<&'a UnixStream>,
     /// Gets a byte for each signal.
     signals: UnixStream,
-    lifeline: Lifeline,
+    launcher: Launcher,
     buffer: Vec<u8>,
 }
 
 impl Supervisor<'_> {
     fn run(&mut self, spec: &RunSpec, stdin: File) -> io::Result<Reply> {
         let started = Instant::now();
-        let (mut processes, mut pipes) = match start(spec, stdin, &self.lifeline) {
-            Ok(running) => running,
-            // Only a word with a NUL byte in it fails without a number.
-            Err(error) => {
-                return Ok(Reply::CannotStart(error.raw_os_error().unwrap_or(libc::EINVAL)));
-            }
-        };
-        let ending = self.watch(&mut processes, &mut pipes, spec.limits)?;
+        let (mut pipes, [stdout, stderr]) = Pipes::open(spec.stderr)?;
+        let main =
+            match self.launcher.start(spec, [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])? {
+                Ok(pid) => pid,
+                Err(error) => {
+                    return Ok(match error.raw_os_error() {
+                        Some(number) => Reply::CannotStart(number),
+                        None => Reply::HostFault(format!("cannot start the program: {error}")),
+                    });
+                }
+            };
+        drop((stdin, stdout, stderr));
+        let mut processes = ProcessTree::of(main, self.launcher.pid());
+        let mut totals = Totals::of(spec);
+        let mut ending = self.watch(&mut processes, &mut pipes, totals.as_mut(), spec.limits)?;
         let wall = started.elapsed();
+        // What a program leaves running counts too, however soon it ended.
+        if let Some(totals) = &mut totals
+            && processes.reap()
+        {
+            processes.find_members();
+            ending = totals.sample(&processes.members).or(ending);
+        }
         processes.kill();
         for _ in 0..MAX_READS_AFTER_THE_END {
             if pipes.have_ended()
@@ -99,6 +118,9 @@ impl Supervisor<'_> {
             {
                 break;
             }
+        }
+        if totals.is_some_and(|totals| totals.has_filled_the_disk(ending)) {
+            ending = Some(Ending::DiskLimit);
         }
         let usage = Usage { cpu: processes.cpu(), wall, memory_kib: processes.peak_kib };
         // The final figures can show that a limit was passed between two samples.
@@ -119,6 +141,7 @@ impl Supervisor<'_> {
         &mut self,
         processes: &mut ProcessTree,
         pipes: &mut Pipes,
+        mut totals: Option<&mut Totals<'_>>,
         limits: Limits,
     ) -> io::Result<Option<Ending>> {
         let mut clock = Clock::default();
@@ -138,6 +161,12 @@ impl Supervisor<'_> {
                 processes.sample();
                 let is_awake = processes.is_any_awake() || pipes.have_unread_bytes();
                 clock.add(gap, if is_awake { Activity::Awake } else { Activity::Asleep });
+                if let Some(totals) = &mut totals {
+                    if let Some(ending) = totals.sample(&processes.members) {
+                        return Ok(Some(ending));
+                    }
+                    processes.peak_kib = processes.peak_kib.max(totals.peak_kib);
+                }
             }
             if let Some(ending) = exceeded_limit(limits, processes, pipes) {
                 return Ok(Some(ending));

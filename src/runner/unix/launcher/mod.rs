@@ -1,0 +1,179 @@
+//! The process that starts programs on Linux.
+//!
+//! `vfork` is much quicker than `fork`, but the program's peak memory then starts at that of the
+//! process that called it. The supervisor holds megabytes, more than a small C program does. So it
+//! forks a launcher once, which touches almost no memory, and that calls `vfork` for each run. In the
+//! sandbox, the launcher also carries the filter of system calls, which is slow to install.
+//!
+//! The supervisor does the thinking: it writes the `steps` to take into a `call_list`, which the launcher's
+//! `process` only carries out. Programs become children of the supervisor, so only that waits for them.
+
+#![allow(unsafe_code)]
+
+mod call_list;
+mod lifeline;
+mod process;
+mod steps;
+
+pub use call_list::CallList;
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::sandbox::Sandbox;
+use crate::runner::RunSpec;
+use lifeline::Lifeline;
+
+/// The launcher's end of the socket is among the files that we share, so it stays open if that dies.
+const CHECK_ALIVE_EVERY: Duration = Duration::from_millis(100);
+
+pub struct Launcher {
+    /// `None` once it has been waited for.
+    pid: Option<Pid>,
+    /// Ours, except from a byte that we send on `socket` until the byte that answers it.
+    list: *mut CallList,
+    socket: UnixStream,
+    _its_socket: UnixStream,
+    sandbox: Option<Sandbox>,
+    lifeline: Lifeline,
+}
+
+impl Launcher {
+    /// Call this before any signal has a handler, and from a process with one thread.
+    pub fn new(is_sandboxed: bool) -> io::Result<Launcher> {
+        let sandbox = if is_sandboxed { Some(Sandbox::prepare()?) } else { None };
+        let (socket, its_socket) = UnixStream::pair()?;
+        socket.set_read_timeout(Some(CHECK_ALIVE_EVERY))?;
+        let lifeline = Lifeline::new()?;
+        let list = CallList::new_shared()?;
+        // SAFETY: the list is new, and is not touched again until the launcher has answered.
+        let pid = unsafe {
+            steps::set_up_launcher(&mut *list, sandbox.as_ref())?;
+            Some(process::start_launcher(list, its_socket.as_raw_fd())?)
+        };
+        let mut launcher =
+            Launcher { pid, list, socket, _its_socket: its_socket, sandbox, lifeline };
+        match launcher.wait_for_answer()?.error_number {
+            0 => Ok(launcher),
+            number => {
+                let error = io::Error::from_raw_os_error(number);
+                let refused = if is_sandboxed { "a seccomp filter" } else { "to set up a process" };
+                Err(io::Error::other(format!("this system refuses {refused} ({error})")))
+            }
+        }
+    }
+
+    /// The launcher's own process, which is below the supervisor but part of no program.
+    pub fn pid(&self) -> Option<Pid> {
+        self.pid
+    }
+
+    /// What the sandbox cannot promise on this system.
+    pub fn weaknesses(&self) -> Vec<String> {
+        self.sandbox.as_ref().map(Sandbox::weaknesses).unwrap_or_default()
+    }
+
+    /// An empty file with no name, for one program's stdin. In memory, it needs no room on a disk.
+    pub fn new_stdin_file() -> io::Result<File> {
+        Ok(memfd_create("input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
+    }
+
+    /// Starts a program as the leader of a new process group. The outer error means that the launcher
+    /// is lost, and must not be used again. The inner one means that this program cannot be started.
+    pub fn start(
+        &mut self,
+        spec: &RunSpec,
+        stdio: [BorrowedFd<'_>; 3],
+    ) -> io::Result<io::Result<Pid>> {
+        if self.sandbox.is_some() {
+            // Otherwise a program could fill its stdin, which no limit counts.
+            fcntl_add_seals(stdio[0], SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
+        }
+        let Some(file) = find_program(&spec.command[0]) else {
+            return Ok(Err(io::Error::from_raw_os_error(libc::ENOENT)));
+        };
+        match self.start_file(spec, (&file, &spec.command), stdio)? {
+            // As for execvp(3), a file that the kernel cannot run is a shell script.
+            Err(error) if error.raw_os_error() == Some(libc::ENOEXEC) => {
+                let command = [&["sh".into(), file.into()], &spec.command[1..]].concat();
+                self.start_file(spec, ("/bin/sh".as_ref(), &command), stdio)
+            }
+            started => Ok(started),
+        }
+    }
+
+    fn start_file(
+        &mut self,
+        spec: &RunSpec,
+        program: (&Path, &[OsString]),
+        stdio: [BorrowedFd<'_>; 3],
+    ) -> io::Result<io::Result<Pid>> {
+        // SAFETY: the launcher has answered our last byte.
+        let list = unsafe { &mut *self.list };
+        list.clear();
+        if let Err(error) = steps::become_program(list, spec, program, stdio, self.sandbox.as_mut())
+        {
+            return Ok(Err(error));
+        }
+        self.socket.write_all(&[0])?;
+        let answer = self.wait_for_answer()?;
+        match (Pid::from_raw(answer.pid), answer.error_number) {
+            (Some(pid), 0) => {
+                self.lifeline.attach(pid)?;
+                Ok(Ok(pid))
+            }
+            (failed_child, number) => {
+                if let Some(pid) = failed_child {
+                    wait_for_unseen(pid, 0);
+                }
+                Ok(Err(io::Error::from_raw_os_error(number)))
+            }
+        }
+    }
+
+    fn wait_for_answer(&mut self) -> io::Result<&CallList> {
+        while let Err(error) = self.socket.read_exact(&mut [0]) {
+            if error.kind() != ErrorKind::WouldBlock {
+                return Err(error);
+            }
+            if self.pid.is_none_or(|pid| wait_for_unseen(pid, libc::WNOHANG)) {
+                self.pid = None;
+                return Err(io::Error::other("the process that starts programs was killed"));
+            }
+        }
+        // SAFETY: the launcher has just answered.
+        Ok(unsafe { &*self.list })
+    }
+}
+
+impl Drop for Launcher {
+    fn drop(&mut self) {
+        if let Some(pid) = self.pid {
+            _ = kill_process(pid, Signal::KILL);
+            wait_for_unseen(pid, 0);
+        }
+    }
+}
+
+/// A name without a `/` is looked for on `PATH`.
+fn find_program(word: &OsString) -> Option<PathBuf> {
+    if word.as_encoded_bytes().contains(&b'/') {
+        Some(word.into())
+    } else {
+        which::which(word).ok()
+    }
+}
+
+/// Waits for the launcher, or for a child of its making that never became a program, and says if it ended.
+fn wait_for_unseen(pid: Pid, flags: i32) -> bool {
+    // SAFETY: no status is asked for, so the call touches no memory of ours.
+    unsafe { libc::waitpid(pid.as_raw_pid(), std::ptr::null_mut(), flags | libc::__WALL) > 0 }
+}

@@ -1,0 +1,22 @@
+//! The kernel's own limits on a process.
+
+use rustix::process::{Resource, Rlimit, getrlimit};
+
+#[derive(Clone, Copy)]
+pub enum Strictness {
+    /// A program may raise the limit again.
+    Soft,
+    #[cfg(target_os = "linux")]
+    Hard,
+}
+
+/// As much of `wanted` as our own hard limit allows.
+pub fn limit_within_ours(resource: Resource, wanted: u64, strictness: Strictness) -> Rlimit {
+    let ours = getrlimit(resource).maximum;
+    let current = Some(wanted.min(ours.unwrap_or(u64::MAX)));
+    match strictness {
+        Strictness::Soft => Rlimit { current, maximum: ours },
+        #[cfg(target_os = "linux")]
+        Strictness::Hard => Rlimit { current, maximum: current },
+    }
+}

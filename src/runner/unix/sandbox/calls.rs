@@ -1,0 +1,135 @@
+//! The system calls that a sandboxed program may make.
+//!
+//! What is not listed fails as if the kernel lacked it. That covers io_uring, memfd, System V and POSIX
+//! queues and shared memory, keyrings, inotify, mounts, `clone3` and `openat2` (whose arguments a
+//! filter cannot see), `fallocate` (which gets past the cap on a file's size), and every future call.
+
+use std::ffi::c_long;
+
+use libc::*;
+
+use super::filter::{Rule, Test};
+
+/// These touch only the process itself, files that are open, or paths that Landlock checks.
+#[rustfmt::skip]
+const ALLOWED: &[c_long] = &[
+    // Open files.
+    SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
+    SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_fstatfs,
+    SYS_getdents64, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_flock, SYS_sendto, SYS_recvfrom,
+    SYS_recvmsg, SYS_shutdown, SYS_getsockname, SYS_getsockopt,
+    // Paths. Landlock does not check those that only look at a file from outside.
+    SYS_mkdirat, SYS_mknodat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat, SYS_execve,
+    SYS_execveat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2,
+    SYS_readlinkat, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_umask,
+    // Memory.
+    SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
+    SYS_membarrier,
+    // Processes and threads. Without capabilities, a process can only be given the ids that it has.
+    SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_futex, SYS_set_tid_address,
+    SYS_set_robust_list, SYS_rseq, SYS_sched_yield, SYS_setresuid, SYS_setresgid,
+    SYS_landlock_restrict_self,
+    // Signals, which Landlock keeps inside the run.
+    SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
+    SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_restart_syscall, SYS_kill, SYS_tkill, SYS_tgkill,
+    // Time and waiting.
+    SYS_clock_gettime, SYS_clock_getres, SYS_gettimeofday, SYS_times, SYS_nanosleep,
+    SYS_clock_nanosleep, SYS_getitimer, SYS_setitimer, SYS_timer_create, SYS_timer_settime,
+    SYS_timer_gettime, SYS_timer_delete, SYS_timerfd_create, SYS_timerfd_settime, SYS_ppoll,
+    SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_eventfd2,
+    // Questions.
+    SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid,
+    SYS_getgid, SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_getrusage,
+    SYS_getpriority, SYS_getcpu, SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler,
+    SYS_sched_get_priority_min, SYS_sched_get_priority_max, SYS_uname, SYS_sysinfo, SYS_getrandom,
+];
+
+/// Left out, these would fail too. They are listed so that the error says "Operation not permitted".
+#[rustfmt::skip]
+const REFUSED: &[c_long] = &[
+    SYS_socket, SYS_connect, SYS_bind, SYS_ptrace, SYS_unshare, SYS_setpriority,
+    // Landlock cannot tell whose file these change. Before ABI 3, that goes for `truncate` too.
+    SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_setxattr, SYS_lsetxattr,
+    SYS_fsetxattr, SYS_truncate,
+    // A program stays in its process group, where one signal ends all of it.
+    SYS_setsid, SYS_setpgid,
+];
+
+pub fn rules() -> Vec<(c_long, Rule)> {
+    let namespaces = [
+        CLONE_NEWNS,
+        CLONE_NEWCGROUP,
+        CLONE_NEWUTS,
+        CLONE_NEWIPC,
+        CLONE_NEWUSER,
+        CLONE_NEWPID,
+        CLONE_NEWNET,
+    ];
+    let on_own_file =
+        [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK, F_SETLKW];
+    let on_own_stream = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
+    let mut rules = vec![
+        // Shared memory stays in use after a process has let go of it, where no sample would see it.
+        (SYS_mmap, Rule::RefuseIf(vec![has_bits(3, MAP_SHARED | MAP_ANONYMOUS)])),
+        (SYS_openat, opening(2)),
+        (SYS_clone, Rule::RefuseIf(namespaces.map(|flag| has_bits(0, flag)).into())),
+        // Other commands would have the kernel signal a process, or change a file's attributes.
+        (SYS_fcntl, allow_values(1, &on_own_file)),
+        (SYS_ioctl, allow_values(1, &on_own_stream.map(|command| command as i32))),
+        // Among the others is one that would hide the process from our samples.
+        (SYS_prctl, allow_values(0, &[PR_SET_NAME, PR_GET_NAME, PR_SET_PDEATHSIG])),
+        // The process 0 is the caller.
+        (SYS_prlimit64, allow_values(0, &[0])),
+        (SYS_sched_setaffinity, allow_values(0, &[0])),
+        // Runtimes use a connected pair as a pipe. A datagram pair could send to any socket's path.
+        (SYS_socketpair, Rule::AllowIf([SOCK_STREAM, SOCK_SEQPACKET].map(is_socket_type).into())),
+    ];
+    rules.extend(ALLOWED.iter().map(|&call| (call, Rule::Allow)));
+    rules.extend(REFUSED.iter().map(|&call| (call, Rule::Refuse)));
+    rules.extend(rules_of_this_architecture());
+    rules
+}
+
+/// The older forms of the calls above, which only x86-64 still has.
+#[cfg(target_arch = "x86_64")]
+fn rules_of_this_architecture() -> Vec<(c_long, Rule)> {
+    #[rustfmt::skip]
+    let allowed = [
+        SYS_creat, SYS_dup2, SYS_pipe, SYS_getdents, SYS_mkdir, SYS_rmdir, SYS_unlink, SYS_rename,
+        SYS_renameat, SYS_link, SYS_symlink, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_fork,
+        SYS_vfork, SYS_arch_prctl, SYS_time, SYS_alarm, SYS_pause, SYS_poll, SYS_select,
+        SYS_epoll_create, SYS_epoll_wait, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit,
+    ];
+    let mut rules = vec![(SYS_open, opening(1))];
+    rules.extend(allowed.map(|call| (call, Rule::Allow)));
+    rules.extend([SYS_chmod, SYS_chown, SYS_utime, SYS_utimes].map(|call| (call, Rule::Refuse)));
+    rules
+}
+
+/// `renameat`, `getrlimit` and `setrlimit`, by their numbers in `asm-generic/unistd.h`.
+#[cfg(not(target_arch = "x86_64"))]
+fn rules_of_this_architecture() -> Vec<(c_long, Rule)> {
+    [38, 163, 164].map(|call| (call, Rule::Allow)).into()
+}
+
+/// Before ABI 3, Landlock lets a file that is opened for reading be emptied. And it asks for no right at
+/// all in access mode 3, which opens a file for neither reading nor writing.
+fn opening(flags_argument: usize) -> Rule {
+    let mode_bits = O_WRONLY | O_RDWR;
+    Rule::RefuseIf(vec![
+        Test { argument: flags_argument, mask: mode_bits | O_TRUNC, value: O_RDONLY | O_TRUNC },
+        has_bits(flags_argument, mode_bits),
+    ])
+}
+
+fn allow_values(argument: usize, values: &[i32]) -> Rule {
+    Rule::AllowIf(values.iter().map(|&value| Test { argument, mask: !0, value }).collect())
+}
+
+fn has_bits(argument: usize, bits: i32) -> Test {
+    Test { argument, mask: bits, value: bits }
+}
+
+fn is_socket_type(kind: i32) -> Test {
+    Test { argument: 1, mask: !(SOCK_CLOEXEC | SOCK_NONBLOCK), value: kind }
+}

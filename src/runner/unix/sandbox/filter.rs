@@ -1,0 +1,132 @@
+//! Turns rules for system calls into a seccomp filter.
+//!
+//! The `seccompiler` crate has one error for a whole filter, and kills a program that uses another
+//! ABI. We need `ENOSYS` for calls that we do not know, on which the C library falls back to older ones,
+//! and `EPERM` for those that we refuse.
+
+use std::ffi::c_long;
+use std::io;
+use std::mem::offset_of;
+
+use libc::{
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, SECCOMP_RET_ALLOW,
+    SECCOMP_RET_ERRNO, seccomp_data,
+};
+
+/// `AUDIT_ARCH_*` from `linux/audit.h`. Both are little-endian.
+const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
+    Some(0xC000_003E)
+} else if cfg!(all(target_arch = "aarch64", target_endian = "little")) {
+    Some(0xC000_00B7)
+} else {
+    None
+};
+
+/// A random number that gets a refused call through when it is the sixth argument.
+///
+/// A new process is already under the filter when it starts its own process group, which its program
+/// must not be able to leave. The key is lost with the process's memory when the program starts.
+pub type Key = u64;
+
+pub type Instruction = [u8; 8];
+
+pub enum Rule {
+    Allow,
+    Refuse,
+    /// Refused unless one of the tests holds.
+    AllowIf(Vec<Test>),
+    /// Allowed unless one of the tests holds.
+    RefuseIf(Vec<Test>),
+}
+
+/// Holds if an argument, counted from 0, has `value` in the bits of `mask`. Only its low 32 bits are
+/// looked at, as the kernel ignores the rest of an `int`.
+pub struct Test {
+    pub argument: usize,
+    pub mask: i32,
+    pub value: i32,
+}
+
+/// A filter, as the kernel takes it, under which any call that has no rule fails with `ENOSYS`.
+pub fn compile(rules: &[(c_long, Rule)], key: Key) -> io::Result<Vec<Instruction>> {
+    let Some(architecture) = ARCHITECTURE else {
+        return Err(io::Error::other("its filter of system calls knows only x86-64 and AArch64"));
+    };
+    // The numbers of calls mean something else in another ABI. Those of x32 match no rule.
+    let mut code = vec![
+        load(offset_of!(seccomp_data, arch)),
+        skip_if_equal(architecture, 1),
+        fail_with(libc::ENOSYS),
+        load(offset_of!(seccomp_data, nr)),
+    ];
+    for (call, rule) in rules {
+        let decision = decide(rule, key);
+        code.push(skip_unless_equal(*call as u32, decision.len()));
+        code.extend(decision);
+    }
+    code.push(fail_with(libc::ENOSYS));
+    Ok(code)
+}
+
+/// Code for one call. Every way through it ends in a verdict.
+fn decide(rule: &Rule, key: Key) -> Vec<Instruction> {
+    let allowed = vec![allow()];
+    let refused = vec![
+        load(argument_offset(5)),
+        skip_unless_equal(key as u32, 3),
+        load(argument_offset(5) + 4),
+        skip_unless_equal((key >> 32) as u32, 1),
+        allow(),
+        fail_with(libc::EPERM),
+    ];
+    let (tests, if_one_holds, otherwise) = match rule {
+        Rule::Allow => return allowed,
+        Rule::Refuse => return refused,
+        Rule::AllowIf(tests) => (tests, allowed, refused),
+        Rule::RefuseIf(tests) => (tests, refused, allowed),
+    };
+    let mut code = Vec::new();
+    for test in tests {
+        code.push(load(argument_offset(test.argument)));
+        code.push(instruction(BPF_ALU | BPF_AND | BPF_K, test.mask as u32));
+        code.push(skip_unless_equal(test.value as u32, if_one_holds.len()));
+        code.extend(&if_one_holds);
+    }
+    code.extend(otherwise);
+    code
+}
+
+fn argument_offset(argument: usize) -> usize {
+    offset_of!(seccomp_data, args) + argument * size_of::<u64>()
+}
+
+/// A `struct sock_filter`: the operation, how far to jump if a comparison holds and if not, and an operand.
+fn jump(operation: u32, if_true: u8, if_false: u8, operand: u32) -> Instruction {
+    let ([a, b], [c, d, e, f]) = ((operation as u16).to_ne_bytes(), operand.to_ne_bytes());
+    [a, b, if_true, if_false, c, d, e, f]
+}
+
+fn instruction(operation: u32, operand: u32) -> Instruction {
+    jump(operation, 0, 0, operand)
+}
+
+fn load(offset: usize) -> Instruction {
+    instruction(BPF_LD | BPF_W | BPF_ABS, offset as u32)
+}
+
+fn skip_if_equal(value: u32, instructions: u8) -> Instruction {
+    jump(BPF_JMP | BPF_JEQ | BPF_K, instructions, 0, value)
+}
+
+fn skip_unless_equal(value: u32, instructions: usize) -> Instruction {
+    let instructions = instructions.try_into().expect("no rule has that many tests");
+    jump(BPF_JMP | BPF_JEQ | BPF_K, 0, instructions, value)
+}
+
+fn allow() -> Instruction {
+    instruction(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)
+}
+
+fn fail_with(error_number: i32) -> Instruction {
+    instruction(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | error_number as u32)
+}

@@ -1,0 +1,118 @@
+//! The sandbox, as steps in the order in which they happen. `docs/sandbox.md` has its promise.
+//!
+//! | Who | When | Step |
+//! |---|---|---|
+//! | The supervisor | Once | [`Sandbox::prepare`]: check for Landlock, and take an `identity` whose processes are counted apart |
+//! | Its launcher | Once | [`Sandbox::confine_launcher`]: cap processes and open files, and install the `filter` of system `calls` |
+//! | The launcher's child | For a run | [`Sandbox::confine_run`]: lose inherited files, cap the size of files, and take on the rules for which `files` it may use |
+//!
+//! Each step is inherited by what follows it. While the program runs, `totals.rs` in the folder above
+//! watches what its processes use together.
+
+#![allow(unsafe_code)]
+
+mod calls;
+mod files;
+mod filter;
+mod identity;
+
+use std::io;
+use std::os::fd::AsRawFd;
+
+use procfs_core::{FromRead, LoadAverage};
+use rustix::process::Resource;
+use rustix::rand::{GetRandomFlags, getrandom};
+
+use super::launcher::CallList;
+use super::resources::Strictness::Hard;
+use super::totals::max_threads;
+use crate::runner::RunSpec;
+use files::FileRules;
+use filter::Key;
+
+/// The version of Landlock that can keep signals inside a run. It came with Linux 6.12.
+const VERSION_WITH_SIGNALS: i64 = 6;
+/// The supervisor and the launcher are counted with the program.
+const OWN_PROCESSES: u64 = 2;
+/// Where the count is the whole user's, the cap only has to keep a fork bomb from filling the machine
+/// before the next sample. It must be too high for the user's other programs to reach.
+const SHARED_COUNT_HEADROOM: u64 = 4096;
+const MAX_OPEN_FILES: u64 = 1024;
+
+pub struct Sandbox {
+    pub key: Key,
+    landlock_version: i64,
+    /// Whether the kernel's count of processes, which `RLIMIT_NPROC` caps, has only ours in it.
+    is_counted_apart: bool,
+    /// Most runs need the same rules as the run before.
+    last_rules: Option<FileRules>,
+}
+
+impl Sandbox {
+    pub fn prepare() -> io::Result<Sandbox> {
+        let landlock_version = files::landlock_version()?;
+        identity::take_own()?;
+        let mut random = [0; size_of::<Key>()];
+        getrandom(&mut random, GetRandomFlags::empty())?;
+        Ok(Sandbox {
+            key: Key::from_ne_bytes(random),
+            landlock_version,
+            is_counted_apart: identity::is_counted_apart()?,
+            last_rules: None,
+        })
+    }
+
+    /// Each promise that this system cannot keep.
+    pub fn weaknesses(&self) -> Vec<String> {
+        let mut weaknesses = Vec::new();
+        if self.landlock_version < VERSION_WITH_SIGNALS {
+            weaknesses.push(format!(
+                "a program can signal other processes, as Landlock is at ABI {} and that needs {VERSION_WITH_SIGNALS} (Linux 6.12)",
+                self.landlock_version
+            ));
+        }
+        if !self.is_counted_apart {
+            weaknesses.push(
+                "a program can have too many processes for a moment before it is stopped, as no user namespace can be made".into(),
+            );
+        }
+        weaknesses
+    }
+
+    pub fn confine_launcher(&self, list: &mut CallList) -> io::Result<()> {
+        let other_threads = if self.is_counted_apart {
+            OWN_PROCESSES
+        } else {
+            let load = LoadAverage::from_file("/proc/loadavg").map_err(io::Error::other)?;
+            u64::from(load.max) + SHARED_COUNT_HEADROOM
+        };
+        // With one to spare, a program that wants too many shows that it does.
+        list.add_limit(Resource::Nproc, max_threads() + 1 + other_threads, Hard)?;
+        list.add_limit(Resource::Nofile, MAX_OPEN_FILES, Hard)?;
+        list.add_limit(Resource::Core, 0, Hard)?;
+        // Seccomp and Landlock both need this. It also disarms setuid programs.
+        list.add(libc::SYS_prctl, &[libc::PR_SET_NO_NEW_PRIVS as usize, 1]);
+        let code = filter::compile(&calls::rules(), self.key)?;
+        // A `struct sock_fprog`, on a little-endian machine.
+        let program = [code.len(), list.store(code.as_flattened())?].map(usize::to_le_bytes);
+        let program = list.store(program.as_flattened())?;
+        list.add(libc::SYS_seccomp, &[libc::SECCOMP_SET_MODE_FILTER as usize, 0, program]);
+        Ok(())
+    }
+
+    pub fn confine_run(&mut self, list: &mut CallList, spec: &RunSpec) -> io::Result<()> {
+        // Landlock does not govern files that are open already, such as those that our caller left open.
+        let close_at_start = libc::CLOSE_RANGE_CLOEXEC as usize;
+        list.add(libc::SYS_close_range, &[3, u32::MAX as usize, close_at_start]);
+        // With a byte to spare, a file that is too large shows that it is.
+        let disk_bytes = spec.sandbox.as_ref().map_or(0, |confinement| confinement.disk_bytes);
+        list.add_limit(Resource::Fsize, disk_bytes + 1, Hard)?;
+        let rules = match self.last_rules.take() {
+            Some(rules) if rules.are_for(spec) => rules,
+            _ => FileRules::new(spec)?,
+        };
+        list.add(libc::SYS_landlock_restrict_self, &[rules.ruleset.as_raw_fd() as usize]);
+        self.last_rules = Some(rules);
+        Ok(())
+    }
+}

@@ -1,0 +1,153 @@
+//! What a sandboxed program's processes use together: memory, threads and disk.
+//!
+//! The kernel can cap these only through control groups and quotas, which need root. So they are sampled.
+
+use std::collections::HashSet;
+use std::fs::{self, Metadata};
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use procfs_core::FromRead;
+use procfs_core::process::{SmapsRollup, Stat};
+use rustix::process::{Resource, getrlimit};
+use walkdir::WalkDir;
+
+use super::process_tree::{numbered_entries, resident_kib};
+use crate::runner::{Ending, RunSpec};
+
+/// An empty file takes room too.
+const LEAST_FILE_BYTES: u64 = 4096;
+
+/// How many threads a program may have in all its processes. Runtimes start one for each core, so those
+/// come on top of the 64 that are promised.
+pub fn max_threads() -> u64 {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    64 + *CORES as u64
+}
+
+pub struct Totals<'a> {
+    folder: &'a Path,
+    disk_bytes: u64,
+    last_memory_kib: u64,
+    pub peak_kib: u64,
+}
+
+/// A process, as one of its living threads shows it. The first thread may have ended, and shows nothing.
+struct Process {
+    thread_folder: PathBuf,
+    stat: Stat,
+}
+
+impl<'a> Totals<'a> {
+    /// `None` for a run outside the sandbox.
+    pub fn of(spec: &'a RunSpec) -> Option<Totals<'a>> {
+        Some(Totals {
+            folder: Path::new(spec.folder.as_ref()?),
+            disk_bytes: spec.sandbox.as_ref()?.disk_bytes,
+            last_memory_kib: 0,
+            peak_kib: 0,
+        })
+    }
+
+    /// Updates the peak of memory, and gives any other limit that these processes have passed.
+    pub fn sample(&mut self, pids: &[i32]) -> Option<Ending> {
+        let processes: Vec<Process> = pids.iter().filter_map(|&pid| Process::read(pid)).collect();
+        // A process that has ended still counts, until it is waited for.
+        let further_threads: i64 =
+            processes.iter().map(|process| process.stat.num_threads - 1).sum();
+        if pids.len() as i64 + further_threads > max_threads() as i64 {
+            return Some(Ending::ProcessLimit);
+        }
+        // One sample can count memory twice: a child of `vfork` shows its parent's, and shares move as
+        // processes end. So a figure counts once the next sample confirms it.
+        let memory_kib = self.memory_kib(&processes);
+        self.peak_kib = self.peak_kib.max(memory_kib.min(self.last_memory_kib));
+        self.last_memory_kib = memory_kib;
+        let removed_bytes = self.removed_files_bytes(&processes);
+        if self.has_too_much_on_disk(removed_bytes) { Some(Ending::DiskLimit) } else { None }
+    }
+
+    /// Whether a program that ended like this has passed the disk limit since the last sample.
+    pub fn has_filled_the_disk(&self, ending: Option<Ending>) -> bool {
+        // The kernel sends that signal for one file that is too large, by our cap or by the host's.
+        let is_our_cap =
+            || getrlimit(Resource::Fsize).maximum.is_none_or(|cap| cap > self.disk_bytes);
+        (ending == Some(Ending::Signal(libc::SIGXFSZ)) && is_our_cap())
+            || self.has_too_much_on_disk(0)
+    }
+
+    /// Forked processes share most of their pages, so each counts only its share of those. That is slow
+    /// to find out, and not needed where the plain sum could be no new peak.
+    fn memory_kib(&self, processes: &[Process]) -> u64 {
+        let plain_sum = processes.iter().map(|process| resident_kib(&process.stat)).sum();
+        if processes.len() < 2 || plain_sum <= self.peak_kib {
+            return plain_sum;
+        }
+        processes.iter().map(Process::share_kib).sum()
+    }
+
+    /// Files that are open but no longer have a name.
+    fn removed_files_bytes(&self, processes: &[Process]) -> u64 {
+        let Ok(folder) = self.folder.metadata() else { return 0 };
+        let mut seen = HashSet::new();
+        let mut total = 0;
+        for file in processes.iter().flat_map(Process::open_files) {
+            if file.nlink() == 0 && file.dev() == folder.dev() && seen.insert(file.ino()) {
+                total += room_taken(&file);
+            }
+        }
+        total
+    }
+
+    fn has_too_much_on_disk(&self, mut total: u64) -> bool {
+        for entry in WalkDir::new(self.folder).min_depth(1) {
+            match entry.map_err(io::Error::from).and_then(|entry| entry.path().symlink_metadata()) {
+                Ok(file) => total += room_taken(&file),
+                Err(error) => match error.kind() {
+                    // A folder that is locked, or too deep to be named, could hide any amount.
+                    ErrorKind::PermissionDenied | ErrorKind::InvalidFilename => return true,
+                    _ => continue,
+                },
+            }
+            if total > self.disk_bytes {
+                return true;
+            }
+        }
+        total > self.disk_bytes
+    }
+}
+
+/// It goes by length and not by blocks, so that it is the same on every file system.
+fn room_taken(file: &Metadata) -> u64 {
+    if file.is_file() { file.len().max(LEAST_FILE_BYTES) } else { LEAST_FILE_BYTES }
+}
+
+impl Process {
+    fn read(pid: i32) -> Option<Process> {
+        numbered_entries(&format!("/proc/{pid}/task")).find_map(|thread| {
+            let thread_folder = PathBuf::from(format!("/proc/{pid}/task/{thread}"));
+            let stat = Stat::from_file(thread_folder.join("stat")).ok()?;
+            if stat.state == 'Z' { None } else { Some(Process { thread_folder, stat }) }
+        })
+    }
+
+    /// Its proportional set size; or all its resident memory, if it keeps that from us.
+    fn share_kib(&self) -> u64 {
+        match SmapsRollup::from_file(self.thread_folder.join("smaps_rollup")) {
+            Ok(rollup) => {
+                let maps = rollup.memory_map_rollup.iter();
+                maps.filter_map(|map| map.extension.map.get("Pss")).sum::<u64>() / 1024
+            }
+            Err(procfs_core::ProcError::PermissionDenied(_)) => resident_kib(&self.stat),
+            Err(_) => 0,
+        }
+    }
+
+    fn open_files(&self) -> impl Iterator<Item = Metadata> {
+        let entries = fs::read_dir(self.thread_folder.join("fd")).into_iter().flatten();
+        entries.filter_map(|entry| fs::metadata(entry.ok()?.path()).ok())
+    }
+}

@@ -1,0 +1,102 @@
+//! What a program's processes may use together.
+
+use super::{Lab, User, has_landlock};
+use crate::common::*;
+
+/// A machine with so many cores allows more threads than `attempt` starts.
+fn has_few_cores() -> bool {
+    std::thread::available_parallelism().unwrap().get() < 128
+}
+
+#[test]
+fn it_may_have_64_processes_or_threads_but_not_200() {
+    for lab in Lab::for_each_user() {
+        for kind in ["children", "threads"] {
+            lab.assert_works("--sandbox on", &format!("{kind} 63"));
+        }
+        if has_few_cores() {
+            lab.assert_stopped("", "children 200", "more than 64 processes");
+            lab.assert_stopped("", "threads 200", "1 RE");
+        }
+    }
+}
+
+#[test]
+fn where_processes_cannot_be_counted_apart_it_says_so_and_samples_them() {
+    if !has_landlock() || !has_few_cores() {
+        return;
+    }
+    let mut lab = Lab::new(User::Current);
+    // With no id of its own in this namespace, a process can neither change its user nor make another.
+    lab.prefix = "unshare --user".into();
+    if finish(lab.command("unshare --user true")).code != 0 {
+        return skip("sampled processes", "a user cannot make a namespace");
+    }
+    lab.attempt("--sandbox on", "children 63").says(0, "too many processes for a moment");
+    lab.assert_stopped("", "children 200", "more than 64 processes");
+}
+
+#[test]
+fn memory_is_added_up_over_its_processes_but_what_they_share_counts_once() {
+    for lab in Lab::for_each_user() {
+        lab.assert_stopped("", "three-children-of 200", "more than 256 MiB of memory");
+        lab.assert_works("--sandbox on --report r.json", "shared-with-children 150");
+        let mib = lab.folder.report()[0]["memory_kib"].as_u64().unwrap() >> 10;
+        assert!((150..160).contains(&mib), "{mib}");
+    }
+}
+
+#[test]
+fn a_tiny_programs_memory_is_its_own() {
+    for lab in Lab::for_each_user() {
+        for sandbox in ["on", "off"] {
+            lab.assert_works(&format!("--sandbox {sandbox} --report r.json"), "read /dev/zero");
+            let kib = lab.folder.report()[0]["memory_kib"].as_u64().unwrap();
+            assert!((100..2500).contains(&kib), "{kib}");
+        }
+    }
+}
+
+#[test]
+fn its_files_count_however_they_are_kept() {
+    for mut lab in Lab::for_each_user() {
+        lab.folder.write("tmp/.keep", "");
+        lab.prefix = "TMPDIR=$PWD/tmp".into();
+        lab.assert_works("--sandbox on --disk-limit 20", "one-file-of 20");
+        for attempt in [
+            "one-file-of 21",
+            "files-of-16-mib 2",
+            "removed-files-of-16-mib 2",
+            "empty-files 6000",
+            "nest 2500",
+        ] {
+            lab.attempt("--sandbox on --disk-limit 20", attempt).says(1, "1 OLE");
+            lab.assert_works("--sandbox off", attempt);
+            assert_eq!(lab.folder.list("tmp"), [".keep"]);
+            finish(lab.command("rm -rf d file-*")).ok();
+        }
+    }
+}
+
+#[test]
+fn a_greedy_program_does_not_harm_the_one_beside_it() {
+    for lab in Lab::for_each_user() {
+        let attempt = lab.folder.path("attempt").display().to_string();
+        let modest = "attempt children 40 >/dev/null && attempt one-file-of 40";
+        for (name, script) in [
+            ("a", modest),
+            ("b-forks", "attempt children 200"),
+            ("c-hoards", "attempt three-children-of 200"),
+            ("d-writes", "attempt one-file-of 1024"),
+            ("e-writes-many", "attempt files-of-16-mib 64"),
+        ] {
+            lab.folder.write_script(&format!("class/{name}"), &script.replace("attempt", &attempt));
+        }
+        let flags = "--sandbox on --allow-read attempt --time-limit 20 -j 5";
+        lab.tilejudge(&format!("grade 1.in --solution class {flags} --report r.json"))
+            .says(1, "1 of 5");
+        let verdicts: Vec<_> =
+            lab.folder.report().iter().map(|row| row["verdict"].clone()).collect();
+        assert_eq!(verdicts, ["AC", "RE", "MLE", "OLE", "OLE"]);
+    }
+}

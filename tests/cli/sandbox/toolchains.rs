@@ -1,0 +1,116 @@
+//! Real programs, with this machine's toolchains.
+
+use super::has_landlock;
+use crate::common::*;
+
+/// The programs in `testdata/` include headers from the folder above their own.
+const CONFINED: &str = "--sandbox on --allow-read testdata/programs";
+
+#[test]
+fn right_programs_pass_in_every_language() {
+    if has_landlock() {
+        let files = programs("right");
+        let solutions = files.join(" --solution ");
+        run(&format!("grade testdata/cases --time-limit 20 {CONFINED} --solution {solutions}"))
+            .says(0, &format!("{0} of {0} submissions passed every case", files.len()));
+    }
+}
+
+#[test]
+fn faulty_programs_get_the_verdicts_that_they_get_outside() {
+    if !has_landlock() {
+        return;
+    }
+    for (kind, cases) in [("unruly", "1.in"), ("wrong", "testdata/cases")] {
+        let folder = with_case();
+        let solutions = programs(kind).join(" --solution ");
+        let verdicts = |flags: &str| -> Vec<String> {
+            folder.run(&format!("grade {cases} {flags} --report r.json --solution {solutions}"));
+            let describe =
+                |row: &serde_json::Value| format!("{} {}", row["submission"], row["verdict"]);
+            folder.report().iter().map(describe).collect()
+        };
+        let inside = verdicts(CONFINED);
+        assert!(inside.iter().any(|row| row.contains("WA")));
+        assert_eq!(inside, verdicts(""));
+    }
+}
+
+#[test]
+fn a_command_or_a_script_finds_its_interpreter() {
+    if !has_landlock() {
+        return;
+    }
+    let folder = with_case();
+    for (file, text, interpreter) in [
+        ("a.sh", "echo 3", "sh"),
+        ("a.py", "print(3)", "python3"),
+        ("a.js", "console.log(3)", "node"),
+    ] {
+        if can_run(file) {
+            folder
+                .write(file, text)
+                .write("script", format!("#!/usr/bin/env {interpreter}\n{text}"));
+            finish(folder.shell("install -m 755 script installed")).ok();
+            folder.run(&format!("grade 1.in --sandbox on -- {interpreter} {file}")).says(0, "AC");
+            folder.run("grade 1.in --sandbox on --solution installed").says(0, "AC");
+        }
+    }
+}
+
+#[test]
+fn a_virtual_environment_works_and_a_package_outside_it_needs_allow_read() {
+    if !has_landlock() || !can_run("a.py") {
+        return;
+    }
+    for how in ["--symlinks", "--copies"] {
+        let folder = with_case();
+        folder
+            .write("elsewhere/two.py", "N = 2")
+            .write("b.py", "import one, two\nprint(one.N + two.N)");
+        folder.write("a.py", "import one\nprint(one.N + 2)");
+        let install = r#"cd venv/lib/python*/site-packages && echo 'N = 1' > one.py && echo "$OLDPWD/elsewhere" > more.pth"#;
+        finish(folder.shell(&format!("python3 -m venv --without-pip {how} venv && {install}")))
+            .ok();
+        let grade =
+            |args: &str| {
+                finish(folder.shell(&format!(
+                    r#"PATH=$PWD/venv/bin:$PATH "$0" grade 1.in --sandbox on {args}"#
+                )))
+            };
+        grade("--solution a.py").says(0, "AC");
+        grade("-- python3 a.py").says(0, "AC");
+        grade("--solution b.py").says(1, "No module named 'two'").says(1, "--allow-read");
+        grade("--solution b.py --allow-read elsewhere").says(0, "AC");
+    }
+}
+
+#[test]
+fn a_toolchain_that_the_sandbox_breaks_gives_no_score() {
+    if !has_landlock() {
+        return;
+    }
+    let folder = with_case();
+    let real = folder.path("hidden/cc").display().to_string();
+    folder.write("a.c", PRINTS_3).write_script("hidden/cc", r#"PATH=/usr/bin:/bin exec cc "$@""#);
+    folder.write_script("shims/cc", &format!(r#"exec '{real}' "$@""#));
+    let grade = r#"PATH=$PWD/shims:$PATH "$0" grade 1.in --sandbox on --solution a.c"#;
+    finish(folder.shell(grade)).says(2, "no score").says(2, "--allow-read");
+    finish(folder.shell(&format!("{grade} --allow-read hidden"))).says(0, "AC");
+}
+
+#[test]
+fn stress_takes_the_flags_and_repeats_them() {
+    if has_landlock() {
+        let solution = "--solution testdata/programs/wrong/solved-board.c";
+        run(&format!("stress --seed 1 {CONFINED} --disk-limit 5 {solution}"))
+            .says(1, "WA ")
+            .says(1, "failure.in --sandbox=on --allow-read=")
+            .says(1, "--disk-limit=5");
+        run("stress --sandbox on --allow-read gone -- true")
+            .says(2, "--allow-read gone: No such file");
+    }
+    with_case()
+        .run("grade 1.in --disk-limit 5 -- echo 3")
+        .says(0, "do nothing without --sandbox on");
+}
