@@ -3,8 +3,6 @@
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 
-use crate::runner::Stderr;
-
 const STDERR_TAIL_BYTES: usize = 4096;
 
 pub struct Pipes {
@@ -17,15 +15,14 @@ pub struct Pipes {
 
 impl Pipes {
     /// Also gives the ends that the program writes to, as its stdout and its stderr.
-    pub fn open(wanted: Stderr) -> io::Result<(Pipes, [PipeWriter; 2])> {
+    pub fn open() -> io::Result<(Pipes, [PipeWriter; 2])> {
         let (stdout, to_stdout) = io::pipe()?;
-        let (stderr, to_stderr) = match wanted {
-            Stderr::KeepTail => io::pipe().map(|(reader, writer)| (Some(reader), writer))?,
-            Stderr::MixWithOutput => (None, to_stdout.try_clone()?),
-        };
-        let pipes =
-            Pipes { stdout: Some(stdout), stderr, output_bytes: 0, stderr_tail: Vec::new() };
-        Ok((pipes, [to_stdout, to_stderr]))
+        let (stderr, to_stderr) = io::pipe()?;
+        let (stdout, stderr) = (Some(stdout), Some(stderr));
+        Ok((
+            Pipes { stdout, stderr, output_bytes: 0, stderr_tail: Vec::new() },
+            [to_stdout, to_stderr],
+        ))
     }
 
     /// Stdout and stderr, each until it has ended.

@@ -4,7 +4,7 @@
 //! is running and ends.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Seek, Write};
+use std::io::{self, BufReader, BufWriter, ErrorKind, PipeWriter, Read, Seek, Write};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
@@ -20,7 +20,7 @@ use super::process_tree::ProcessTree;
 use super::signals::reset_signals;
 use super::totals::Totals;
 use super::wire::{self, DataWriter, Greeting, Reply};
-use crate::runner::{Ending, Limits, RunSpec, Usage};
+use crate::runner::{Ending, Limits, RunSpec, Stderr, Usage};
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(10);
 const BUFFER_BYTES: usize = 64 << 10;
@@ -49,14 +49,18 @@ pub fn supervise(is_sandboxed: bool) -> io::Result<()> {
         buffer: vec![0; BUFFER_BYTES],
     };
     let mut requests = BufReader::new(&socket);
-    while let Ok((spec, stdin)) = receive_request(&mut requests) {
+    loop {
+        // These are made while the runner is busy with the last result.
+        let pipes = Pipes::open()?;
+        let Ok((spec, stdin)) = receive_request(&mut requests) else {
+            return Ok(());
+        };
         let reply = match stdin {
-            Ok(stdin) => supervisor.run(&spec, stdin)?,
+            Ok(stdin) => supervisor.run(&spec, stdin, pipes)?,
             Err(error) => Reply::HostFault(format!("cannot hold the program's input: {error}")),
         };
         wire::send_message(&mut supervisor.runner, &reply)?;
     }
-    Ok(())
 }
 
 /// The next run, with a file that holds its stdin or the reason why there is none. Unlike a pipe, a file
@@ -86,19 +90,26 @@ struct Supervisor<'a> {
 }
 
 impl Supervisor<'_> {
-    fn run(&mut self, spec: &RunSpec, stdin: File) -> io::Result<Reply> {
+    fn run(
+        &mut self,
+        spec: &RunSpec,
+        stdin: File,
+        (mut pipes, [stdout, stderr]): (Pipes, [PipeWriter; 2]),
+    ) -> io::Result<Reply> {
         let started = Instant::now();
-        let (mut pipes, [stdout, stderr]) = Pipes::open(spec.stderr)?;
-        let main =
-            match self.launcher.start(spec, [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])? {
-                Ok(pid) => pid,
-                Err(error) => {
-                    return Ok(match error.raw_os_error() {
-                        Some(number) => Reply::CannotStart(number),
-                        None => Reply::HostFault(format!("cannot start the program: {error}")),
-                    });
-                }
-            };
+        let stdio = match spec.stderr {
+            Stderr::KeepTail => [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()],
+            Stderr::MixWithOutput => [stdin.as_fd(), stdout.as_fd(), stdout.as_fd()],
+        };
+        let main = match self.launcher.start(spec, stdio)? {
+            Ok(pid) => pid,
+            Err(error) => {
+                return Ok(match error.raw_os_error() {
+                    Some(number) => Reply::CannotStart(number),
+                    None => Reply::HostFault(format!("cannot start the program: {error}")),
+                });
+            }
+        };
         drop((stdin, stdout, stderr));
         let mut processes = ProcessTree::of(main, self.launcher.pid());
         let mut totals = Totals::of(spec);

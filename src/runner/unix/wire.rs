@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::runner::{Ending, Usage};
 
 const DATA: u8 = 0;
-/// JSON.
+/// In `postcard`'s encoding.
 const MESSAGE: u8 = 1;
 
 /// What the sandbox cannot promise here, or why the supervisor can start no program.
@@ -53,7 +53,7 @@ impl<W: Write> Write for DataWriter<W> {
 
 /// Sends `message`, and whatever was still buffered before it.
 pub fn send_message(to: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
-    send(to, MESSAGE, &serde_json::to_vec(message)?)?;
+    send(to, MESSAGE, &postcard::to_stdvec(message).map_err(io::Error::other)?)?;
     to.flush()
 }
 
@@ -70,7 +70,7 @@ pub fn receive<T: DeserializeOwned>(
         bytes.resize(u32::from_le_bytes(len) as usize, 0);
         from.read_exact(&mut bytes)?;
         if kind == MESSAGE {
-            return Ok(serde_json::from_slice(&bytes)?);
+            return postcard::from_bytes(&bytes).map_err(io::Error::other);
         }
         on_data(&bytes)?;
     }

@@ -52,7 +52,7 @@ fn a_tiny_programs_memory_is_its_own() {
         for sandbox in ["on", "off"] {
             lab.assert_works(&format!("--sandbox {sandbox} --report r.json"), "read /dev/zero");
             let kib = lab.folder.report()[0]["memory_kib"].as_u64().unwrap();
-            assert!((100..2500).contains(&kib), "{kib}");
+            assert!((100..2000).contains(&kib), "{kib}");
         }
     }
 }
