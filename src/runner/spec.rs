@@ -59,6 +59,12 @@ impl Limits {
         self.cpu.as_secs() + 2
     }
 
+    /// What a runtime such as the JVM may take for its heap. It needs 64 MiB beside that.
+    pub fn heap_mib(&self) -> u64 {
+        let memory = self.memory_kib >> 10;
+        memory.saturating_sub(64).max(memory / 2).max(8)
+    }
+
     /// Judges let the stack take the whole memory limit, so deep recursion passes there.
     pub fn stack_bytes(&self) -> u64 {
         self.memory_kib.min(1 << 20) << 10

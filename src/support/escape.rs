@@ -47,6 +47,15 @@ pub fn excerpt(text: impl AsRef<[u8]>) -> String {
     format!("`{}`", cut(escaped(&text[..text.len().min(4 * EXCERPT_CHARS + 4)]), EXCERPT_CHARS))
 }
 
+/// The end of `text`, escaped and in backquotes.
+pub fn ending(text: &str) -> String {
+    let text = text.trim();
+    match text.char_indices().nth_back(2 * EXCERPT_CHARS) {
+        Some((start, _)) => format!("`…{}`", escaped(&text[start..])),
+        None => format!("`{}`", escaped(text)),
+    }
+}
+
 /// A file's name, escaped.
 pub fn path(path: &Path) -> String {
     escaped(path.as_os_str().as_encoded_bytes())

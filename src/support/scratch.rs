@@ -60,7 +60,7 @@ impl ScratchFolder {
         is_empty && self.path.symlink_metadata().is_ok_and(|folder| is_private(&folder))
     }
 
-    /// No link is followed.
+    /// Gives each file below it the mode 0700, which has the run bit. No link is followed.
     pub fn make_files_executable(&self) -> io::Result<()> {
         for entry in WalkDir::new(&self.path).into_iter().flatten() {
             if entry.file_type().is_file() {

@@ -181,7 +181,7 @@ fn a_mistake_in_a_language_or_a_limit_names_its_key_and_line() {
         ),
         (
             "[language.pyhton]\ntime-factor = 3",
-            "p.toml:2: key `pyhton`: a new language needs `files` and `run`; the built-in ones are c, cpp, java, python, rust",
+            "p.toml:2: key `pyhton`: a new language needs `files` and `run`; the built-in ones are c, cpp, java, make, python, rust",
         ),
         ("[language.c]\nrun = []", "p.toml:3: key `run`: a command starts with its program"),
         ("[language.c]\nrun = 'node {main}'", "p.toml:3: key `run`: a command is a list of words"),

@@ -9,6 +9,7 @@ use crate::cli::exit::Status;
 use crate::cli::flags::{OutputArgs, ProblemArgs, WorkArgs};
 use crate::cli::signals::exit_on_signal;
 use crate::cli::terminal::{Destination, ProgressBar, note};
+use crate::format::problem::parse_depths;
 use crate::format::write::InputWriter;
 use crate::generate::{SampleOptions, Sampler, fresh_seed, write_boards, write_suite};
 use crate::search::Engine;
@@ -34,7 +35,7 @@ pub struct Args {
     seed: Option<u64>,
 
     /// Only boards that need D moves, or A to B inclusive
-    #[arg(long, value_name = "D|A..B", value_parser = depths)]
+    #[arg(long, value_name = "D|A..B", value_parser = parse_depths)]
     depth: Option<RangeInclusive<u8>>,
 
     /// Each board's chance of being unsolvable; 0.5 is a plain shuffle
@@ -61,15 +62,6 @@ pub struct Args {
 
     #[command(flatten)]
     work: WorkArgs,
-}
-
-fn depths(text: &str) -> Result<RangeInclusive<u8>, &'static str> {
-    let (least, most) = text.split_once("..").unwrap_or((text, text));
-    match (least.parse(), most.trim_start_matches('=').parse()) {
-        (Ok(least), Ok(most)) if least <= most => Ok(least..=most),
-        (Ok(_), Ok(_)) => Err("the smaller depth comes first"),
-        _ => Err("expected a depth from 0 to 255, such as 12, or a range, such as 10..20"),
-    }
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::cli::exit::Status;
-use crate::cli::flags::{ColumnArg, ProblemArgs, ProgramArgs, SandboxArgs, WorkArgs};
+use crate::cli::flags::{ColumnArg, ProblemArgs, ProgramArgs, WorkArgs};
 use crate::cli::signals::cancel_on_signal;
 use crate::cli::terminal::{GradingView, Stream, note};
-use crate::judge::cases::Cases;
+use crate::judge::cases::{AuditRules, Cases};
 use crate::judge::grade::{self, Plan};
-use crate::judge::report::ReportFiles;
+use crate::judge::report::{ReportFiles, ReportPaths};
 use crate::judge::submission::is_program;
 use crate::support::escape;
 
@@ -20,7 +20,7 @@ use crate::support::escape;
 Examples:
   tilejudge grade cases/                      # are the expected files right?
   tilejudge grade cases/ -- python3 mine.py
-  tilejudge grade cases/ --solution submissions/ --scores scores.csv --report report.html")]
+  tilejudge grade cases/ --class submissions.zip --scores scores.csv --feedback feedback/")]
 pub struct Args {
     /// Folders, input files, or tables with a case per row
     #[arg(required = true)]
@@ -30,14 +30,15 @@ pub struct Args {
     #[arg(long)]
     write_expected: bool,
 
+    /// Give JE to any case that is not exactly in the problem's input form
+    #[arg(long)]
+    strict: bool,
+
     #[command(flatten)]
     table: ColumnArg,
 
     #[command(flatten)]
     programs: ProgramArgs,
-
-    #[command(flatten)]
-    sandbox: SandboxArgs,
 
     #[command(flatten)]
     reports: ReportArgs,
@@ -56,35 +57,46 @@ struct ReportArgs {
     #[arg(long, value_name = "FILE")]
     report: Vec<PathBuf>,
 
-    /// Write a CSV with a row per submission: submission,passed,total,score; - is standard output
+    /// Write a row per submission, as CSV or to FILE.xlsx; - is standard output
     #[arg(long, value_name = "FILE")]
     scores: Option<PathBuf>,
+
+    /// Write a page for each person, which shows nobody else's name or result
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
+
+    /// Write Gradescope's results.json, for one submission
+    #[arg(long, value_name = "FILE")]
+    gradescope: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let problem = args.problem.resolve()?;
+    let problem = args.programs.adjust(args.problem.resolve()?)?;
     let is_program = |path: &Path| is_program(path, problem.languages.all());
     let cases = Cases::find(&args.cases, &problem, args.table.column, is_program)?;
     cases.notices.iter().for_each(note);
     let submissions = args.programs.submissions(&problem)?;
+    let paths = ReportPaths {
+        reports: &args.reports.report,
+        scores: args.reports.scores.as_deref(),
+        gradescope: args.reports.gradescope.as_deref(),
+        feedback_folder: args.reports.feedback.as_deref(),
+    };
     let plan = Plan {
-        sandbox: args.sandbox.set_up(&submissions, cases.files())?,
+        settings: args.programs.settings(&problem, &submissions, cases.files())?,
         submissions,
-        limits: args.programs.limits(&problem),
         problem,
         cases,
         jobs: args.work.jobs(),
-        write_expected: args.write_expected,
-        keep_results: !args.reports.report.is_empty(),
+        audit_rules: AuditRules { write_expected: args.write_expected, strict: args.strict },
+        keep_results: paths.need_every_result(),
     };
     let cancel = cancel_on_signal()?;
-    let ReportArgs { report, scores } = &args.reports;
-    let reports = ReportFiles::open(report, scores.as_deref(), plan.input_files())?;
+    let reports = ReportFiles::open(&paths, &plan)?;
 
-    let stream =
-        if scores.as_deref() == Some("-".as_ref()) { Stream::Stderr } else { Stream::Stdout };
+    let stream = if paths.take_stdout() { Stream::Stderr } else { Stream::Stdout };
     let mut view = GradingView::new(&plan, stream, args.work.progress);
-    let book = grade::run(&plan, &cancel, |event| view.show(event));
+    let book = grade::run(&plan, &cancel, |event| view.show(event))?;
     let shown = view.finish(&book);
     reports.write(&book, |partial| {
         note(format_args!("what was finished is in {}", escape::path(partial)))

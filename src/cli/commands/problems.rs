@@ -38,7 +38,7 @@ pub fn run(args: Args) -> Result<Status> {
     for (name, text) in PRESETS {
         let problem = Problem::from_toml(name, text)?;
         output.write_or_exit(
-            format!("{name:<12} {}  {}\n", problem.size_or_default(), problem.title).as_bytes(),
+            format!("{name:<17} {}  {}\n", problem.size_or_default(), problem.title).as_bytes(),
         );
     }
     Ok(Status::RIGHT)

@@ -7,7 +7,7 @@ use clap::value_parser;
 
 use super::generate::seed_or_fresh;
 use crate::cli::exit::Status;
-use crate::cli::flags::{ProblemArgs, ProgramArgs, SandboxArgs, WorkArgs};
+use crate::cli::flags::{ProblemArgs, ProgramArgs, WorkArgs};
 use crate::cli::signals::cancel_on_signal;
 use crate::cli::terminal::StressView;
 use crate::judge::stress::{self, Amount, StressPlan};
@@ -47,9 +47,6 @@ pub struct Args {
     programs: ProgramArgs,
 
     #[command(flatten)]
-    sandbox: SandboxArgs,
-
-    #[command(flatten)]
     problem: ProblemArgs,
 
     #[command(flatten)]
@@ -58,12 +55,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let cancel = cancel_on_signal()?;
-    let problem = args.problem.resolve()?;
+    let problem = args.programs.adjust(args.problem.resolve()?)?;
     let submissions = args.programs.submissions(&problem)?;
     let plan = StressPlan {
-        sandbox: args.sandbox.set_up(&submissions, Vec::new())?,
+        settings: args.programs.settings(&problem, &submissions, Vec::new())?,
         submissions,
-        limits: args.programs.limits(&problem),
         problem,
         jobs: args.work.jobs(),
         amount: if args.all { Amount::All } else { Amount::Boards(args.count) },
@@ -72,9 +68,8 @@ pub fn run(args: Args) -> Result<Status> {
         boards_per_run: args.batch,
         save_in: args.save,
     };
-    let flags_for = |submission: Option<&Submission>| {
-        [args.problem.as_given(), args.sandbox.as_given(), args.programs.as_given(submission)]
-            .concat()
+    let flags_for = |submission: Option<&Submission>, group: Option<&str>| {
+        [args.problem.as_given(), args.programs.as_given(submission, group)].concat()
     };
     let mut view = StressView::new(&plan, args.work.progress, &flags_for);
     let severity = stress::run(&plan, &cancel, |event| view.show(event))?;

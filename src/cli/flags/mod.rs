@@ -9,7 +9,6 @@ mod work;
 pub use files::{ColumnArg, OutputArgs, input, total_bytes};
 pub use problem::ProblemArgs;
 pub use programs::ProgramArgs;
-pub use sandbox::SandboxArgs;
 pub use work::WorkArgs;
 
 use std::ffi::{OsStr, OsString};

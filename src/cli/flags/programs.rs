@@ -1,20 +1,42 @@
 //! The flags that name programs and their limits.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
 
 use super::flag;
+use super::sandbox::SandboxArgs;
 use crate::cli::terminal::note;
 use crate::format::problem::{Mebibytes, Problem, Seconds};
-use crate::judge::submission::{Submission, SubmissionError, SubmissionKind, find_submissions};
+use crate::judge::submission::{
+    AddedFile, BuildSettings, Submission, SubmissionKind, find_class, find_project,
+    find_submissions,
+};
 use crate::runner::Limits;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Program")]
 pub struct ProgramArgs {
-    /// An executable, a source file (see `tilejudge problems --languages`), or a folder of them; may be repeated
+    /// A program that you trust: an executable, a source file, or a folder of them; may be repeated
     #[arg(long, value_name = "PATH", conflicts_with = "command")]
     solution: Vec<PathBuf>,
+
+    /// One person's work, run in the sandbox: a source file, an executable, a folder or a zip; may be repeated
+    #[arg(long, value_name = "PATH", conflicts_with = "command")]
+    project: Vec<PathBuf>,
+
+    /// A folder or zip with such work for each person, as Canvas or Moodle gives it; may be repeated
+    #[arg(long, value_name = "PATH", conflicts_with = "command")]
+    class: Vec<PathBuf>,
+
+    /// A file of yours, added to each submission over any of that name; a .jar joins the class path
+    #[arg(long, value_name = "FILE", conflicts_with = "command")]
+    with: Vec<PathBuf>,
+
+    /// Judge every case as this one of the problem's groups does
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
 
     /// CPU time for one case; a sleeping program is stopped at twice that plus 1 s [default: the problem's, else 2]
     #[arg(long, value_name = "SECONDS")]
@@ -31,38 +53,29 @@ pub struct ProgramArgs {
     /// The program and its arguments, which no shell sees
     #[arg(last = true)]
     command: Vec<OsString>,
+
+    #[command(flatten)]
+    sandbox: SandboxArgs,
 }
 
 impl ProgramArgs {
-    pub fn limits(&self, problem: &Problem) -> Limits {
-        Limits {
-            cpu: self.time_limit.unwrap_or(problem.limits.time).0,
-            memory_kib: self.memory_limit.unwrap_or(problem.limits.memory).0 << 10,
-            output_bytes: self.output_limit.unwrap_or(problem.limits.output).0 << 20,
+    /// Applies the flags that override parts of a problem.
+    pub fn adjust(&self, mut problem: Problem) -> Result<Problem> {
+        if let Some(name) = &self.group {
+            problem.keep_only_group(name).map_err(|cause| anyhow!("--group: {cause}"))?;
         }
-    }
-
-    /// The flags that run `submission` under these limits, for a command line that is printed.
-    pub fn as_given(&self, submission: Option<&Submission>) -> Vec<OsString> {
-        let limits = [
-            self.time_limit.map(|time| flag("time-limit", time.0.as_secs_f64().to_string())),
-            self.memory_limit.map(|mib| flag("memory-limit", mib.0.to_string())),
-            self.output_limit.map(|mib| flag("output-limit", mib.0.to_string())),
-        ];
-        let mut flags: Vec<OsString> = limits.into_iter().flatten().collect();
-        match submission.map(|submission| &submission.kind) {
-            Some(SubmissionKind::File(path)) => flags.push(flag("solution", path)),
-            Some(SubmissionKind::Command(words)) => {
-                flags.push("--".into());
-                flags.extend_from_slice(words);
-            }
-            None => {}
+        if self.time_limit.is_some() {
+            problem.groups.iter_mut().for_each(|group| group.time = None);
         }
-        flags
+        let is_replaced =
+            |own: &PathBuf| self.with.iter().any(|given| given.file_name() == own.file_name());
+        problem.program.with.retain(|own| !is_replaced(own));
+        problem.program.with.extend_from_slice(&self.with);
+        Ok(problem)
     }
 
     /// Empty if no program was named.
-    pub fn submissions(&self, problem: &Problem) -> Result<Vec<Submission>, SubmissionError> {
+    pub fn submissions(&self, problem: &Problem) -> Result<Vec<Submission>> {
         if !self.command.is_empty() {
             return Ok(vec![Submission::command(self.command.clone())]);
         }
@@ -70,6 +83,63 @@ impl ProgramArgs {
         for path in &self.solution {
             submissions.extend(find_submissions(path, problem.languages.all(), note)?);
         }
+        for path in &self.project {
+            submissions.push(find_project(path)?);
+        }
+        for path in &self.class {
+            submissions.extend(find_class(path)?);
+        }
         Ok(submissions)
+    }
+
+    /// `cases` are the files that a sandbox must hide.
+    pub fn settings(
+        &self,
+        problem: &Problem,
+        submissions: &[Submission],
+        cases: Vec<&Path>,
+    ) -> Result<BuildSettings> {
+        let mut added_files = Vec::new();
+        if self.command.is_empty() && !submissions.is_empty() {
+            for path in &problem.program.with {
+                added_files.push(AddedFile::read(path)?);
+            }
+        }
+        let is_others_work = !self.project.is_empty() || !self.class.is_empty();
+        Ok(BuildSettings {
+            limits: Limits {
+                cpu: self.time_limit.unwrap_or(problem.limits.time).0,
+                memory_kib: self.memory_limit.unwrap_or(problem.limits.memory).0 << 10,
+                output_bytes: self.output_limit.unwrap_or(problem.limits.output).0 << 20,
+            },
+            sandbox: self.sandbox.set_up(is_others_work, submissions, cases)?,
+            added_files,
+        })
+    }
+
+    /// The flags that run `submission` as it was run here, for a command line that is printed. A failure's
+    /// `group` replaces the one that was given.
+    pub fn as_given(&self, submission: Option<&Submission>, group: Option<&str>) -> Vec<OsString> {
+        let mut flags = self.sandbox.as_given();
+        flags.extend(
+            self.time_limit.map(|time| flag("time-limit", time.0.as_secs_f64().to_string())),
+        );
+        flags.extend(self.memory_limit.map(|mib| flag("memory-limit", mib.0.to_string())));
+        flags.extend(self.output_limit.map(|mib| flag("output-limit", mib.0.to_string())));
+        flags.extend(self.with.iter().map(|path| flag("with", path)));
+        flags.extend(group.or(self.group.as_deref()).map(|name| flag("group", name)));
+        match submission.map(|submission| &submission.kind) {
+            Some(SubmissionKind::File(path)) => flags.push(flag("solution", path)),
+            Some(SubmissionKind::Work(work)) => match work.as_project() {
+                Some(path) => flags.push(flag("project", path)),
+                None => flags.push(flag("class", &work.named)),
+            },
+            Some(SubmissionKind::Command(words)) => {
+                flags.push("--".into());
+                flags.extend_from_slice(words);
+            }
+            None => {}
+        }
+        flags
     }
 }

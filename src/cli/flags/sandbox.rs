@@ -20,7 +20,7 @@ enum Switch {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Sandbox (Linux only)")]
 pub struct SandboxArgs {
-    /// Keep builds and runs from the cases, your files, the network and each other [default: off]
+    /// Keep builds and runs from the cases, your files, the network and each other [default: on with --project or --class, else off]
     #[arg(long, value_name = "on|off", value_enum, hide_possible_values = true)]
     sandbox: Option<Switch>,
 
@@ -37,15 +37,21 @@ impl SandboxArgs {
     /// `None` if it is off, or if there is nothing to run. `cases` are the files that it must hide.
     pub fn set_up(
         &self,
+        is_on_by_default: bool,
         submissions: &[Submission],
         cases: Vec<&Path>,
     ) -> Result<Option<Arc<Sandbox>>, SandboxError> {
-        if self.sandbox.is_none() && (self.disk_limit.is_some() || !self.allow_read.is_empty()) {
+        let is_on =
+            self.sandbox == Some(Switch::On) || (self.sandbox.is_none() && is_on_by_default);
+        if !is_on
+            && self.sandbox.is_none()
+            && (self.disk_limit.is_some() || !self.allow_read.is_empty())
+        {
             note(
                 "tilejudge: warning: --allow-read and --disk-limit do nothing without --sandbox on",
             );
         }
-        if self.sandbox != Some(Switch::On) || submissions.is_empty() {
+        if !is_on || submissions.is_empty() {
             return Ok(None);
         }
         let disk_bytes = self.disk_limit.unwrap_or(DEFAULT_DISK_LIMIT).0 << 20;

@@ -7,7 +7,7 @@ use std::io;
 use super::{ProgressBar, Screen, Stream, When, clear_progress_bar, note};
 use crate::judge::cases::{CoverageSummary, SizeCoverage};
 use crate::judge::check::{Finding, Outcome};
-use crate::judge::grade::{CaseResult, Event, Grade, Gradebook, Plan, Tally};
+use crate::judge::grade::{CaseResult, Event, Grade, Gradebook, Hundredths, Plan, Tally};
 use crate::support::counted;
 
 /// Boards and logs are shown for this many failures of one submission; the rest get their reasons only.
@@ -26,7 +26,8 @@ impl GradingView {
             screen: Screen::new(stream, plan.problem.goal, !plan.is_audit()),
             bar: ProgressBar::new(show_bar),
             is_audit: plan.is_audit(),
-            is_class: plan.submissions.len() > 1,
+            is_class: plan.submissions.len() > 1
+                || plan.submissions.iter().any(|one| one.id.is_some()),
         }
     }
 
@@ -38,21 +39,20 @@ impl GradingView {
                 self.screen.finding(case, finding)
             }
             Event::SubmissionGraded(grade) if self.is_class => self.show_submission(grade),
-            Event::CaseGraded { grade, result } if !self.is_class => {
-                self.show_case(&grade.tally, result)
-            }
+            Event::CaseGraded { grade, result } if !self.is_class => self.show_case(grade, result),
             Event::CaseFaulty { .. } | Event::SubmissionGraded(_) | Event::CaseGraded { .. } => {}
         }
     }
 
-    fn show_case(&mut self, tally: &Tally, result: &CaseResult) {
-        let CaseResult { case, finding, usage, same_as } = result;
+    fn show_case(&mut self, grade: &Grade, result: &CaseResult) {
+        let CaseResult { finding, usage, same_as, .. } = result;
+        let (case, tally) = (grade.label_of(result), &grade.tally);
         if same_as.is_some() {
             return;
         }
         let subject = match usage {
             Some(usage) => format!("{case}  {}", self.screen.dim(usage)),
-            None => case.to_string(),
+            None => case,
         };
         if !finding.is_accepted() && tally.total() - tally.passed() <= FAILURES_IN_FULL {
             self.screen.finding(&subject, finding);
@@ -62,13 +62,22 @@ impl GradingView {
     }
 
     fn show_submission(&mut self, grade: &Grade) {
-        let Some(CaseResult { case, finding, .. }) = &grade.main_result else { return };
+        let Some(result @ CaseResult { case, finding, .. }) = &grade.main_result else { return };
         let Grade { submission, tally, .. } = grade;
-        let subject = format!("{submission}  {}{}", grade.passed_text(), self.failures(tally));
+        let mut subject = format!("{submission}  {}{}", grade.passed_text(), self.failures(tally));
+        if let Some(points) = grade.points_text() {
+            subject += &format!("; {points}");
+        }
         let mut finding = Finding::clone(finding);
         let names_its_case = finding.message.contains(case.as_ref());
         if !finding.is_accepted() && !finding.outcome.is_about_submission() && !names_its_case {
             finding.message = format!("{case}: {}", finding.message);
+        }
+        if let Some(group) = grade.group_of(result)
+            && !finding.is_accepted()
+            && !finding.outcome.is_about_submission()
+        {
+            finding.message = format!("[{group}] {}", finding.message);
         }
         self.screen.finding(&subject, &finding);
     }
@@ -98,7 +107,7 @@ impl GradingView {
                 .line(format_args!("interrupted after {done} of {}", counted(all, "verdict")));
         }
         match book.grades.as_slice() {
-            [only] => self.show_total(&only.tally),
+            [only] if !self.is_class => self.show_total(only),
             _ => self.screen.line(book.headline()),
         }
         let shown = self.screen.finish();
@@ -122,12 +131,23 @@ impl GradingView {
         self.screen.line(format_args!("  miss   {misses}"));
     }
 
-    fn show_total(&mut self, tally: &Tally) {
+    fn show_total(&mut self, grade: &Grade) {
+        let tally = &grade.tally;
         let mut passed = format!("{} of {} passed", tally.passed(), counted(tally.total(), "case"));
         if tally.total() > 0 && tally.passed() == tally.total() {
             passed = self.screen.coloured(Outcome::ACCEPTED, passed);
         }
         self.screen.line(passed + &self.failures(tally));
+        if let Some(points) = grade.points_text() {
+            for group in &grade.groups {
+                let [earned, most] = [group.points(), group.max_points].map(Hundredths::of);
+                self.screen.line(format_args!(
+                    "  {}  {}/{}  {earned} of {most}",
+                    group.name, group.passed, group.total
+                ));
+            }
+            self.screen.line(points);
+        }
     }
 }
 

@@ -113,7 +113,8 @@ fn describe(state: &ProgressState, items: u64, noun: &str) -> String {
     let rate = if rate < 10.0 { format!("{rate:.1}") } else { HumanCount(rate as u64).to_string() };
     let count = format!("{} {noun}, {rate}/s", HumanCount(items));
     let elapsed = HumanDuration(state.elapsed());
-    if state.len().is_none() {
+    // Before the first step there is no rate to go by.
+    if state.len().is_none() || state.pos() == 0 {
         return format!("{count}, {elapsed:#} so far");
     }
     let filled = "█".repeat((state.fraction() * BAR_WIDTH as f32) as usize);

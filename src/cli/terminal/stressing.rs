@@ -13,8 +13,8 @@ use crate::support::{counted, escape};
 /// Of a failure with more boards than this, only the wrong one is drawn.
 const MAX_BOARDS_DRAWN: usize = 4;
 
-/// Gives the flags that name the problem, the limits and one submission.
-type FlagsFor<'a> = dyn Fn(Option<&Submission>) -> Vec<OsString> + Sync + 'a;
+/// Gives the flags that name the problem, the limits, one submission and perhaps one group.
+type FlagsFor<'a> = dyn Fn(Option<&Submission>, Option<&str>) -> Vec<OsString> + Sync + 'a;
 
 pub struct StressView<'a> {
     screen: Screen,
@@ -44,16 +44,20 @@ impl<'a> StressView<'a> {
                 self.screen.finding(name_of(submission), finding)
             }
             StressEvent::Failed { submission, run, shrunk } => {
-                self.show_failure(&format!("{}  failed run {run}", name_of(submission)), shrunk);
+                let mut subject = format!("{}  failed run {run}", name_of(submission));
+                if let Some(group) = &shrunk.failure.group {
+                    subject += &format!(" [{group}]");
+                }
+                self.show_failure(&subject, shrunk);
             }
-            StressEvent::Saved { submission, boards, path } => {
-                self.show_saved(submission, boards, path)
+            StressEvent::Saved { submission, failure, path } => {
+                self.show_saved(submission, failure, path)
             }
         }
     }
 
     fn show_failure(&mut self, subject: &str, shrunk: &Shrunk) {
-        let Failure { puzzles, finding } = &shrunk.failure;
+        let Failure { puzzles, finding, .. } = &shrunk.failure;
         if puzzles.len() > MAX_BOARDS_DRAWN {
             self.screen.finding(subject, finding);
         } else {
@@ -77,14 +81,15 @@ impl<'a> StressView<'a> {
     }
 
     /// Says where a failure is, and prints the commands that bring it back.
-    fn show_saved(&mut self, submission: Option<&Submission>, boards: usize, path: &Path) {
+    fn show_saved(&mut self, submission: Option<&Submission>, failure: &Failure, path: &Path) {
         self.screen.line(format_args!(
             "saved {} as {}",
-            counted(boards as u64, "board"),
+            counted(failure.puzzles.len() as u64, "board"),
             escape::path(path)
         ));
         if submission.is_some() {
-            self.show_command("repeat it", vec!["grade".into(), path.into()], submission);
+            let flags = (self.flags_for)(submission, failure.group.as_deref());
+            self.show_command("repeat it", [vec!["grade".into(), path.into()], flags].concat());
         }
         let mut words: Vec<OsString> =
             vec!["stress".into(), format!("--seed={}", self.plan.seed).into()];
@@ -95,16 +100,11 @@ impl<'a> StressView<'a> {
         if self.plan.boards_per_run > 1 {
             words.push(format!("--batch={}", self.plan.boards_per_run).into());
         }
-        self.show_command("search again", words, submission);
+        words.extend((self.flags_for)(submission, None));
+        self.show_command("search again", words);
     }
 
-    fn show_command(
-        &mut self,
-        purpose: &str,
-        mut words: Vec<OsString>,
-        submission: Option<&Submission>,
-    ) {
-        words.extend((self.flags_for)(submission));
+    fn show_command(&mut self, purpose: &str, words: Vec<OsString>) {
         let words: Vec<String> = words.iter().map(|word| escape::shell_word(word)).collect();
         self.screen.line(format_args!("{purpose}: tilejudge {}", words.join(" ")));
     }

@@ -13,7 +13,8 @@ use toml::de::{DeTable, DeValue};
 
 use super::language::LanguageTables;
 use super::limits::ProblemLimits;
-use super::{BoardConstraints, InputForm, Languages, OutputForm, Problem, preset};
+use super::program::ProgramForm;
+use super::{BoardConstraints, Group, InputForm, Languages, OutputForm, Problem, preset};
 use crate::format::read::decoded;
 use crate::support::escape::{self, escaped};
 
@@ -47,6 +48,8 @@ struct ProblemFile {
     input: InputForm,
     output: OutputForm,
     limits: ProblemLimits,
+    program: ProgramForm,
+    group: Vec<Group>,
     language: LanguageTables,
 }
 
@@ -64,7 +67,10 @@ impl Problem {
             Err(error) => Err(ProblemError::Unreadable { file, error }),
             Ok(len) if len as u64 > MAX_FILE_BYTES => Err(ProblemError::TooLarge { file }),
             Ok(_) => {
-                let problem = Problem::from_toml(&file, &String::from_utf8_lossy(&text))?;
+                let mut problem = Problem::from_toml(&file, &String::from_utf8_lossy(&text))?;
+                for added in &mut problem.program.with {
+                    *added = name.with_file_name(&added);
+                }
                 Ok(Problem { file: Some(name.into()), ..problem })
             }
         }
@@ -75,29 +81,55 @@ impl Problem {
         let document = Document { file, text: text.replace("\r\n", "\n").replace('\r', "\n") };
         // The version comes first, as another version's keys would be the wrong thing to blame.
         document.check_version()?;
-        let ProblemFile { title, size, goal, boards, input, output, limits, language, .. } =
-            document.parse()?;
+        let ProblemFile {
+            title,
+            size,
+            goal,
+            boards,
+            input,
+            mut output,
+            limits,
+            program,
+            group: mut groups,
+            language,
+            ..
+        } = document.parse()?;
+        if let Some(find) = &mut output.find {
+            find.spelling = input.spelling();
+        }
+        for (number, group) in (1..).zip(&mut groups) {
+            group.name = if group.name.is_empty() {
+                format!("group {number}")
+            } else {
+                escaped(&group.name)
+            };
+        }
         let languages = Languages::with_changes(language)
             .map_err(|error| document.mistake(error.span, error.cause))?;
         let mut problem = Problem {
             title: escaped(title),
+            is_named: true,
             boards,
             input,
             output,
             limits,
+            program,
+            groups,
             languages,
             ..Problem::default()
         };
         if let Some(size) = size {
             let parsed = size.get_ref().parse();
             problem.size = Some(parsed.map_err(|cause| document.mistake(size.span(), cause))?);
-            problem.check_layout().map_err(|cause| document.mistake(size.span(), cause))?;
         }
         if let Some(goal) = goal {
             problem
                 .set_goal(goal.get_ref())
                 .map_err(|cause| document.mistake(goal.span(), cause))?;
         }
+        problem.check().map_err(|conflict| {
+            document.mistake(document.span_of(&conflict.key), conflict.cause)
+        })?;
         Ok(problem)
     }
 }
@@ -127,6 +159,22 @@ impl Document<'_> {
         Ok(())
     }
 
+    /// Where the last key of `way` is, or as much of the way as the file has.
+    fn span_of(&self, way: &[String]) -> Range<usize> {
+        let (table, _) = DeTable::parse_recoverable(&self.text);
+        let root = DeValue::Table(table.into_inner());
+        let (mut value, mut span) = (&root, 0..0);
+        for step in way {
+            let next = match step.parse::<usize>() {
+                Ok(nth) => value.get(nth),
+                Err(_) => value.get(step.as_str()),
+            };
+            let Some(next) = next else { break };
+            (value, span) = (next.get_ref(), next.span());
+        }
+        span
+    }
+
     /// An error that names the line in which `span` starts, and the key that it belongs to.
     fn mistake(&self, span: Range<usize>, cause: impl Display) -> ProblemError {
         let lines_before = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
@@ -153,9 +201,12 @@ impl Document<'_> {
 /// The innermost key whose name or value holds the byte at `offset`.
 fn key_at<'a>(table: &'a DeTable<'_>, offset: usize) -> Option<&'a str> {
     for (key, value) in table {
-        if let DeValue::Table(inner) = value.get_ref()
-            && let Some(inner_key) = key_at(inner, offset)
-        {
+        let inner_values = match value.get_ref() {
+            DeValue::Array(values) => values,
+            _ => std::slice::from_ref(value),
+        };
+        let mut inner_tables = inner_values.iter().filter_map(|inner| inner.get_ref().as_table());
+        if let Some(inner_key) = inner_tables.find_map(|inner| key_at(inner, offset)) {
             return Some(inner_key);
         }
         if (key.span().start..=value.span().end).contains(&offset) {

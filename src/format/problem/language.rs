@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::CommandTemplate;
+use super::{CommandTemplate, Glob, Pattern};
 
 /// The built-in languages, in the form that a problem file takes.
 pub const BUILT_IN_LANGUAGES: &str = include_str!("languages.toml");
@@ -17,7 +17,7 @@ pub const BUILT_IN_LANGUAGES: &str = include_str!("languages.toml");
 pub struct Language {
     pub name: String,
     /// Never empty.
-    files: Vec<FilePattern>,
+    files: Vec<Glob>,
     /// Alternatives, of which the first that succeeds counts.
     pub build: Vec<CommandTemplate>,
     pub run: CommandTemplate,
@@ -26,6 +26,13 @@ pub struct Language {
     pub locate: Option<CommandTemplate>,
     /// A program that a working toolchain builds and runs, or nothing.
     pub sample: String,
+    /// What a source file that starts a program has in it.
+    pub entry: Option<Pattern>,
+    /// Source text that starts in place of the submission's main file.
+    pub driver: Option<String>,
+    /// Whether its file has a fixed name and builds the others, as a Makefile does. Such a file is
+    /// tried before them, and is no submission by itself.
+    pub builds_others: bool,
 }
 
 /// The languages of a problem. Where several claim a file, the first has it.
@@ -41,12 +48,14 @@ pub type LanguageTables = BTreeMap<Spanned<String>, LanguageTable>;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct LanguageTable {
-    files: Option<Vec<FilePattern>>,
+    files: Option<Vec<Glob>>,
     build: Option<Vec<CommandTemplate>>,
     run: Option<CommandTemplate>,
     time_factor: Option<TimeFactor>,
     locate: Option<CommandTemplate>,
     sample: Option<String>,
+    entry: Option<Pattern>,
+    driver: Option<String>,
 }
 
 /// What is wrong with a language's table, and where in the file its name is.
@@ -119,13 +128,20 @@ impl Language {
             time_factor: 1.0,
             locate: None,
             sample: String::new(),
+            entry: None,
+            driver: None,
+            builds_others: false,
         }
     }
 
     fn changed_by(self, table: LanguageTable) -> Language {
+        let files = table.files.unwrap_or(self.files);
         Language {
             name: self.name,
-            files: table.files.unwrap_or(self.files),
+            builds_others: files.iter().all(|pattern| !pattern.as_str().contains(['*', '?'])),
+            files,
+            entry: table.entry.or(self.entry),
+            driver: table.driver.or(self.driver),
             build: table.build.unwrap_or(self.build),
             run: table.run.unwrap_or(self.run),
             time_factor: table.time_factor.unwrap_or(TimeFactor(self.time_factor)).0,
@@ -150,31 +166,12 @@ impl Language {
     }
 
     pub fn claims(&self, file_name: &str) -> bool {
-        self.files.iter().any(|pattern| pattern.0.matches(file_name))
+        self.files.iter().any(|pattern| pattern.matches(file_name))
     }
 
     /// A name for the sample's file, with the extension of the first pattern.
     pub fn sample_name(&self) -> String {
-        self.files[0].0.as_str().replace('*', "sample")
-    }
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "String")]
-struct FilePattern(glob::Pattern);
-
-impl TryFrom<String> for FilePattern {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<FilePattern, String> {
-        // `.js` and `js` are valid patterns, but surely slips: they would match no source file.
-        if text.contains('/') || text.starts_with('.') || !text.contains(['*', '.']) {
-            return Err(format!(r#""{text}" is no pattern for a file's name, such as "*.js""#));
-        }
-        match glob::Pattern::new(&text) {
-            Ok(pattern) => Ok(FilePattern(pattern)),
-            Err(error) => Err(format!(r#""{text}" is no pattern: {}"#, error.msg)),
-        }
+        self.files[0].as_str().replace('*', "sample")
     }
 }
 

@@ -4,15 +4,18 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::Languages;
 use super::limits::ProblemLimits;
-use crate::format::read::{ReadOptions, parse_board};
+use super::program::ProgramForm;
+use super::{CasePart, Find, Group, Languages, Template};
+use crate::format::read::{ReadOptions, Spelling, parse_board};
 use crate::puzzle::{Goal, Move, Size};
 use crate::support::escape::excerpt;
 
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub title: String,
+    /// Whether `--problem` chose it. The base problem promises nothing about the form of its cases.
+    pub is_named: bool,
     /// The file that it was read from, unless it is a preset.
     pub file: Option<PathBuf>,
     /// `None` takes the size from each file's first board.
@@ -22,6 +25,8 @@ pub struct Problem {
     pub input: InputForm,
     pub output: OutputForm,
     pub limits: ProblemLimits,
+    pub program: ProgramForm,
+    pub groups: Vec<Group>,
     pub languages: Languages,
 }
 
@@ -40,13 +45,36 @@ impl Default for BoardConstraints {
 }
 
 /// How inputs are written. Reading accepts every form, whatever this says.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct InputForm {
     pub layout: Layout,
-    pub blank: Blank,
+    pub blank: String,
+    /// One character for each tile, in order. `None` is their numbers.
+    pub tiles: Option<String>,
+    /// Whether the side length stands on a line above each board.
+    pub size_first: bool,
     pub per_file: BoardsPerFile,
     pub empty_line_before: bool,
+}
+
+impl Default for InputForm {
+    fn default() -> InputForm {
+        InputForm {
+            layout: Layout::default(),
+            blank: "x".into(),
+            tiles: None,
+            size_first: false,
+            per_file: BoardsPerFile::default(),
+            empty_line_before: false,
+        }
+    }
+}
+
+impl InputForm {
+    pub fn spelling(&self) -> Spelling {
+        Spelling::new(&self.blank, self.tiles.as_deref())
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -55,26 +83,9 @@ pub enum Layout {
     #[default]
     Spaced,
     Unspaced,
+    Commas,
     Grid,
     Brackets,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[repr(u8)]
-pub enum Blank {
-    #[default]
-    #[serde(rename = "x")]
-    LowerX = b'x',
-    #[serde(rename = "X")]
-    UpperX = b'X',
-    #[serde(rename = "0")]
-    Zero = b'0',
-    #[serde(rename = "_")]
-    Underscore = b'_',
-    #[serde(rename = ".")]
-    Dot = b'.',
-    #[serde(rename = "*")]
-    Star = b'*',
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -101,6 +112,7 @@ pub struct OutputForm {
     pub max_moves: Option<usize>,
     pub unsolvable: Option<String>,
     pub empty_line_between: bool,
+    pub find: Option<Find>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
@@ -138,6 +150,11 @@ pub enum Paths {
 }
 
 impl OutputForm {
+    /// How to find the answer among other text, unless it stands alone.
+    pub fn patterns(&self) -> Option<&Find> {
+        self.find.as_ref().filter(|find| find.has_patterns())
+    }
+
     pub fn unsolvable_text(&self) -> &str {
         let usual = if self.answer == AnswerKind::Count { "-1" } else { "unsolvable" };
         self.unsolvable.as_deref().unwrap_or(usual)
@@ -164,6 +181,7 @@ impl OutputForm {
             prefix: String::new(),
             count_first: false,
             empty_line_between: false,
+            find: None,
             ..self.clone()
         }
     }
@@ -184,6 +202,7 @@ impl Default for Problem {
     fn default() -> Problem {
         Problem {
             title: String::new(),
+            is_named: false,
             file: None,
             size: None,
             goal: Goal::Standard,
@@ -191,6 +210,8 @@ impl Default for Problem {
             input: InputForm::default(),
             output: OutputForm::default(),
             limits: ProblemLimits::default(),
+            program: ProgramForm::default(),
+            groups: Vec::new(),
             languages: Languages::default(),
         }
     }
@@ -210,11 +231,25 @@ impl Problem {
                 goal.size()
             ));
         }
-        self.check_layout()?;
+        self.check().map_err(|conflict| conflict.cause)?;
+        if flags.paths.is_some() {
+            self.groups.iter_mut().for_each(|group| group.paths = None);
+        }
         self.output.answer = flags.answer.unwrap_or(self.output.answer);
         self.output.paths = flags.paths.unwrap_or(self.output.paths);
         self.output.unsolvable = flags.unsolvable_text.or(self.output.unsolvable);
         Ok(self)
+    }
+
+    /// Keeps only the group `name`, which then takes every case.
+    pub fn keep_only_group(&mut self, name: &str) -> Result<(), String> {
+        let Some(group) = self.groups.iter().find(|group| group.name == name) else {
+            let names: Vec<&str> = self.groups.iter().map(|group| group.name.as_str()).collect();
+            let known = if names.is_empty() { "none".into() } else { names.join(", ") };
+            return Err(format!("no group is named {}; the problem has {known}", excerpt(name)));
+        };
+        self.groups = vec![group.clone().selecting_all()];
+        Ok(())
     }
 
     /// Takes a goal's name or a board; a board also settles the size.
@@ -235,13 +270,37 @@ impl Problem {
         Ok(())
     }
 
-    pub(super) fn check_layout(&self) -> Result<(), String> {
-        match self.size {
-            Some(size) if self.input.layout == Layout::Unspaced && !size.has_one_digit_tiles() => {
-                Err(format!("an unspaced layout cannot hold the two-digit tiles of a {size} board"))
-            }
-            _ => Ok(()),
+    /// Every placeholder in what programs are given.
+    fn case_parts(&self) -> impl Iterator<Item = CasePart> {
+        let args = self.groups.iter().map(|group| &group.args).chain([&self.program.args]);
+        args.flatten().flatten().chain(&self.program.stdin).flat_map(Template::placeholders)
+    }
+
+    pub fn uses(&self, part: CasePart) -> bool {
+        self.case_parts().any(|used| used == part)
+    }
+
+    /// Whether programs get each case in the problem's form, however its file spells it.
+    pub fn rewrites_cases(&self) -> bool {
+        self.program.args.is_some()
+            || self.program.stdin.is_some()
+            || self.groups.iter().any(|group| group.args.is_some())
+    }
+
+    /// What allows only one board in a case, if anything does.
+    pub fn why_one_board(&self) -> Option<&'static str> {
+        if self.output.patterns().is_some() {
+            Some("[output.find]")
+        } else if self.case_parts().any(|part| part != CasePart::Input) {
+            Some("the placeholders in `args` or `stdin`")
+        } else {
+            None
         }
+    }
+
+    /// The file in which a program leaves its answer, if that is not stdout.
+    pub fn output_file(&self) -> Option<&str> {
+        self.output.find.as_ref()?.file.as_deref()
     }
 
     /// The size of boards that are generated, not read.
@@ -254,6 +313,8 @@ impl Problem {
             size: self.size,
             goal: self.goal,
             counted: self.input.per_file == BoardsPerFile::Counted,
+            spelling: self.input.spelling(),
+            size_first: self.input.size_first,
             column: None,
             keep_expected: false,
             expects_paths: self.output.answer == AnswerKind::Moves,

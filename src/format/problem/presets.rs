@@ -1,4 +1,4 @@
-//! The public judges' problems. To add one, put its file in `presets/` and its name in the list.
+//! The problems of public judges and courses. To add one, put its file in `presets/` and its name in the list.
 
 macro_rules! presets {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("presets/", $name, ".toml")))),*] };
@@ -9,6 +9,7 @@ macro_rules! presets {
 pub const PRESETS: &[(&str, &str)] = presets![
     "acwing845", "acwing179", "poj1077", "hdu1043", "uva652", "hdu3567", "lanqiao", "p1379",
     "alds1-13b", "boj1525", "lightoj1139", "leetcode773", "aoj0121", "alds1-13c", "uva10181",
+    "princeton", "columbia", "leetcode773-class",
 ];
 
 pub fn preset(name: &str) -> Option<&'static str> {

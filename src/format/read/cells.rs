@@ -24,7 +24,7 @@ fn splits_rows(byte: u8) -> bool {
     matches!(byte, b';' | b'|' | b'/' | b']' | b')' | b'}' | b'\n' | b'\r')
 }
 
-fn splits_cells(byte: u8) -> bool {
+pub fn splits_cells(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b',' | b'[' | b'(' | b'{' | b'"' | b'\'' | 0x0B | 0x0C | 0x1A)
         || splits_rows(byte)
 }

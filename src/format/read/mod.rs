@@ -12,6 +12,7 @@ mod plain;
 mod preamble;
 mod record;
 mod rows;
+mod spelling;
 mod table;
 mod template;
 #[cfg(test)]
@@ -21,10 +22,10 @@ mod vector;
 mod words;
 
 pub use batch::{Batch, Entry, Item, Level, Notice};
-pub use cells::tile_of;
 pub use encoding::{copy_as_plain_text, decoded};
 pub use infer::{ParseBoardError, parse_board};
 pub use parser::Parser;
+pub use spelling::Spelling;
 pub use words::{MAX_WORD_BYTES, Words};
 
 use crate::puzzle::{Goal, Size};
@@ -42,6 +43,9 @@ pub struct ReadOptions {
     pub goal: Goal,
     /// Whether the problem puts a count above the boards.
     pub counted: bool,
+    pub spelling: Spelling,
+    /// Whether the problem puts the side length above each board.
+    pub size_first: bool,
     /// The board's column in a table, if it has none of the usual names.
     pub column: Option<String>,
     /// Whether to read a table's expected answers, and explain every invalid row.

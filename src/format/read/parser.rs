@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::batch::{Batch, Entry, Item, RankedBoards};
 use super::builder::BatchBuilder;
-use super::cells::{Cause, Cells};
+use super::cells::{Cause, Cells, whole_number};
 use super::header::Header;
 use super::plain::{LineLayout, Plain};
 use super::record::Extent;
@@ -61,7 +61,12 @@ impl<'a> Parser<'a> {
             table: None,
             has_header: false,
             fast: None,
-            learn_at: BOARDS_PER_TEMPLATE,
+            // The fast path knows only the usual spelling, with nothing but boards in the file.
+            learn_at: if options.spelling.is_usual() && !options.size_first {
+                BOARDS_PER_TEMPLATE
+            } else {
+                u64::MAX
+            },
             line: 1,
             carried: Vec::new(),
             after_cr: false,
@@ -222,6 +227,24 @@ impl<'a> Parser<'a> {
     }
 
     fn read_plain(&mut self, line: &[u8]) {
+        if self.options.counted && self.plain.is_before_any_text() && whole_number(line).is_some() {
+            return self.read_usual(line);
+        }
+        if self.options.size_first && self.is_side_length(line) {
+            return self.read_usual(b"");
+        }
+        match self.options.spelling.to_usual(line) {
+            Some(usual) => self.read_usual(&usual),
+            None => self.read_usual(line),
+        }
+    }
+
+    /// Before the size is known, such a line is left to tell it.
+    fn is_side_length(&self, line: &[u8]) -> bool {
+        self.out.size.is_some_and(|size| whole_number(line) == Some(size.rows() as i64))
+    }
+
+    fn read_usual(&mut self, line: &[u8]) {
         if !self.plain.has_started() {
             if let Some(header) = Header::of(line, self.options) {
                 self.has_header = true;

@@ -45,6 +45,10 @@ impl Plain {
         self.started
     }
 
+    pub fn is_before_any_text(&self) -> bool {
+        !self.started && self.is_idle() && self.number.is_none()
+    }
+
     /// Whether every line so far has been dealt with.
     pub fn is_idle(&self) -> bool {
         self.pending.is_empty()

@@ -2,7 +2,6 @@
 
 use csv::ByteRecord;
 
-use super::ReadOptions;
 use super::batch::Level;
 use super::builder::BatchBuilder;
 use super::cells::{
@@ -12,6 +11,7 @@ use super::header::{Header, column_name};
 use super::infer::{self, Inferred};
 use super::record::Splitter;
 use super::rows::RowTemplate;
+use super::{ReadOptions, Spelling};
 use crate::puzzle::Board;
 use crate::support::counted;
 use crate::support::escape::excerpt;
@@ -26,6 +26,7 @@ pub struct Table {
     pub splitter: Splitter,
     header: Header,
     keep_expected: bool,
+    spelling: Spelling,
     /// Each warning is given once.
     warned: Vec<&'static str>,
     fields: ByteRecord,
@@ -43,6 +44,7 @@ impl Table {
             splitter,
             header,
             keep_expected,
+            spelling: options.spelling.clone(),
             warned: Vec::new(),
             fields: ByteRecord::new(),
         };
@@ -50,6 +52,10 @@ impl Table {
             table.warn(line, UNUSED_GOAL, out);
         }
         table
+    }
+
+    fn cells_in(&self, text: &[u8]) -> Cells {
+        Cells::of(self.spelling.to_usual(text).as_deref().unwrap_or(text))
     }
 
     fn warn(&mut self, line: u64, warning: &'static str, out: &mut BatchBuilder) {
@@ -120,7 +126,7 @@ impl Table {
             _ if !out.is_paired() => out.whole_line(line, &cells, size, text),
             None => out.pair(line, cells.boards(size), text),
             Some(column) => {
-                let goal = Cells::of(self.field(column)).boards::<1>(size);
+                let goal = self.cells_in(self.field(column)).boards::<1>(size);
                 out.pair(line, cells.boards(size).and_then(|[board]| Ok([board, goal?[0]])), text)
             }
         };
@@ -151,8 +157,8 @@ impl Table {
             return Err(format!("the column {} is empty", excerpt(&names[empty])));
         }
         Ok(match board[..] {
-            [column] => Cells::of(self.field(column)),
-            _ => Cells::of(
+            [column] => self.cells_in(self.field(column)),
+            _ => self.cells_in(
                 &board.iter().map(|&column| self.value(column)).collect::<Vec<_>>().join(&b' '),
             ),
         })

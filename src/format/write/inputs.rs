@@ -4,19 +4,20 @@ use std::io::Write;
 
 use super::Format;
 use crate::format::problem::{BoardsPerFile, InputForm, Layout, Problem};
-use crate::format::read::tile_of;
-use crate::puzzle::{Board, Goal, Puzzle};
+use crate::puzzle::{Board, Goal, MAX_CELLS, Puzzle, Size};
 
 pub struct InputWriter {
     form: InputForm,
     format: Format,
     paired: bool,
+    /// Each tile as text, the blank first.
+    symbols: [String; MAX_CELLS],
     /// How many lines one board takes as text.
     lines_per_board: u64,
     template: Option<Template>,
 }
 
-/// With one-digit tiles, every puzzle is the same text but for its cells.
+/// Where each tile is one byte, every puzzle is the same text but for its cells.
 struct Template {
     text: Vec<u8>,
     /// Where in `text` the board's cells are.
@@ -27,36 +28,51 @@ struct Template {
 
 impl InputWriter {
     pub fn new(problem: &Problem, format: Format) -> InputWriter {
-        let size = problem.size_or_default();
+        InputWriter::for_size(problem, problem.size_or_default(), format)
+    }
+
+    /// For boards that were read, whose size the problem may leave open.
+    pub fn for_size(problem: &Problem, size: Size, format: Format) -> InputWriter {
+        let rows = if problem.input.layout == Layout::Grid { size.rows() as u64 } else { 1 };
+        let spelling = problem.input.spelling();
         let mut writer = InputWriter {
             form: problem.input.clone(),
             format,
             paired: problem.goal == Goal::Paired,
-            lines_per_board: if problem.input.layout == Layout::Grid {
-                size.rows() as u64
-            } else {
-                1
-            },
+            symbols: std::array::from_fn(|tile| spelling.text_of(tile as u8)),
+            lines_per_board: rows + u64::from(problem.input.size_first),
             template: None,
         };
-        if size.has_one_digit_tiles() && format == Format::Text {
-            let goal = Board::standard(size);
-            let mut text = Vec::new();
-            writer.write(Puzzle { board: goal, goal }, &mut text);
-            let mut board_cells: Vec<usize> =
-                (0..text.len()).filter(|&at| tile_of(text[at]).is_some()).collect();
-            let goal_cells = board_cells.split_off(size.cells());
-            writer.template = Some(Template { text, board_cells, goal_cells });
+        if format == Format::Text
+            && writer.symbols[..size.cells()].iter().all(|text| text.len() == 1)
+        {
+            writer.template = Some(writer.make_template(size));
         }
         writer
+    }
+
+    /// Writes a puzzle with a NUL for each cell, to see where the cells go.
+    fn make_template(&mut self, size: Size) -> Template {
+        let symbols = std::mem::replace(&mut self.symbols, std::array::from_fn(|_| "\0".into()));
+        let (goal, mut text) = (Board::standard(size), Vec::new());
+        self.write(Puzzle { board: goal, goal }, &mut text);
+        self.symbols = symbols;
+        let mut board_cells: Vec<usize> = memchr::memchr_iter(0, &text).collect();
+        let goal_cells = board_cells.split_off(size.cells());
+        Template { text, board_cells, goal_cells }
     }
 
     /// The line, counting from 1, on which the `nth` board of a text file starts, counting from 0.
     pub fn line_of(&self, nth: u64) -> u64 {
         let header = u64::from(self.form.per_file == BoardsPerFile::Counted);
         let empty_line = u64::from(self.form.empty_line_before);
+        let side_length = u64::from(self.form.size_first);
         let boards_each = if self.paired { 2 } else { 1 };
-        header + nth * (empty_line + boards_each * self.lines_per_board) + empty_line + 1
+        header
+            + nth * (empty_line + boards_each * self.lines_per_board)
+            + empty_line
+            + side_length
+            + 1
     }
 
     /// What comes before `count` boards.
@@ -82,7 +98,7 @@ impl InputWriter {
             }
             return text;
         };
-        let symbols = self.symbols();
+        let symbols = self.symbols.each_ref().map(|text| text.as_bytes()[0]);
         let fill = |record: &mut [u8], cells: &[usize], board: Board| {
             let mut tiles = board.key();
             for &at in cells {
@@ -98,13 +114,6 @@ impl InputWriter {
         text
     }
 
-    /// Each tile's last character.
-    fn symbols(&self) -> [u8; 16] {
-        let mut symbols = *b"0123456789012345";
-        symbols[0] = self.form.blank as u8;
-        symbols
-    }
-
     fn write(&self, Puzzle { board, goal }: Puzzle, out: &mut Vec<u8>) {
         // A board's text has nothing in it that CSV or JSON would need to escape.
         match (self.format, self.paired) {
@@ -116,20 +125,26 @@ impl InputWriter {
                 if self.form.empty_line_before {
                     out.push(b'\n');
                 }
-                self.write_board(board, out);
-                if paired {
-                    self.write_board(goal, out);
+                let boards: &[Board] = if paired { &[board, goal] } else { &[board] };
+                for &board in boards {
+                    if self.form.size_first {
+                        _ = writeln!(out, "{}", board.size().rows());
+                    }
+                    self.write_board(board, out);
+                    out.push(b'\n');
                 }
             }
         }
     }
 
-    fn write_board(&self, board: Board, out: &mut Vec<u8>) {
+    /// In the problem's layout, with no line end after it.
+    pub fn write_board(&self, board: Board, out: &mut Vec<u8>) {
         let [open, between_cells, between_rows, close] = match self.form.layout {
-            Layout::Spaced => ["", " ", " ", "\n"],
-            Layout::Unspaced => ["", "", "", "\n"],
-            Layout::Grid => ["", " ", "\n", "\n"],
-            Layout::Brackets => ["[[", ",", "],[", "]]\n"],
+            Layout::Spaced => ["", " ", " ", ""],
+            Layout::Unspaced => ["", "", "", ""],
+            Layout::Commas => ["", ",", ",", ""],
+            Layout::Grid => ["", " ", "\n", ""],
+            Layout::Brackets => ["[[", ",", "],[", "]]"],
         };
         for (cell, tile) in board.tiles().enumerate() {
             let before = if cell == 0 {
@@ -140,10 +155,7 @@ impl InputWriter {
                 between_cells
             };
             out.extend_from_slice(before.as_bytes());
-            if tile >= 10 {
-                out.push(b'1');
-            }
-            out.push(self.symbols()[usize::from(tile)]);
+            out.extend_from_slice(self.symbols[usize::from(tile)].as_bytes());
         }
         out.extend_from_slice(close.as_bytes());
     }

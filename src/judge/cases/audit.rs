@@ -4,13 +4,14 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
+use super::form::FormCheck;
 use super::solve::solve_case;
 use super::{Case, CaseData, Coverage, ExpectedFile};
 use crate::format::Solved;
 use crate::format::problem::Problem;
 use crate::format::read::{Batch, Notice};
 use crate::format::write::AnswerWriter;
-use crate::judge::check::{CheckError, Finding, Verdict, check};
+use crate::judge::check::{Author, CheckError, Finding, Outcome, Verdict, check};
 use crate::search::Solver;
 use crate::support::{AtomicFile, Cancelled, escape};
 
@@ -22,9 +23,20 @@ pub struct Audit {
     /// The reader's notes and warnings.
     pub notices: Vec<Notice>,
     pub coverage: Coverage,
+    /// How its file differs from the problem's input form, if that was looked at and it does.
+    pub off_form: Option<String>,
 }
 
 impl Audit {
+    /// Whether the case counts. In an audit of its own, a wrong expected file is a verdict and no fault.
+    pub fn is_sound(&self, is_audit: bool) -> bool {
+        match &self.finding {
+            Some(finding) if is_audit => finding.outcome != Outcome::CaseFaulty,
+            Some(finding) => finding.is_accepted(),
+            None => !self.coverage.sizes.is_empty(),
+        }
+    }
+
     /// The finding, for an audit in which every case needs an expected answer.
     pub fn finding_or_missing(&self) -> Finding {
         if let Some(finding) = &self.finding {
@@ -42,21 +54,29 @@ impl Audit {
     }
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct AuditRules {
+    /// Whether to create the expected files that are missing.
+    pub write_expected: bool,
+    /// Whether a case that is not exactly in the problem's input form is faulty.
+    pub strict: bool,
+}
+
 pub struct Auditor<'a> {
     pub(super) problem: &'a Problem,
     file_writer: AnswerWriter,
     /// A table's cell holds the answer alone, with no `Case 1:` before it.
     cell_writer: AnswerWriter,
-    write_expected: bool,
+    rules: AuditRules,
 }
 
 impl<'a> Auditor<'a> {
-    pub fn new(problem: &'a Problem, write_expected: bool) -> Auditor<'a> {
+    pub fn new(problem: &'a Problem, rules: AuditRules) -> Auditor<'a> {
         Auditor {
             problem,
             file_writer: AnswerWriter::plain(&problem.output),
             cell_writer: AnswerWriter::plain(&problem.output.bare()),
-            write_expected,
+            rules,
         }
     }
 
@@ -69,16 +89,32 @@ impl<'a> Auditor<'a> {
     ) -> Result<Audit, Cancelled> {
         let mut notices = Vec::new();
         let mut coverage = Coverage::default();
+        let mut form_check = match &case.data {
+            // A file that cannot be opened is explained when it is solved.
+            CaseData::Files { input, .. } if self.rules.strict || self.problem.is_named => {
+                FormCheck::new(input, self.problem).ok()
+            }
+            _ => None,
+        };
         let judged = self.judge_expected(&case, solver, |mut solved| {
+            if let Some(check) = &mut form_check {
+                check.add(&solved);
+            }
             notices.append(&mut solved.batch.notices);
             coverage.add_boards(&solved);
             keep(solved);
         });
-        let finding = match judged {
-            Ok(finding) => finding,
-            Err(error) => Some(error.into_finding(&case.expected_name())?),
+        let (mut finding, mut off_form) = match judged {
+            Ok(finding) => (finding, form_check.and_then(FormCheck::finish)),
+            Err(error) => (Some(error.into_finding(&case.expected_name())?), None),
         };
-        Ok(Audit { case, finding, notices, coverage })
+        if self.rules.strict
+            && let Some(difference) = off_form.take()
+        {
+            let cause = format!("{} is not in the problem's input form: {difference}", case.name);
+            finding = Some(Finding::case_faulty(cause));
+        }
+        Ok(Audit { case, finding, notices, coverage, off_form })
     }
 
     fn judge_expected(
@@ -93,7 +129,7 @@ impl<'a> Auditor<'a> {
                 self.check_expected(case, &self.file_writer, file, solver, keep)?
             }
             CaseData::Files { expected: ExpectedFile::Missing(path), .. }
-                if self.write_expected =>
+                if self.rules.write_expected =>
             {
                 self.create_expected(case, path, solver, keep)?
             }
@@ -131,7 +167,7 @@ impl<'a> Auditor<'a> {
         solver: &mut Solver,
         mut keep: impl FnMut(Solved),
     ) -> Result<Finding, CheckError> {
-        check(writer, expected, solver, |solver, sink| {
+        check(writer, Author::ExpectedFile, expected, solver, |solver, sink| {
             solve_case(case, self.problem, solver, |solved| {
                 sink(&solved, &writer.text(&solved));
                 keep(solved);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::format::Solved;
-use crate::format::problem::Problem;
+use crate::format::problem::{CaseFacts, Problem};
 use crate::generate::BoardsByDepth;
 use crate::puzzle::{Goal, MAX_RANKED_CELLS, Size};
 
@@ -52,6 +52,19 @@ impl Coverage {
             for (&depth, boards) in &more.depths {
                 *covered.depths.entry(depth).or_default() += boards;
             }
+        }
+    }
+
+    /// What groups select by, where this is the coverage of one case.
+    pub fn facts(&self) -> CaseFacts {
+        CaseFacts {
+            depth: self
+                .sizes
+                .iter()
+                .filter_map(|covered| covered.depths.keys().last())
+                .max()
+                .copied(),
+            has_unsolvable: self.sizes.iter().any(|covered| covered.unsolvable > 0),
         }
     }
 

@@ -4,11 +4,12 @@ mod audit;
 mod coverage;
 mod find;
 mod folder;
+mod form;
 mod pairing;
 mod prepared;
 mod solve;
 
-pub use audit::{Audit, Auditor};
+pub use audit::{Audit, AuditRules, Auditor};
 pub use coverage::{Coverage, CoverageSummary, SizeCoverage};
 pub use find::{Cases, CasesError};
 pub use prepared::{PreparedCase, SoundCase};

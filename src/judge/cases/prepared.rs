@@ -4,22 +4,23 @@
 //! is judged on the bytes that were audited, whatever a program or a person does to the file.
 
 use std::fs::File;
+use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::form::text_in_form;
 use super::solve::solve_case;
 use super::{Audit, Auditor, Case, CaseData, Coverage};
 use crate::format::Solved;
-use crate::format::problem::Problem;
+use crate::format::problem::{BoardsPerFile, CaseFacts, Problem};
 use crate::format::read::{Words, copy_as_plain_text};
-use crate::format::write::{Format, InputWriter};
 use crate::generate::GeneratedCase;
 use crate::judge::check::{CheckError, Finding};
 use crate::puzzle::{MAX_RANKED_CELLS, Puzzle};
 use crate::search::Solver;
 use crate::support::{ByteStore, Cancelled, StoredBytes, escape};
 
-/// A case with more boards than this is not checked for its form, and is solved anew for each program.
+/// A case with more boards than this is solved anew for each program.
 const MAX_BOARDS: usize = 1024;
 /// Small boards are solved so quickly that the answers to only this many are worth their memory.
 const MAX_KEPT_SMALL_BOARDS: usize = 8;
@@ -33,8 +34,7 @@ pub struct PreparedCase {
 
 pub struct SoundCase {
     pub stdin: StoredBytes,
-    /// Whether its file differs, beyond white space, from how the problem writes these boards.
-    pub is_off_form: bool,
+    pub facts: CaseFacts,
     answers: Answers,
 }
 
@@ -61,6 +61,7 @@ impl PreparedCase {
                         finding: None,
                         notices: Vec::new(),
                         coverage: Coverage::default(),
+                        off_form: None,
                     };
                     return Ok((audit, PreparedCase { name, content: Err(fault) }));
                 }
@@ -68,7 +69,7 @@ impl PreparedCase {
         }
         let mut batches = Vec::new();
         let mut boards = 0;
-        let audit = auditor.audit(case, solver, |solved| {
+        let mut audit = auditor.audit(case, solver, |solved| {
             boards += solved.answers.len();
             if boards <= MAX_BOARDS {
                 batches.push(solved);
@@ -78,7 +79,27 @@ impl PreparedCase {
             Some(finding) if !finding.is_accepted() => {
                 Err(Arc::new(finding.clone().about_expected_file(&audit.case.expected_name())))
             }
-            _ => Ok(SoundCase::new(&audit.case, boards, batches, auditor.problem)),
+            _ => {
+                let answers = Answers::new(&audit.case, boards, &batches);
+                let facts = audit.coverage.facts();
+                let problem = auditor.problem;
+                let stdin = match &audit.case.input_copy {
+                    Some(copy) if !problem.rewrites_cases() => {
+                        if !problem.is_named
+                            && boards <= MAX_BOARDS
+                            && !has_same_words(copy, &batches, problem)
+                        {
+                            audit.off_form = Some(
+                                "it has more in it, or spells its boards in another way".into(),
+                            );
+                        }
+                        Ok(copy.clone())
+                    }
+                    // A table's row has no file of its own, so it is written out too.
+                    _ => rewrite(&answers, boards, problem, store, solver)?,
+                };
+                stdin.map(|stdin| SoundCase { stdin, facts, answers })
+            }
         };
         Ok((audit, PreparedCase { name, content }))
     }
@@ -98,44 +119,53 @@ fn copy_input(path: &Path, store: &ByteStore) -> Result<StoredBytes, Arc<Finding
 
 impl From<GeneratedCase> for SoundCase {
     fn from(GeneratedCase { input, solved }: GeneratedCase) -> SoundCase {
-        SoundCase { stdin: input.into(), is_off_form: false, answers: Answers::Kept(vec![solved]) }
+        let mut coverage = Coverage::default();
+        coverage.add_boards(&solved);
+        SoundCase {
+            stdin: input.into(),
+            facts: coverage.facts(),
+            answers: Answers::Kept(vec![solved]),
+        }
     }
 }
 
-impl SoundCase {
+impl Answers {
     /// `batches` holds the answers to all `boards`, unless there are more than [`MAX_BOARDS`].
-    fn new(case: &Case, boards: usize, batches: Vec<Solved>, problem: &Problem) -> SoundCase {
-        let has_all = boards <= MAX_BOARDS;
-        let in_form = || text_in_form(&batches, problem);
-        let (stdin, is_off_form) = match &case.input_copy {
-            Some(copy) => (copy.clone(), has_all && !has_same_words(copy, &in_form())),
-            // A table's row has no file of its own.
-            None => (in_form().into(), false),
-        };
+    fn new(case: &Case, boards: usize, batches: &[Solved]) -> Answers {
         let is_large =
-            puzzles_in(&batches).any(|puzzle| puzzle.board.size().cells() > MAX_RANKED_CELLS);
-        let answers = if has_all && (is_large || boards <= MAX_KEPT_SMALL_BOARDS) {
-            Answers::Kept(batches)
+            puzzles_in(batches).any(|puzzle| puzzle.board.size().cells() > MAX_RANKED_CELLS);
+        if boards <= MAX_BOARDS && (is_large || boards <= MAX_KEPT_SMALL_BOARDS) {
+            Answers::Kept(batches.to_vec())
         } else {
             Answers::SolvedAnew(case.clone())
-        };
-        SoundCase { stdin, is_off_form, answers }
+        }
     }
 
-    /// Gives `sink` the right answers, batch by batch.
-    pub fn right_answers(
+    fn for_each(
         &self,
         problem: &Problem,
         solver: &mut Solver,
         mut sink: impl FnMut(&Solved),
     ) -> Result<(), CheckError> {
-        match &self.answers {
+        match self {
             Answers::Kept(batches) => {
                 batches.iter().for_each(sink);
                 Ok(())
             }
             Answers::SolvedAnew(case) => solve_case(case, problem, solver, |solved| sink(&solved)),
         }
+    }
+}
+
+impl SoundCase {
+    /// Gives `sink` the right answers, batch by batch.
+    pub fn right_answers(
+        &self,
+        problem: &Problem,
+        solver: &mut Solver,
+        sink: impl FnMut(&Solved),
+    ) -> Result<(), CheckError> {
+        self.answers.for_each(problem, solver, sink)
     }
 
     /// The case's board, if it has just one.
@@ -153,14 +183,37 @@ fn puzzles_in(batches: &[Solved]) -> impl Iterator<Item = Puzzle> {
     batches.iter().flat_map(|solved| solved.batch.items()).filter_map(|item| item.puzzle)
 }
 
-/// The boards as the problem writes them.
-fn text_in_form(batches: &[Solved], problem: &Problem) -> Vec<u8> {
-    let puzzles: Vec<Puzzle> = puzzles_in(batches).collect();
-    let size = puzzles.first().map(|puzzle| puzzle.board.size());
-    InputWriter::new(&Problem { size, ..problem.clone() }, Format::Text).file(&puzzles)
+/// The case as the problem writes it, or why the host could not keep that.
+fn rewrite(
+    answers: &Answers,
+    boards: usize,
+    problem: &Problem,
+    store: &ByteStore,
+    solver: &mut Solver,
+) -> Result<Result<StoredBytes, Arc<Finding>>, Cancelled> {
+    let mut writer = store.writer();
+    let mut written = writer.write_all(count_line(boards, problem).as_bytes());
+    let solved = answers.for_each(problem, solver, |solved| {
+        if written.is_ok() {
+            written = writer.write_all(&text_in_form(solved, problem));
+        }
+    });
+    if let Err(error) = solved {
+        return Ok(Err(Finding::not_run(error.into_finding("the case")?.message).into()));
+    }
+    Ok(written.and_then(|()| writer.finish()).map_err(|error| Finding::not_run(error).into()))
 }
 
-fn has_same_words(input: &StoredBytes, text: &[u8]) -> bool {
+fn count_line(boards: usize, problem: &Problem) -> String {
+    match problem.input.per_file {
+        BoardsPerFile::Counted => format!("{boards}\n"),
+        BoardsPerFile::One | BoardsPerFile::UntilEnd => String::new(),
+    }
+}
+
+/// The base problem asks for no exact form, but a program may well misread more than other white space.
+fn has_same_words(input: &StoredBytes, batches: &[Solved], problem: &Problem) -> bool {
+    let text: Vec<u8> = batches.iter().flat_map(|solved| text_in_form(solved, problem)).collect();
     let mut words = Words::new(input.reader());
     let wanted = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
     words.skip(wanted, true) && words.peek().is_empty()

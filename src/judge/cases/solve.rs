@@ -24,7 +24,7 @@ pub fn solve_case(
     mut sink: impl FnMut(Solved),
 ) -> Result<(), CheckError> {
     let options = problem.read_options();
-    let mut has_a_board = false;
+    let mut boards = 0;
     let mut solve = |batch: Batch| {
         if let Some(error) = batch.first_error().or_else(|| wrong_count(&batch, options.counted)) {
             return Err(CheckError::case_faulty(error));
@@ -33,7 +33,7 @@ pub fn solve_case(
         if let Some(error) = board_ruled_out(&solved, problem) {
             return Err(CheckError::case_faulty(error));
         }
-        has_a_board |= !solved.answers.is_empty();
+        boards += solved.answers.len();
         sink(solved);
         Ok(())
     };
@@ -50,7 +50,14 @@ pub fn solve_case(
         }
         CaseData::Row(row) => solve(Batch::clone(row))?,
     }
-    if has_a_board { Ok(()) } else { Err(CheckError::case_faulty("the input has no board")) }
+    match (boards, problem.why_one_board()) {
+        (0, _) => Err(CheckError::case_faulty("the input has no board")),
+        (2.., Some(reason)) => Err(CheckError::case_faulty(format!(
+            "{} has {boards} boards, but must have one because of {reason}",
+            case.name
+        ))),
+        _ => Ok(()),
+    }
 }
 
 /// The reader's only warning is about the number above the boards. Where the problem promises a

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::{AnswerSink, CheckError, Finding, Verdict, check};
+use super::{AnswerSink, Author, CheckError, Finding, Verdict, check};
 use crate::batch::{BatchSolver, Input, Pool};
 use crate::format::read::{Batch, ReadOptions};
 use crate::format::write::AnswerWriter;
@@ -32,13 +32,19 @@ impl Comparison<'_> {
     ) -> Result<Finding, Cancelled> {
         let mut boards = 0;
         let mut solver = self.pool.any_worker().for_another_thread();
-        let checked = check(self.writer, output.bytes, &mut solver, |solver, check_output| {
-            self.solve_and_audit(input, expected, solver, &mut |solved, text| {
-                boards += solved.answers.len() as u64;
-                watch(&solved.batch);
-                check_output(solved, text);
-            })
-        });
+        let checked = check(
+            self.writer,
+            Author::Program,
+            output.bytes,
+            &mut solver,
+            |solver, check_output| {
+                self.solve_and_audit(input, expected, solver, &mut |solved, text| {
+                    boards += solved.answers.len() as u64;
+                    watch(&solved.batch);
+                    check_output(solved, text);
+                })
+            },
+        );
         match checked {
             Ok(finding) if finding.is_accepted() => Ok(Finding::judged(
                 Verdict::Accepted,
@@ -61,12 +67,18 @@ impl Comparison<'_> {
         let Some(expected) = expected else {
             return self.solve(input, sink);
         };
-        let checked = check(self.writer, expected.bytes, solver, |_, check_expected| {
-            self.solve(input, &mut |solved, text| {
-                check_expected(solved, text);
-                sink(solved, text);
-            })
-        });
+        let checked = check(
+            self.writer,
+            Author::ExpectedFile,
+            expected.bytes,
+            solver,
+            |_, check_expected| {
+                self.solve(input, &mut |solved, text| {
+                    check_expected(solved, text);
+                    sink(solved, text);
+                })
+            },
+        );
         let audit = checked.or_else(|error| error.into_finding(&expected.name))?;
         if audit.is_accepted() {
             return Ok(());

@@ -2,15 +2,19 @@
 //!
 //! For each board, `extract` finds what the output claims, and `verify` says whether that is right.
 //! Once the output has been read, `message` words the first mistake and `hints` looks for its cause.
+//! Under `[output.find]`, `among_text` first has `find` pick the answer out of the rest.
 
+mod among_text;
 mod checker;
 mod compare;
 mod extract;
+mod find;
 mod hints;
 mod message;
+mod printed_boards;
 mod verdict;
 mod verify;
 
-pub use checker::{AnswerSink, CheckError, check};
+pub use checker::{AnswerSink, Author, CheckError, check};
 pub use compare::{Comparison, NamedOutput};
 pub use verdict::{Finding, Outcome, Severity, Verdict};

@@ -1,27 +1,67 @@
-//! The build stage: every submission, built in parallel.
+//! Builds that are made shortly before they are needed, and dropped as soon as they are not.
+//!
+//! So the scratch space in use depends on the number of workers, and not on the size of the class.
 
-use super::{Progress, Worker};
-use crate::batch::{InOrder, Pool};
+use std::collections::VecDeque;
+use std::sync::{Arc, OnceLock};
+
 use crate::judge::submission::{Builder, Built, Submission};
+use crate::runner::Runner;
 use crate::support::Cancelled;
 
-/// How many finished builds may wait behind a slow one, for each worker.
-const AHEAD: usize = 1024;
+/// How many submissions are built ahead of the one being run, for each worker. One slow build then leaves the
+/// others something to do.
+pub const BUILDS_AHEAD: usize = 4;
 
-/// What became of each submission, in order.
-pub fn build_all(
-    pool: &Pool<Worker>,
-    builder: &Builder<'_>,
+pub struct LazyBuild<'a> {
+    pub submission: &'a Submission,
+    built: OnceLock<Result<Built, Cancelled>>,
+}
+
+impl<'a> LazyBuild<'a> {
+    pub fn new(submission: &'a Submission) -> LazyBuild<'a> {
+        LazyBuild { submission, built: OnceLock::new() }
+    }
+
+    /// Builds it, unless that has been done. If another worker is at it, waits for that.
+    pub fn get(&self, builder: &Builder<'_>, runner: &mut Runner) -> Result<&Built, Cancelled> {
+        self.built
+            .get_or_init(|| builder.build(self.submission, runner))
+            .as_ref()
+            .map_err(|&cancelled| cancelled)
+    }
+}
+
+pub enum Job<'a> {
+    Build(Arc<LazyBuild<'a>>),
+    /// The run with the number `run` of the submission with the number `submission`.
+    Run {
+        build: Arc<LazyBuild<'a>>,
+        submission: usize,
+        run: usize,
+    },
+}
+
+/// All `runs` of each submission in turn, with the builds of the next `ahead` submissions before them.
+pub fn jobs(
     submissions: &[Submission],
-    mut on_progress: impl FnMut(Progress) + Send,
-) -> Result<Vec<Built>, Cancelled> {
-    on_progress(Progress::Stage { steps: "builds", total: Some(submissions.len() as u64) });
-    let build = |worker: &mut Worker, submission| builder.build(submission, &mut worker.runner);
-    let mut builds = Vec::new();
-    pool.run(InOrder::new(submissions.iter(), AHEAD), build, |built| {
-        builds.push(built?);
-        on_progress(Progress::Steps(1));
-        Ok(())
-    })?;
-    Ok(builds)
+    runs: usize,
+    ahead: usize,
+) -> impl Iterator<Item = Job<'_>> + Send {
+    let mut unbuilt = submissions.iter();
+    let mut waiting = VecDeque::new();
+    (0..submissions.len()).flat_map(move |submission| {
+        let mut builds = Vec::new();
+        for next in unbuilt.by_ref().take(ahead + 1 - waiting.len()) {
+            let build = Arc::new(LazyBuild::new(next));
+            waiting.push_back(build.clone());
+            builds.push(Job::Build(build));
+        }
+        let build = waiting.pop_front().expect("its build was just added, if not before");
+        builds.into_iter().chain((0..runs).map(move |run| Job::Run {
+            build: build.clone(),
+            submission,
+            run,
+        }))
+    })
 }

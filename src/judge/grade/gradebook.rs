@@ -1,10 +1,9 @@
-//! The results of grading, and the scores that follow from them. Nothing else works out a score.
+//! The results of grading, and the scores that follow from them. Only this and `points` work out a score.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::Arc;
 
-use super::Plan;
+use super::{GroupGrade, Hundredths, Plan};
 use crate::judge::cases::{Coverage, CoverageSummary, SizeCoverage};
 use crate::judge::check::{Finding, Outcome, Severity, Verdict};
 use crate::runner::Usage;
@@ -14,6 +13,8 @@ pub struct Gradebook {
     /// One for each submission, in order.
     pub grades: Vec<Grade>,
     pub cases: u64,
+    /// How many results a finished submission has: one for each case, and each group that the case is in.
+    pub(super) results_each: u64,
     /// For each size of board. It takes a search, so it is worked out only for an audit or a report.
     pub coverage: Vec<(SizeCoverage, CoverageSummary)>,
     keep_results: bool,
@@ -22,6 +23,10 @@ pub struct Gradebook {
 /// One submission's results.
 pub struct Grade {
     pub submission: String,
+    /// What the course site knows the person by; `None` outside a class.
+    pub id: Option<String>,
+    /// One for each of the problem's groups.
+    pub groups: Vec<GroupGrade>,
     pub tally: Tally,
     /// In the order of the cases; empty unless the plan keeps them.
     pub results: Vec<CaseResult>,
@@ -37,6 +42,8 @@ pub struct Grade {
 #[derive(Clone, Debug)]
 pub struct CaseResult {
     pub case: Arc<str>,
+    /// The place, among the problem's groups, of the one that it counts for.
+    pub group: Option<usize>,
     /// Shared, as a failed build is the same for every case, and a faulty case for every submission.
     pub finding: Arc<Finding>,
     /// `None` if no program was run.
@@ -50,37 +57,37 @@ pub struct CaseResult {
 #[derive(Clone, Debug, Default)]
 pub struct Tally(BTreeMap<Outcome, u64>);
 
-/// A percentage, rounded down to two decimals so that 100.00 means every case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Score {
-    hundredths: u64,
-}
-
 impl Gradebook {
     pub(super) fn new(plan: &Plan) -> Gradebook {
-        let grades = if plan.is_audit() {
-            vec![Grade::new("expected")]
-        } else {
-            plan.submissions.iter().map(|submission| Grade::new(&submission.name)).collect()
-        };
+        let mut grades = Vec::new();
+        for submission in &plan.submissions {
+            let groups = plan.problem.groups.iter().map(GroupGrade::new).collect();
+            grades.push(Grade {
+                id: submission.id.clone(),
+                groups,
+                ..Grade::new(&submission.name)
+            });
+        }
+        if plan.is_audit() {
+            grades.push(Grade::new("expected"));
+        }
+        let cases = plan.cases.count;
         Gradebook {
             grades,
-            cases: plan.cases.count,
+            cases,
+            results_each: cases,
             coverage: Vec::new(),
             keep_results: plan.keep_results,
         }
     }
 
-    /// Adds the result of the `nth` submission on its next case. Gives its grade so far, and that result.
-    pub(super) fn record(
-        &mut self,
-        nth: usize,
-        case: Arc<str>,
-        finding: Arc<Finding>,
-        usage: Option<Usage>,
-    ) -> (&Grade, CaseResult) {
+    /// Adds the next result of the `nth` submission. Gives its grade so far, and that result.
+    pub(super) fn record(&mut self, nth: usize, mut result: CaseResult) -> (&Grade, CaseResult) {
         let grade = &mut self.grades[nth];
-        let mut result = CaseResult { case, finding, usage, same_as: None };
+        if let Some(group) = result.group {
+            grade.groups[group].total += 1;
+            grade.groups[group].passed += u64::from(result.finding.is_accepted());
+        }
         if result.finding.outcome.is_about_submission() {
             match &grade.last_own_cause {
                 Some((place, cause)) if *cause == result.finding => result.same_as = Some(*place),
@@ -91,7 +98,7 @@ impl Gradebook {
             }
         }
         *grade.tally.0.entry(result.finding.outcome).or_default() += 1;
-        grade.is_finished = grade.tally.total() == self.cases;
+        grade.is_finished = grade.tally.total() == self.results_each;
         if self.keep_results {
             grade.results.push(result.clone());
         }
@@ -110,10 +117,14 @@ impl Gradebook {
         }
     }
 
+    pub fn has_groups(&self) -> bool {
+        !self.grades[0].groups.is_empty()
+    }
+
     /// How many results there are, and how many a finished run has.
     pub fn progress(&self) -> (u64, u64) {
         let done = self.grades.iter().map(|grade| grade.tally.total()).sum();
-        (done, self.grades.len() as u64 * self.cases)
+        (done, self.grades.len() as u64 * self.results_each)
     }
 
     /// Whether the run came to its end, and was not cancelled.
@@ -132,12 +143,15 @@ impl Gradebook {
     /// How the submissions did, in one line.
     pub fn headline(&self) -> String {
         let finished: Vec<&Grade> = self.grades.iter().filter(|grade| grade.is_finished).collect();
-        let perfect = finished.iter().filter(|grade| grade.score() == Some(Score::FULL)).count();
+        let is_perfect = |grade: &Grade| {
+            grade.score().is_some() && grade.tally.passed() == grade.tally.counted()
+        };
+        let perfect = finished.iter().filter(|grade| is_perfect(grade)).count();
         let noun =
             if finished.len() < self.grades.len() { "finished submission" } else { "submission" };
         let mut line =
             format!("{perfect} of {} passed every case", counted(finished.len() as u64, noun));
-        if finished.iter().any(|grade| grade.tally.counted() < self.cases) {
+        if finished.iter().any(|grade| grade.tally.counted() < self.results_each) {
             line += " that could be judged";
         }
         match finished.iter().filter(|grade| grade.host_fault().is_some()).count() {
@@ -163,6 +177,8 @@ impl Grade {
     fn new(submission: &str) -> Grade {
         Grade {
             submission: submission.into(),
+            id: None,
+            groups: Vec::new(),
             tally: Tally::default(),
             results: Vec::new(),
             main_result: None,
@@ -185,19 +201,68 @@ impl Grade {
         if main.finding.outcome == Outcome::NotRun { Some(&main.finding) } else { None }
     }
 
+    /// A percentage, of the points if there are groups and else of the cases.
+    ///
     /// `None` if a run is missing, whether cancelled or lost to the host, or if no case counts. A score
     /// for only some of the cases would pass for a final one.
-    pub fn score(&self) -> Option<Score> {
-        if !self.is_finished || self.host_fault().is_some() {
+    pub fn score(&self) -> Option<Hundredths> {
+        if !self.has_all_runs() {
             return None;
         }
-        let hundredths =
-            (Score::FULL.hundredths * self.tally.passed()).checked_div(self.tally.counted())?;
-        Some(Score { hundredths })
+        let (earned, most) = match self.points() {
+            Some((points, max_points)) if max_points > 0.0 => (points, max_points),
+            _ => (self.tally.passed() as f64, self.tally.counted() as f64),
+        };
+        if most > 0.0 { Some(Hundredths::of(100.0 * earned / most)) } else { None }
+    }
+
+    pub fn has_all_runs(&self) -> bool {
+        self.is_finished && self.host_fault().is_none()
+    }
+
+    /// What it earned, and the most that it could have. `None` without groups, or if a run is missing.
+    pub fn points(&self) -> Option<(f64, f64)> {
+        if self.groups.is_empty() || !self.has_all_runs() {
+            return None;
+        }
+        Some((self.groups.iter().map(GroupGrade::points).sum(), self.max_points()))
+    }
+
+    pub fn max_points(&self) -> f64 {
+        self.groups.iter().map(|group| group.max_points).sum()
+    }
+
+    /// Such as "27.50 of 30.00 points".
+    pub fn points_text(&self) -> Option<String> {
+        let (points, max_points) = self.points()?;
+        Some(format!("{} of {} points", Hundredths::of(points), Hundredths::of(max_points)))
+    }
+
+    /// The name of the group that `result` counts for.
+    pub fn group_of(&self, result: &CaseResult) -> Option<&str> {
+        Some(&self.groups[result.group?].name)
+    }
+
+    /// The case's name, and its group's if it has one.
+    pub fn label_of(&self, result: &CaseResult) -> String {
+        match self.group_of(result) {
+            Some(group) => format!("{} [{group}]", result.case),
+            None => result.case.to_string(),
+        }
+    }
+
+    /// The result with the most CPU time, among those that were kept.
+    pub fn slowest(&self) -> Option<(&CaseResult, Usage)> {
+        let timed = self.results.iter().filter_map(|result| Some((result, result.usage?)));
+        timed.max_by_key(|(_, usage)| usage.cpu)
     }
 }
 
 impl CaseResult {
+    pub(super) fn new(case: &Arc<str>, finding: Arc<Finding>) -> CaseResult {
+        CaseResult { case: case.clone(), group: None, finding, usage: None, same_as: None }
+    }
+
     /// All there is to say, for a report. A compiler's log is there only for a submission's first case.
     pub fn full_message(&self) -> String {
         match self.same_as {
@@ -229,15 +294,5 @@ impl Tally {
     pub fn failures(&self) -> impl Iterator<Item = (Outcome, u64)> {
         let counts = self.0.iter().map(|(&outcome, &count)| (outcome, count));
         counts.filter(|&(outcome, _)| outcome != Outcome::ACCEPTED)
-    }
-}
-
-impl Score {
-    const FULL: Score = Score { hundredths: 10_000 };
-}
-
-impl fmt::Display for Score {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{:02}", self.hundredths / 100, self.hundredths % 100)
     }
 }

@@ -1,37 +1,64 @@
 //! One program on one case: run it, and check what it printed.
 
+use std::io::{Read, Seek};
+use std::time::Duration;
+
 use super::Worker;
-use crate::format::problem::Problem;
+use super::groups::args_of;
+use crate::format::problem::{OutputForm, Problem};
 use crate::format::write::AnswerWriter;
 use crate::judge::cases::SoundCase;
-use crate::judge::check::{CheckError, Finding, Verdict, check};
-use crate::judge::submission::{Program, ProgramRun};
+use crate::judge::check::{Author, CheckError, Finding, Outcome, Verdict, check};
+use crate::judge::submission::{Invocation, Program, ProgramRun};
 use crate::runner::{Ending, FinishedRun, Limits, RunError, Usage, signal_name};
 use crate::search::Solver;
-use crate::support::Cancelled;
+use crate::support::{Cancelled, escape};
 
 pub struct Grader<'a> {
     problem: &'a Problem,
     writer: AnswerWriter,
+    /// One for each group, as groups may accept other paths.
+    group_writers: Vec<AnswerWriter>,
+}
+
+/// What became of one run.
+pub struct JudgedRun {
+    /// One for each group that it counts for.
+    pub findings: Vec<Finding>,
+    /// `None` if the host could not make the run.
+    pub usage: Option<Usage>,
 }
 
 impl<'a> Grader<'a> {
     pub fn new(problem: &'a Problem) -> Grader<'a> {
-        Grader { problem, writer: AnswerWriter::plain(&problem.output) }
+        let form = &problem.output;
+        let forms = problem
+            .groups
+            .iter()
+            .map(|group| OutputForm { paths: group.paths.unwrap_or(form.paths), ..form.clone() });
+        let group_writers = forms.map(|form| AnswerWriter::plain(&form)).collect();
+        Grader { problem, writer: AnswerWriter::plain(form), group_writers }
     }
 
-    /// The verdict and what the run took, or the finding that the host could not make the run.
+    /// Makes one run for `groups`, which must share their arguments, and judges it as each of them does.
     pub fn judge(
         &self,
         worker: &mut Worker,
         program: &Program,
         case: &SoundCase,
-    ) -> Result<(Finding, Option<Usage>), Cancelled> {
-        match self.run_and_check(worker, program, case) {
-            Ok((finding, usage)) => Ok((finding, Some(usage))),
-            Err(RunError::Host(cause)) => Ok((Finding::not_run(cause), None)),
+        groups: &[Option<usize>],
+    ) -> Result<JudgedRun, Cancelled> {
+        match self.run_and_check(worker, program, case, groups) {
+            Ok(judged) => Ok(judged),
+            Err(RunError::Host(cause)) => {
+                Ok(JudgedRun { findings: vec![Finding::not_run(cause); groups.len()], usage: None })
+            }
             Err(RunError::Cancelled(cancelled)) => Err(cancelled),
         }
+    }
+
+    fn time_of(&self, group: Option<usize>) -> Option<Duration> {
+        Some(self.problem.groups[group?].time?.0)
     }
 
     fn run_and_check(
@@ -39,36 +66,82 @@ impl<'a> Grader<'a> {
         worker: &mut Worker,
         program: &Program,
         case: &SoundCase,
-    ) -> Result<(Finding, Usage), RunError> {
-        let mut run = program.run(&mut worker.runner, &case.stdin)?;
-        let mut finding = match judge_ending(&run.finished, program.limits) {
-            None => self.check_output(&mut run, case, &mut worker.solver)?,
-            Some(mut finding) => {
-                if matches!(run.finished.ending, Ending::Exit(_))
-                    && self.check_output(&mut run, case, &mut worker.solver)?.is_accepted()
-                {
-                    finding.message += "; the answer was right, but a program must exit with 0: `main` must return 0";
-                }
-                Finding { puzzle: case.only_puzzle(), ..finding }
-            }
+        groups: &[Option<usize>],
+    ) -> Result<JudgedRun, RunError> {
+        let times = groups.iter().map(|&group| self.time_of(group));
+        let invocation = Invocation {
+            problem: self.problem,
+            args: args_of(self.problem, groups[0]),
+            time: times.max_by_key(|&time| program.limits(time).cpu).flatten(),
+            input: &case.stdin,
+            puzzle: case.only_puzzle(),
         };
-        if !finding.is_accepted() {
-            program.rule_out_host(&mut worker.runner, &run)?;
-            program.add_stderr(&run, &mut finding);
+        let mut run = program.run(&mut worker.runner, &invocation)?;
+        let mut findings = Vec::new();
+        for &group in groups {
+            let mut finding = self.judge_for(group, program, &mut run, case, &mut worker.solver)?;
+            if !finding.is_accepted() {
+                program.rule_out_host(&mut worker.runner, &run)?;
+                program.explain(&run, &mut finding);
+            }
+            findings.push(finding);
         }
-        Ok((finding, run.finished.usage))
+        Ok(JudgedRun { findings, usage: Some(run.finished.usage) })
     }
 
-    fn check_output(
+    fn judge_for(
         &self,
+        group: Option<usize>,
+        program: &Program,
         run: &mut ProgramRun<'_>,
         case: &SoundCase,
         solver: &mut Solver,
     ) -> Result<Finding, RunError> {
-        let checked = check(&self.writer, &mut run.finished.output, solver, |solver, sink| {
-            case.right_answers(self.problem, solver, |solved| {
-                sink(solved, &self.writer.text(solved))
-            })
+        let writer = match group {
+            Some(nth) => &self.group_writers[nth],
+            None => &self.writer,
+        };
+        let Some(mut finding) = judge_ending(&run.finished, program.limits(self.time_of(group)))
+        else {
+            return self.check_output(writer, run, case, solver);
+        };
+        if finding.outcome == Outcome::Judged(Verdict::RuntimeError)
+            && matches!(run.finished.ending, Ending::Exit(_))
+            && self.check_output(writer, run, case, solver)?.is_accepted()
+        {
+            finding.message += "; the answer was right, but a program must exit with 0";
+            // A program that crashes says why. One that is silent has most likely left its exit code to chance.
+            if run.finished.stderr_tail.is_empty() {
+                finding.message += ": `main` must return 0";
+            }
+        }
+        Ok(Finding { puzzle: case.only_puzzle(), ..finding })
+    }
+
+    fn check_output(
+        &self,
+        writer: &AnswerWriter,
+        run: &mut ProgramRun<'_>,
+        case: &SoundCase,
+        solver: &mut Solver,
+    ) -> Result<Finding, RunError> {
+        run.finished.output.rewind()?;
+        let output: &mut (dyn Read + Send) = match self.problem.output_file() {
+            None => &mut run.finished.output,
+            Some(name) => match run.open_file(name) {
+                Some(file) => &mut { file },
+                None => {
+                    let message =
+                        format!("it left no file {} in its folder", escape::excerpt(name));
+                    return Ok(Finding {
+                        puzzle: case.only_puzzle(),
+                        ..Finding::judged(Verdict::WrongAnswer, message)
+                    });
+                }
+            },
+        };
+        let checked = check(writer, Author::Program, output, solver, |solver, sink| {
+            case.right_answers(self.problem, solver, |solved| sink(solved, &writer.text(solved)))
         });
         checked.map_err(|error| match error {
             // The case passed its audit and cannot have changed, so our copy could not be read.
@@ -86,11 +159,22 @@ fn judge_ending(run: &FinishedRun, limits: Limits) -> Option<Finding> {
     let mib = limits.memory_kib / 1024;
     let heap_is_full =
         || memchr::memmem::find(&run.stderr_tail, b"java.lang.OutOfMemoryError").is_some();
-    let (verdict, message) = match run.ending {
+    // A run that several groups share had the longest of their limits.
+    let has_ended_by_itself = matches!(run.ending, Ending::Exit(_) | Ending::Signal(_));
+    let ending = if has_ended_by_itself && run.usage.cpu > limits.cpu {
+        Ending::CpuLimit
+    } else {
+        run.ending
+    };
+    let (verdict, message) = match ending {
         Ending::Exit(0) => return None,
-        Ending::Exit(_) if heap_is_full() => {
-            (Verdict::MemoryLimit, format!("the Java heap outgrew the limit of {mib} MiB"))
-        }
+        Ending::Exit(_) if heap_is_full() => (
+            Verdict::MemoryLimit,
+            format!(
+                "the Java heap outgrew its {} MiB of the limit of {mib} MiB",
+                limits.heap_mib()
+            ),
+        ),
         Ending::Exit(code) => (Verdict::RuntimeError, format!("exit code {code}")),
         Ending::Signal(signal) => {
             (Verdict::RuntimeError, format!("killed by {}", signal_name(signal)))
@@ -111,7 +195,7 @@ fn judge_ending(run: &FinishedRun, limits: Limits) -> Option<Finding> {
         }
         Ending::DiskLimit => (Verdict::OutputLimit, "its files outgrew --disk-limit".into()),
         Ending::ProcessLimit => {
-            (Verdict::RuntimeError, "more than 64 processes and threads".into())
+            (Verdict::RuntimeError, "more than 64 processes and threads, plus one a core".into())
         }
     };
     Some(Finding::judged(verdict, message))

@@ -6,26 +6,28 @@ mod builds;
 mod events;
 mod gradebook;
 mod grader;
+mod groups;
+mod points;
 mod run;
 #[cfg(all(test, unix))]
 mod tests;
 mod worker;
 
-pub use builds::build_all;
+pub use builds::{BUILDS_AHEAD, LazyBuild};
 pub use events::{Event, Progress};
 pub use gradebook::{CaseResult, Grade, Gradebook, Tally};
 pub use grader::Grader;
+pub use groups::runs_of;
+pub use points::{GroupGrade, Hundredths};
 pub use run::run;
 pub use worker::Worker;
 
 use std::num::NonZero;
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
-use super::cases::Cases;
-use super::submission::{Sandbox, Submission};
+use super::cases::{AuditRules, Cases};
+use super::submission::{BuildSettings, Submission};
 use crate::format::problem::Problem;
-use crate::runner::Limits;
 
 /// What to grade, and how.
 pub struct Plan {
@@ -33,12 +35,9 @@ pub struct Plan {
     pub cases: Cases,
     /// With none, the cases' expected files are graded in their place.
     pub submissions: Vec<Submission>,
-    pub limits: Limits,
-    /// `None` runs programs with the user's own rights.
-    pub sandbox: Option<Arc<Sandbox>>,
+    pub settings: BuildSettings,
     pub jobs: NonZero<usize>,
-    /// Whether to create the expected files that are missing.
-    pub write_expected: bool,
+    pub audit_rules: AuditRules,
     /// Whether the gradebook keeps the result of every case, and not only their count.
     pub keep_results: bool,
 }
@@ -52,6 +51,7 @@ impl Plan {
     pub fn input_files(&self) -> Vec<&Path> {
         let mut files = self.cases.files();
         files.extend(self.problem.file.as_deref());
+        files.extend(self.problem.program.with.iter().map(PathBuf::as_path));
         files.extend(self.submissions.iter().flat_map(Submission::files));
         files
     }

@@ -1,42 +1,68 @@
 //! The stages of grading, in the order in which they happen.
 //!
-//! With programs: prepare the cases, build the submissions, and run each on each. With none: audit
-//! the cases. Every stage spreads its jobs over the pool, and takes their results in order.
+//! With programs: prepare the cases, sort them into groups, and build and run each submission. With none:
+//! audit the cases. Every stage spreads its jobs over the pool, and takes their results in order.
 //!
-//! Only cancelling ends a run early. A fault of the host's is an outcome like any other, so that it
-//! costs only the submissions that it touches.
+//! A fault of the host's is an outcome like any other, so that it costs only the submissions that it touches.
 
 use std::sync::Arc;
 
-use super::{Event, Gradebook, Grader, Plan, Progress, Worker, build_all};
+use super::builds::{BUILDS_AHEAD, Job, jobs};
+use super::groups::runs_of;
+use super::{CaseResult, Event, Gradebook, Grader, Plan, Progress, Worker};
 use crate::batch::{InOrder, Pool};
 use crate::format::read::{Level, Notice};
 use crate::judge::cases::{Audit, Auditor, Coverage, PreparedCase};
 use crate::judge::check::{Finding, Outcome};
 use crate::judge::submission::{Builder, Built};
-use crate::runner::Usage;
 use crate::support::{ByteStore, Cancel, Cancelled};
 
 /// How many results may wait behind a slow case, for each worker.
 const AHEAD: usize = 1024;
 
+/// Its points could not be earned, so no score would be right.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the group `{0}` selects none of the cases: check its `depth`, `unsolvable` and `cases`, or add a case for it"
+)]
+pub struct EmptyGroup(String);
+
 /// Grades everything in `plan`, or as much as there is time for before `cancel` is set.
-pub fn run(plan: &Plan, cancel: &Cancel, on_event: impl FnMut(Event<'_>) + Send) -> Gradebook {
+pub fn run(
+    plan: &Plan,
+    cancel: &Cancel,
+    on_event: impl FnMut(Event<'_>) + Send,
+) -> Result<Gradebook, EmptyGroup> {
     let mut grading = Grading {
         plan,
         cancel,
         on_event,
         book: Gradebook::new(plan),
         coverage: Coverage::default(),
+        off_form: Remark::default(),
+        ungrouped: Remark::default(),
+        is_group_used: vec![false; plan.problem.groups.len()],
     };
-    match Worker::pool(plan.jobs, cancel) {
+    match Worker::pool(plan.jobs, cancel).map(|pool| grading.run_stages(&pool)) {
         // If the stages are cancelled, the gradebook shows that by its missing results.
-        Ok(pool) => _ = grading.run_stages(&pool),
+        Ok(Ok(()) | Err(EarlyEnd::Cancelled)) => {}
+        Ok(Err(EarlyEnd::EmptyGroup(error))) => return Err(error),
         Err(error) => grading.record_all_as_not_run(&Arc::new(Finding::not_run(error))),
     }
     let Grading { mut book, coverage, .. } = grading;
     book.set_coverage(coverage, plan);
-    book
+    Ok(book)
+}
+
+enum EarlyEnd {
+    Cancelled,
+    EmptyGroup(EmptyGroup),
+}
+
+impl From<Cancelled> for EarlyEnd {
+    fn from(_: Cancelled) -> EarlyEnd {
+        EarlyEnd::Cancelled
+    }
 }
 
 struct Grading<'a, F> {
@@ -45,38 +71,45 @@ struct Grading<'a, F> {
     on_event: F,
     book: Gradebook,
     coverage: Coverage,
+    off_form: Remark,
+    ungrouped: Remark,
+    is_group_used: Vec<bool>,
+}
+
+/// One run that every submission makes.
+struct PlannedRun<'a> {
+    case: &'a PreparedCase,
+    groups: Vec<Option<usize>>,
 }
 
 impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
-    fn run_stages(&mut self, pool: &Pool<Worker>) -> Result<(), Cancelled> {
-        let plan = self.plan;
-        if plan.is_audit() {
-            return self.audit_cases(pool);
+    fn run_stages(&mut self, pool: &Pool<Worker>) -> Result<(), EarlyEnd> {
+        if self.plan.is_audit() {
+            self.audit_cases(pool)?;
+            return self.finish_cases();
         }
         let cases = self.prepare_cases(pool)?;
-        let on_progress = |progress| (self.on_event)(Event::Progress(progress));
-        let builder = Builder::new(plan.problem.languages.all(), plan.limits, plan.sandbox.clone());
-        let builds = build_all(pool, &builder, &plan.submissions, on_progress)?;
-        self.run_programs(pool, &builds, &cases)
+        self.finish_cases()?;
+        let runs = self.plan_runs(&cases);
+        Ok(self.run_programs(pool, &runs)?)
     }
 
     fn audit_cases(&mut self, pool: &Pool<Worker>) -> Result<(), Cancelled> {
         let plan = self.plan;
-        let auditor = Auditor::new(&plan.problem, plan.write_expected);
+        let auditor = Auditor::new(&plan.problem, plan.audit_rules);
         self.start_stage("cases", plan.cases.count);
         let audit = |worker: &mut Worker, case| auditor.audit(case, &mut worker.solver, drop);
         pool.run(InOrder::new(plan.cases.iter(), AHEAD), audit, |audit| {
             let audit = audit?;
             self.note_audit(&audit);
-            let finding = Arc::new(audit.finding_or_missing());
-            self.record(0, &audit.case.name, finding, None);
+            self.record(0, CaseResult::new(&audit.case.name, Arc::new(audit.finding_or_missing())));
             self.finish_step()
         })
     }
 
     fn prepare_cases(&mut self, pool: &Pool<Worker>) -> Result<Vec<PreparedCase>, Cancelled> {
         let plan = self.plan;
-        let auditor = Auditor::new(&plan.problem, plan.write_expected);
+        let auditor = Auditor::new(&plan.problem, plan.audit_rules);
         self.start_stage("cases", plan.cases.count);
         let store = ByteStore::default();
         let prepare = |worker: &mut Worker, case| {
@@ -94,35 +127,81 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
             cases.push(case);
             self.finish_step()
         })?;
-        if let Some(warning) = off_form_warning(&cases) {
-            (self.on_event)(Event::Notice(&warning));
-        }
         Ok(cases)
     }
 
-    fn run_programs<'c>(
+    fn note_audit(&mut self, audit: &Audit) {
+        for notice in &audit.notices {
+            (self.on_event)(Event::Notice(notice));
+        }
+        self.coverage.add(&audit.coverage);
+        let (problem, name) = (&self.plan.problem, &audit.case.name);
+        if let Some(difference) = &audit.off_form {
+            let given = if problem.rewrites_cases() { "; programs get it rewritten" } else { "; programs get it as it is" };
+            self.off_form.add(name, || format!("not in the problem's input form: {difference}{given} (see --problem and --strict)"));
+        }
+        if !problem.groups.is_empty() && audit.is_sound(self.plan.is_audit()) {
+            for group in runs_of(problem, Some(name), audit.coverage.facts()).concat() {
+                match group {
+                    Some(nth) => self.is_group_used[nth] = true,
+                    None => {
+                        self.ungrouped.add(name, || "in no group, so it earns no points".into())
+                    }
+                }
+            }
+        }
+    }
+
+    /// Says what there is to say about the cases as a whole.
+    fn finish_cases(&mut self) -> Result<(), EarlyEnd> {
+        for notice in [&self.off_form, &self.ungrouped].into_iter().filter_map(Remark::as_warning) {
+            (self.on_event)(Event::Notice(&notice));
+        }
+        match self.is_group_used.iter().position(|is_used| !is_used) {
+            Some(nth) => {
+                Err(EarlyEnd::EmptyGroup(EmptyGroup(self.plan.problem.groups[nth].name.clone())))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Group by group, and then the cases that are in none.
+    fn plan_runs<'c>(&mut self, cases: &'c [PreparedCase]) -> Vec<PlannedRun<'c>> {
+        let mut runs = Vec::new();
+        for case in cases {
+            let lists = match &case.content {
+                Ok(sound) => runs_of(&self.plan.problem, Some(&case.name), sound.facts),
+                Err(_) => vec![vec![None]],
+            };
+            runs.extend(lists.into_iter().map(|groups| PlannedRun { case, groups }));
+        }
+        runs.sort_by_key(|run| run.groups[0].unwrap_or(usize::MAX));
+        self.book.results_each = runs.iter().map(|run| run.groups.len() as u64).sum();
+        runs
+    }
+
+    fn run_programs(
         &mut self,
         pool: &Pool<Worker>,
-        builds: &[Built],
-        cases: &'c [PreparedCase],
+        runs: &[PlannedRun<'_>],
     ) -> Result<(), Cancelled> {
-        let grader = Grader::new(&self.plan.problem);
-        self.start_stage("runs", (builds.len() * cases.len()) as u64);
-        let runs = (0..builds.len()).flat_map(|nth| cases.iter().map(move |case| (nth, case)));
-        let grade = |worker: &mut Worker, (nth, case): (usize, &'c PreparedCase)| {
-            let (finding, usage) = match (&case.content, &builds[nth]) {
-                (Err(fault), _) => (fault.clone(), None),
-                (Ok(_), Built::Failed(finding)) => (finding.clone(), None),
-                (Ok(sound), Built::Ready(program)) => {
-                    let (finding, usage) = grader.judge(worker, program, sound)?;
-                    (Arc::new(finding), usage)
-                }
-            };
-            Ok((nth, &case.name, finding, usage))
+        let Plan { problem, submissions, settings, .. } = self.plan;
+        let builder = Builder::new(problem, settings, submissions.len());
+        let grader = Grader::new(problem);
+        self.start_stage("runs", (submissions.len() * runs.len()) as u64);
+        let work = |worker: &mut Worker, job| match job {
+            Job::Build(build) => build.get(&builder, &mut worker.runner).map(|_| None),
+            Job::Run { build, submission, run } => {
+                let built = build.get(&builder, &mut worker.runner)?;
+                Ok(Some((submission, runs[run].make(built, &grader, worker)?)))
+            }
         };
-        pool.run(InOrder::new(runs, AHEAD), grade, |graded| {
-            let (nth, case, finding, usage) = graded?;
-            self.record(nth, case, finding, usage);
+        let jobs = jobs(submissions, runs.len(), BUILDS_AHEAD * self.plan.jobs.get());
+        pool.run(InOrder::new(jobs, AHEAD), work, |done| {
+            let Some((submission, results)) = done? else { return Ok(()) };
+            for result in results {
+                self.record(submission, result);
+            }
             self.finish_step()
         })
     }
@@ -130,7 +209,7 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
     fn record_all_as_not_run(&mut self, finding: &Arc<Finding>) {
         for nth in 0..self.book.grades.len() {
             for case in self.plan.cases.iter() {
-                self.record(nth, &case.name, finding.clone(), None);
+                self.record(nth, CaseResult::new(&case.name, finding.clone()));
             }
         }
     }
@@ -146,15 +225,8 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
         self.cancel.check()
     }
 
-    fn note_audit(&mut self, audit: &Audit) {
-        for notice in &audit.notices {
-            (self.on_event)(Event::Notice(notice));
-        }
-        self.coverage.add(&audit.coverage);
-    }
-
-    fn record(&mut self, nth: usize, case: &Arc<str>, finding: Arc<Finding>, usage: Option<Usage>) {
-        let (grade, result) = self.book.record(nth, case.clone(), finding, usage);
+    fn record(&mut self, submission: usize, result: CaseResult) {
+        let (grade, result) = self.book.record(submission, result);
         (self.on_event)(Event::CaseGraded { grade, result: &result });
         if grade.is_finished {
             (self.on_event)(Event::SubmissionGraded(grade));
@@ -162,15 +234,54 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
     }
 }
 
-/// One warning for all the cases that a right program might misread.
-fn off_form_warning(cases: &[PreparedCase]) -> Option<Notice> {
-    let mut off_form =
-        cases.iter().filter(|case| case.content.as_ref().is_ok_and(|sound| sound.is_off_form));
-    let first = &off_form.next()?.name;
-    let file = match off_form.count() {
-        0 => first.clone(),
-        more => format!("{first} (and {more} more)").into(),
-    };
-    let text = "not in the problem's input form, and programs get it as it is, titles and comments included; see --problem";
-    Some(Notice { level: Level::Warning, file, line: None, text: text.into() })
+impl PlannedRun<'_> {
+    /// Gives a result for each of its groups.
+    fn make(
+        &self,
+        built: &Built,
+        grader: &Grader<'_>,
+        worker: &mut Worker,
+    ) -> Result<Vec<CaseResult>, Cancelled> {
+        let (findings, usage) = match (&self.case.content, built) {
+            (Err(finding), _) | (Ok(_), Built::Failed(finding)) => {
+                (vec![finding.clone(); self.groups.len()], None)
+            }
+            (Ok(sound), Built::Ready(program)) => {
+                let judged = grader.judge(worker, program, sound, &self.groups)?;
+                (judged.findings.into_iter().map(Arc::new).collect(), judged.usage)
+            }
+        };
+        let result = |(finding, &group)| CaseResult {
+            group,
+            usage,
+            ..CaseResult::new(&self.case.name, finding)
+        };
+        Ok(findings.into_iter().zip(&self.groups).map(result).collect())
+    }
+}
+
+/// One warning that stands for all the cases that earn it.
+#[derive(Default)]
+struct Remark {
+    /// The first case, and what is said about it.
+    first: Option<(Arc<str>, String)>,
+    others: u64,
+}
+
+impl Remark {
+    fn add(&mut self, case: &Arc<str>, text: impl FnOnce() -> String) {
+        match self.first {
+            None => self.first = Some((case.clone(), text())),
+            Some(_) => self.others += 1,
+        }
+    }
+
+    fn as_warning(&self) -> Option<Notice> {
+        let (first, text) = self.first.clone()?;
+        let file = match self.others {
+            0 => first,
+            more => format!("{first} (and {more} more)").into(),
+        };
+        Some(Notice { level: Level::Warning, file, line: None, text })
+    }
 }

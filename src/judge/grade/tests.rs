@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::*;
 use crate::judge::check::Severity;
 use crate::judge::submission::find_submissions;
+use crate::runner::Limits;
 use crate::support::Cancel;
 
 fn testdata(name: &str) -> PathBuf {
@@ -22,14 +23,17 @@ fn class_on(cases: &[&str], jobs: usize) -> Plan {
         })
         .unwrap(),
         problem,
-        limits: Limits {
-            cpu: Duration::from_secs(20),
-            memory_kib: 256 << 10,
-            output_bytes: 1 << 20,
+        settings: BuildSettings {
+            limits: Limits {
+                cpu: Duration::from_secs(20),
+                memory_kib: 256 << 10,
+                output_bytes: 1 << 20,
+            },
+            sandbox: None,
+            added_files: Vec::new(),
         },
-        sandbox: None,
         jobs: NonZero::new(jobs).unwrap(),
-        write_expected: false,
+        audit_rules: AuditRules::default(),
         keep_results: true,
     }
 }
@@ -58,10 +62,11 @@ fn a_class_gets_the_same_events_and_scores_on_any_number_of_workers() {
                     }
                     Event::SubmissionGraded(_) => events += ";",
                 },
-            );
+            )
+            .unwrap();
         assert_eq!(
             events,
-            "\n7 cases: faulty\n3 builds:\n21 runs: AC AC AC AC AC AC JE; AC AC AC AC WA AC JE; RE RE RE RE RE RE JE;"
+            "\n7 cases: faulty\n21 runs: AC AC AC AC AC AC JE; AC AC AC AC WA AC JE; RE RE RE RE RE RE JE;"
         );
         assert_eq!(scores(&book), ["100.00", "83.33", "0.00"].map(|score| Some(score.into())));
         assert_eq!(book.headline(), "1 of 3 submissions passed every case that could be judged");
@@ -78,7 +83,8 @@ fn cancelling_keeps_the_finished_grades_and_scores_no_other() {
         {
             cancel.request();
         }
-    });
+    })
+    .unwrap();
     assert_eq!(scores(&book), [Some("100.00".into()), None, None]);
     assert_eq!(book.progress(), (7, 18));
 }

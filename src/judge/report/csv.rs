@@ -8,11 +8,13 @@ use crate::judge::grade::Gradebook;
 
 pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = CsvWriter::new(out);
-    csv.row(["submission", "case", "verdict", "cpu_ms", "wall_ms", "memory_kib", "message"])?;
+    let header = ["submission", "case", "verdict", "cpu_ms", "wall_ms", "memory_kib", "message"];
+    csv.row(header.into_iter().chain(if book.has_groups() { Some("group") } else { None }))?;
     for row in rows(book) {
         let [cpu, wall, memory] = [row.cpu_ms, row.wall_ms, row.memory_kib]
             .map(|number| number.as_ref().map(u64::to_string).unwrap_or_default());
-        csv.row([row.submission, row.case, row.verdict, &cpu, &wall, &memory, &row.message])?;
+        let fields = [row.submission, row.case, row.verdict, &cpu, &wall, &memory, &row.message];
+        csv.row(fields.into_iter().chain(row.group))?;
     }
     csv.finish()
 }

@@ -1,17 +1,39 @@
 //! Where reports go.
 
+use std::fs;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use soft_canonicalize::soft_canonicalize;
 
-use super::{FORMATS, WriteReport, scores};
-use crate::judge::grade::Gradebook;
+use super::{FORMATS, WriteReport, feedback, gradescope, scores};
+use crate::judge::grade::{Gradebook, Plan};
 use crate::support::{AtomicFile, cannot_write, escape, refuse_to_overwrite};
+
+/// What was asked for.
+pub struct ReportPaths<'a> {
+    pub reports: &'a [PathBuf],
+    /// `-` is stdout, for these two.
+    pub scores: Option<&'a Path>,
+    pub gradescope: Option<&'a Path>,
+    pub feedback_folder: Option<&'a Path>,
+}
+
+impl ReportPaths<'_> {
+    /// Whether the gradebook must keep every result for them.
+    pub fn need_every_result(&self) -> bool {
+        !self.reports.is_empty() || self.gradescope.is_some() || self.feedback_folder.is_some()
+    }
+
+    pub fn take_stdout(&self) -> bool {
+        [self.scores, self.gradescope].contains(&Some("-".as_ref()))
+    }
+}
 
 /// They are opened before the work starts, so that a bad name does not waste it.
 pub struct ReportFiles<'a> {
     reports: Vec<Report<'a>>,
+    feedback_folder: Option<&'a Path>,
     /// The inputs and the reports, none of which a partial report may replace.
     protected: Vec<&'a Path>,
 }
@@ -24,20 +46,35 @@ struct Report<'a> {
 }
 
 impl<'a> ReportFiles<'a> {
-    /// Fails if one of the files is among `inputs`. For the scores, `-` is stdout.
-    pub fn open(
-        reports: &'a [PathBuf],
-        scores: Option<&'a Path>,
-        inputs: Vec<&'a Path>,
-    ) -> io::Result<ReportFiles<'a>> {
+    /// Fails if one of the files is one that `plan` reads.
+    pub fn open(paths: &ReportPaths<'a>, plan: &'a Plan) -> io::Result<ReportFiles<'a>> {
         let mut wanted = Vec::new();
-        for path in reports {
+        for path in paths.reports {
             wanted.push((path.as_path(), format_of(path)?));
         }
-        if let Some(path) = scores {
-            wanted.push((path, scores::write));
+        if let Some(path) = paths.scores {
+            let is_workbook =
+                path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xlsx"));
+            wanted.push((path, if is_workbook { scores::write_xlsx } else { scores::write_csv }));
         }
-        let mut files = ReportFiles { reports: Vec::new(), protected: inputs };
+        if let Some(path) = paths.gradescope {
+            if plan.submissions.len() != 1 {
+                let count = plan.submissions.len();
+                return Err(io::Error::other(format!(
+                    "--gradescope is for one submission, not {count}: see --project"
+                )));
+            }
+            wanted.push((path, gradescope::write));
+        }
+        for path in wanted.iter().map(|&(path, _)| path).chain(paths.feedback_folder) {
+            refuse_to_write_among_work(path, plan)?;
+        }
+        if let Some(folder) = paths.feedback_folder {
+            fs::create_dir_all(folder).map_err(|error| cannot_write(folder, &error))?;
+        }
+        let feedback_folder = paths.feedback_folder;
+        let mut files =
+            ReportFiles { reports: Vec::new(), feedback_folder, protected: plan.input_files() };
         for (path, write) in wanted {
             if files.reports.iter().any(|earlier| is_same_place(earlier.path, path)) {
                 return Err(io::Error::other(format!(
@@ -74,7 +111,45 @@ impl<'a> ReportFiles<'a> {
             };
             result = result.and(written);
         }
-        result
+        match self.feedback_folder {
+            Some(folder) => result.and(write_feedback(folder, book, &self.protected)),
+            None => result,
+        }
+    }
+}
+
+/// A page for each submission that is finished. Each is whole, so a stopped run writes those too.
+fn write_feedback(folder: &Path, book: &Gradebook, protected: &[&Path]) -> io::Result<()> {
+    let is_page = |path: &&Path| path.extension().is_some_and(|extension| extension == "html");
+    let other_pages: Vec<&Path> = protected.iter().copied().filter(is_page).collect();
+    for (grade, name) in book.grades.iter().zip(feedback::file_names(book)) {
+        if grade.is_finished {
+            let path = folder.join(name);
+            refuse_to_overwrite(&path, other_pages.iter().copied())?;
+            let mut file = AtomicFile::create(&path)?;
+            feedback::write(grade, &mut file)?;
+            file.finish()?;
+        }
+    }
+    Ok(())
+}
+
+/// In a class's folder, a report could replace somebody's file, and would count as a person the next time.
+fn refuse_to_write_among_work(path: &Path, plan: &Plan) -> io::Result<()> {
+    let classes = plan.submissions.iter().filter(|submission| submission.id.is_some());
+    let mut folders: Vec<&Path> = classes.map(|submission| submission.files()[0]).collect();
+    folders.dedup();
+    let real = soft_canonicalize(path)?;
+    let is_around = |folder: &&Path| {
+        folder.is_dir() && folder.canonicalize().is_ok_and(|folder| real.starts_with(folder))
+    };
+    match folders.into_iter().find(is_around) {
+        Some(folder) if path != "-" => Err(io::Error::other(format!(
+            "{} is inside the class {}, where it would count as somebody's work: write it elsewhere",
+            escape::path(path),
+            escape::path(folder)
+        ))),
+        _ => Ok(()),
     }
 }
 

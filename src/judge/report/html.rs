@@ -1,71 +1,165 @@
-//! One self-contained page. `maud` escapes every value, and the page's policy lets it load and run nothing.
+//! One self-contained page for the whole class.
 
 use std::io::{self, Write};
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
+use super::page::{card, legend, shared_folder, write_page};
 use crate::judge::cases::{CoverageSummary, SizeCoverage};
 use crate::judge::check::{Outcome, Verdict};
-use crate::judge::grade::{CaseResult, Grade, Gradebook};
-use crate::puzzle::Board;
+use crate::judge::grade::{CaseResult, Grade, Gradebook, Hundredths};
 use crate::support::counted;
 
-/// More cases than this continue in another table below.
+/// More results than this continue in another table below.
 const COLUMNS: usize = 50;
 const CHART_PIXELS: u64 = 72;
 
+struct Page<'a> {
+    book: &'a Gradebook,
+    /// The first submission's results. It has the most, even in an interrupted run.
+    columns: &'a [CaseResult],
+    /// The folders that all cases, and all submissions, are in. Names are shown without them.
+    case_folder: &'a str,
+    submission_folder: &'a str,
+}
+
 pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
-    let cases = case_names(book);
-    let folder = shared_folder(&cases);
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-                title { "tilejudge report" }
-                style { (PreEscaped(include_str!("page.css"))) }
-            }
-            body {
-                h1 { (book.headline()) }
-                p.legend {
-                    (counted(book.cases, "case")) "."
-                    @if !book.is_complete() {
-                        strong { " The run was interrupted." }
+    let columns = &book.grades[0].results[..];
+    // One name has no part that differs, and a command is no path.
+    let submissions = book.grades.iter().map(|grade| grade.submission.as_str());
+    let page = Page {
+        book,
+        columns,
+        case_folder: shared_folder(columns.iter().map(|result| &*result.case)),
+        submission_folder: if book.grades.len() > 1 { shared_folder(submissions) } else { "" },
+    };
+    let body = html! {
+        h1 { (book.headline()) }
+        p.legend {
+            (counted(book.cases, "case")) "."
+            @if !book.is_complete() { strong { " The run was interrupted." } }
+            @for verdict in Verdict::ALL { (legend(Outcome::Judged(verdict))) }
+            (legend(Outcome::CaseFaulty)) " or " (Outcome::NotRun.meaning())
+        }
+        h2 { "Scores" }
+        (page.scores())
+        h2 { "Verdicts" }
+        @for columns in page.tables() { (page.matrix(columns)) }
+        @for (covered, summary) in &book.coverage { (coverage(covered, summary)) }
+        @for (row, grade) in book.grades.iter().enumerate() { (page.failures(row, grade)) }
+    };
+    write_page("tilejudge report", body, out)
+}
+
+impl Page<'_> {
+    fn name_of<'g>(&self, grade: &'g Grade) -> &'g str {
+        &grade.submission[self.submission_folder.len()..]
+    }
+
+    fn short_case<'r>(&self, result: &'r CaseResult) -> &'r str {
+        result.case.strip_prefix(self.case_folder).unwrap_or(&result.case)
+    }
+
+    fn scores(&self) -> Markup {
+        let first = &self.book.grades[0];
+        let has_ids =
+            self.book.grades.iter().any(|grade| grade.id.as_ref().is_some_and(|id| !id.is_empty()));
+        html! {
+            table.scores {
+                thead { tr {
+                    th.text { "Submission" }
+                    @if has_ids { th.text { "Id" } }
+                    th { "Passed" } th { "Score" }
+                    @if self.book.has_groups() { th { "Points" br; small { "of " (Hundredths::of(first.max_points())) } } }
+                    @for group in &first.groups { th { (group.name) br; small { "of " (Hundredths::of(group.max_points)) } } }
+                    th.text colspan="2" { "Slowest case" }
+                } }
+                @for (row, grade) in self.book.grades.iter().enumerate() {
+                    tr {
+                        td.text title=(grade.submission) {
+                            @if has_failures(grade) { a href={ "#s" (row) } { (self.name_of(grade)) } } @else { (self.name_of(grade)) }
+                        }
+                        @if has_ids { td.text { (grade.id.as_deref().unwrap_or_default()) } }
+                        td { (grade.passed_text()) }
+                        td { @if let Some(score) = grade.score() { (score) "%" } }
+                        @if self.book.has_groups() { td { @if let Some((points, _)) = grade.points() { b { (Hundredths::of(points)) } } } }
+                        @for group in &grade.groups { td { @if grade.has_all_runs() { (Hundredths::of(group.points())) } } }
+                        @if let Some((result, usage)) = grade.slowest() {
+                            td { (usage.cpu.as_millis()) " ms" }
+                            td.text { (self.short_case(result)) @if let Some(group) = grade.group_of(result) { " in " (group) } }
+                        } @else { td {} td {} }
                     }
-                    @for verdict in Verdict::ALL { (legend(Outcome::Judged(verdict))) }
-                    (legend(Outcome::CaseFaulty)) " or " (Outcome::NotRun.meaning())
                 }
-                @for (covered, summary) in &book.coverage { (coverage(covered, summary)) }
-                h2 { "Verdicts" }
-                @for start in (0..cases.len()).step_by(COLUMNS) { (matrix(book, &cases, folder, start)) }
-                @for (row, grade) in book.grades.iter().enumerate() { (failures(row, grade)) }
             }
         }
+    }
+
+    /// The columns of each table. A group's are never in one with another's.
+    fn tables(&self) -> Vec<Vec<usize>> {
+        let mut places: Vec<usize> = (0..self.columns.len()).collect();
+        let group_of = |place: &usize| self.columns[*place].group.unwrap_or(usize::MAX);
+        places.sort_by_key(group_of);
+        let groups = places.chunk_by(|a, b| group_of(a) == group_of(b));
+        groups.flat_map(|group| group.chunks(COLUMNS)).map(Vec::from).collect()
+    }
+
+    fn matrix(&self, columns: Vec<usize>) -> Markup {
+        let group = self.book.grades[0].group_of(&self.columns[columns[0]]);
+        let corner =
+            group.unwrap_or(if self.book.has_groups() { "In no group" } else { "Submission" });
+        html! {
+            table.matrix {
+                thead { tr {
+                    th.name { (corner) }
+                    @for result in columns.iter().map(|&column| &self.columns[column]) {
+                        th title=(result.case) { span { (self.short_case(result)) } }
+                    }
+                } }
+                @for (row, grade) in self.book.grades.iter().enumerate() {
+                    tr {
+                        th.name title=(grade.submission) { (self.name_of(grade)) }
+                        @for &column in &columns { (cell(row, column, grade)) }
+                    }
+                }
+            }
+        }
+    }
+
+    fn failures(&self, row: usize, grade: &Grade) -> Markup {
+        html! {
+            @if has_failures(grade) {
+                h2 id={ "s" (row) } { (self.name_of(grade)) " " small { (grade.passed_text()) } }
+                div.cards {
+                    @for (column, result) in grade.results.iter().enumerate() {
+                        @if !result.finding.is_accepted() && result.same_as.is_none() {
+                            (card(&card_id(row, column), grade, result, self.case_folder))
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn has_failures(grade: &Grade) -> bool {
+    grade.tally.passed() < grade.tally.total()
+}
+
+fn cell(row: usize, column: usize, grade: &Grade) -> Markup {
+    let Some(CaseResult { case, finding, same_as, .. }) = grade.results.get(column) else {
+        return html! { td {} };
     };
-    out.write_all(page.into_string().as_bytes())
+    let outcome = finding.outcome;
+    let card = card_id(row, same_as.unwrap_or(column));
+    html! {
+        td class=(outcome) title={ (case) ": " (outcome.meaning()) } {
+            @if finding.is_accepted() { "·" } @else { a href={ "#" (card) } { (outcome) } }
+        }
+    }
 }
 
-/// The names of the cases. The first submission has the most, even in an interrupted run.
-fn case_names(book: &Gradebook) -> Vec<&str> {
-    let results = book.grades.iter().take(1).flat_map(|grade| &grade.results);
-    results.map(|result| result.case.as_ref()).collect()
-}
-
-/// The longest folder, with its `/`, that all `names` start with.
-fn shared_folder<'a>(names: &[&'a str]) -> &'a str {
-    let first = names.first().copied().unwrap_or_default();
-    let mut folders = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
-    folders.find(|folder| names.iter().all(|name| name.starts_with(folder))).unwrap_or_default()
-}
-
-fn legend(outcome: Outcome) -> Markup {
-    html! { " " span { (badge(outcome)) " " (outcome.meaning()) } }
-}
-
-fn badge(outcome: Outcome) -> Markup {
-    html! { b class={ "badge " (outcome) } { (outcome) } }
+fn card_id(row: usize, column: usize) -> String {
+    format!("s{row}-c{column}")
 }
 
 fn coverage(
@@ -89,86 +183,5 @@ fn coverage(
             }
         }
         @if !misses.is_empty() { p.misses { "Not covered: " (misses.join("; ")) "." } }
-    }
-}
-
-/// The verdicts on the cases from number `start` on, as many as fit one table.
-fn matrix(book: &Gradebook, cases: &[&str], folder: &str, start: usize) -> Markup {
-    let columns = start..cases.len().min(start + COLUMNS);
-    html! {
-        table.matrix {
-            thead { tr {
-                th.name { "Submission" } th.score { "Passed" }
-                @for name in &cases[columns.clone()] { th title=(name) { span { (&name[folder.len()..]) } } }
-            } }
-            @for (row, grade) in book.grades.iter().enumerate() {
-                tr {
-                    th.name title=(grade.submission) { (grade.submission) }
-                    td.score { (grade.passed_text()) }
-                    @for column in columns.clone() { (cell(row, column, grade)) }
-                }
-            }
-        }
-    }
-}
-
-fn cell(row: usize, column: usize, grade: &Grade) -> Markup {
-    let Some(CaseResult { case, finding, same_as, .. }) = grade.results.get(column) else {
-        return html! { td {} };
-    };
-    let outcome = finding.outcome;
-    let card = card_id(row, same_as.unwrap_or(column));
-    html! {
-        td class=(outcome) title={ (case) ": " (outcome.meaning()) } {
-            @if finding.is_accepted() { "·" } @else { a href={ "#" (card) } { (outcome) } }
-        }
-    }
-}
-
-fn card_id(row: usize, column: usize) -> String {
-    format!("s{row}-c{column}")
-}
-
-fn failures(row: usize, grade: &Grade) -> Markup {
-    html! {
-        @if grade.tally.passed() < grade.tally.total() {
-            h2 { (grade.submission) " " small { (grade.passed_text()) } }
-            div.cards {
-                @for (column, result) in grade.results.iter().enumerate() {
-                    @if !result.finding.is_accepted() && result.same_as.is_none() { (card(row, column, result)) }
-                }
-            }
-        }
-    }
-}
-
-fn card(row: usize, column: usize, result: &CaseResult) -> Markup {
-    let CaseResult { case, finding, usage, .. } = result;
-    html! {
-        article id=(card_id(row, column)) {
-            @if let Some(puzzle) = finding.puzzle {
-                (board(puzzle.board))
-                @if puzzle.goal != Board::standard(puzzle.goal.size()) { span.to { "→" } (board(puzzle.goal)) }
-            }
-            div {
-                (badge(finding.outcome)) " "
-                @if !finding.outcome.is_about_submission() { strong { (case) } }
-                @if let Some(usage) = usage { " " small { (usage) } }
-                p { (finding.message) }
-                @if let Some(hint) = &finding.hint { p.hint { "Likely cause: " (hint) } }
-                @if !finding.log.is_empty() { pre { (finding.log) } }
-            }
-        }
-    }
-}
-
-fn board(board: Board) -> Markup {
-    let tiles: Vec<u8> = board.tiles().collect();
-    html! {
-        table.board {
-            @for row in tiles.chunks(board.size().cols()) {
-                tr { @for &tile in row { @if tile == 0 { td.blank {} } @else { td { (tile) } } } }
-            }
-        }
     }
 }

@@ -5,22 +5,20 @@ use std::io::{self, Write};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use crate::judge::check::Severity;
-use crate::judge::grade::{CaseResult, Gradebook};
+use crate::judge::grade::{CaseResult, Grade, Gradebook};
 
 pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let mut report = Report::new("tilejudge");
     for grade in &book.grades {
         let mut suite = TestSuite::new(&grade.submission);
-        suite.add_test_cases(
-            grade.results.iter().map(|result| test_case(&grade.submission, result)),
-        );
+        suite.add_test_cases(grade.results.iter().map(|result| test_case(grade, result)));
         report.add_test_suite(suite);
     }
     report.serialize(out).map_err(io::Error::other)
 }
 
-fn test_case(submission: &str, result: &CaseResult) -> TestCase {
-    let CaseResult { case, finding, usage, .. } = result;
+fn test_case(grade: &Grade, result: &CaseResult) -> TestCase {
+    let CaseResult { finding, usage, .. } = result;
     let mut status = match finding.outcome.severity() {
         Severity::Right => TestCaseStatus::success(),
         Severity::Fault => TestCaseStatus::non_success(NonSuccessKind::Error),
@@ -30,7 +28,7 @@ fn test_case(submission: &str, result: &CaseResult) -> TestCase {
         .set_type(finding.outcome.code())
         .set_message(&finding.message)
         .set_description(result.full_message());
-    let mut test = TestCase::new(case.as_ref(), status);
-    test.set_classname(submission).time = usage.map(|usage| usage.wall);
+    let mut test = TestCase::new(grade.label_of(result), status);
+    test.set_classname(&grade.submission).time = usage.map(|usage| usage.wall);
     test
 }

@@ -3,14 +3,17 @@
 //! To add a format, write such a function and give it an extension in [`FORMATS`].
 
 mod csv;
+mod feedback;
 mod files;
+mod gradescope;
 mod html;
 mod json;
 mod junit;
+mod page;
 mod rows;
 mod scores;
 
-pub use files::ReportFiles;
+pub use files::{ReportFiles, ReportPaths};
 
 use std::io::{self, Write};
 

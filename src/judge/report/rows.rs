@@ -14,11 +14,14 @@ pub struct Row<'a> {
     pub wall_ms: Option<u64>,
     pub memory_kib: Option<u64>,
     pub message: String,
+    /// Only where the problem has groups. It is empty for a case that is in none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<&'a str>,
 }
 
 pub fn rows(book: &Gradebook) -> impl Iterator<Item = Row<'_>> {
-    book.grades.iter().flat_map(|grade| {
-        grade.results.iter().map(|result @ CaseResult { case, finding, usage, .. }| Row {
+    book.grades.iter().flat_map(move |grade| {
+        grade.results.iter().map(move |result @ CaseResult { case, finding, usage, .. }| Row {
             submission: &grade.submission,
             case,
             verdict: finding.outcome.code(),
@@ -26,6 +29,11 @@ pub fn rows(book: &Gradebook) -> impl Iterator<Item = Row<'_>> {
             wall_ms: usage.map(|usage| usage.wall.as_millis() as u64),
             memory_kib: usage.map(|usage| usage.memory_kib),
             message: result.full_message(),
+            group: if book.has_groups() {
+                Some(grade.group_of(result).unwrap_or_default())
+            } else {
+                None
+            },
         })
     })
 }

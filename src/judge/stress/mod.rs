@@ -17,14 +17,12 @@ pub use tester::Failure;
 use std::io;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::check::Finding;
 use super::grade::Progress;
-use super::submission::{Sandbox, Submission};
+use super::submission::{BuildSettings, Submission};
 use crate::format::problem::Problem;
 use crate::generate::GenError;
-use crate::runner::Limits;
 use crate::support::Cancelled;
 
 /// What to stress-test, and how.
@@ -32,9 +30,7 @@ pub struct StressPlan {
     pub problem: Problem,
     /// With none, the engines are tested against each other.
     pub submissions: Vec<Submission>,
-    pub limits: Limits,
-    /// `None` runs programs with the user's own rights.
-    pub sandbox: Option<Arc<Sandbox>>,
+    pub settings: BuildSettings,
     pub jobs: NonZero<usize>,
     pub amount: Amount,
     pub seed: u64,
@@ -68,7 +64,7 @@ pub enum StressEvent<'a> {
     /// The last failure is now the case at `path`.
     Saved {
         submission: Option<&'a Submission>,
-        boards: usize,
+        failure: &'a Failure,
         path: &'a Path,
     },
 }
@@ -77,6 +73,8 @@ pub enum StressEvent<'a> {
 pub enum StressError {
     #[error(transparent)]
     Generate(GenError),
+    #[error("--batch needs several boards a run, but this problem has one because of {0}")]
+    OneBoardARun(&'static str),
     /// The host could not make a run. That ends the test of one submission, not of the others.
     #[error("{}", .0.message)]
     NotRun(Box<Finding>),

@@ -5,9 +5,9 @@ use super::saving::save_failure;
 use super::shrink::shrink;
 use super::tester::Tester;
 use super::{Amount, StressError, StressEvent, StressPlan};
-use crate::batch::ranges;
+use crate::batch::{InOrder, ranges};
 use crate::judge::check::{Finding, Severity, Verdict};
-use crate::judge::grade::{Grader, Progress, Worker, build_all};
+use crate::judge::grade::{BUILDS_AHEAD, Grader, LazyBuild, Progress, Worker};
 use crate::judge::submission::{Builder, Built, Submission};
 use crate::support::{Cancel, counted};
 
@@ -17,26 +17,46 @@ pub fn run(
     cancel: &Cancel,
     mut on_event: impl FnMut(StressEvent<'_>) + Send,
 ) -> Result<Severity, StressError> {
+    if let Some(reason) = plan.problem.why_one_board()
+        && plan.boards_per_run > 1
+        && !plan.submissions.is_empty()
+    {
+        return Err(StressError::OneBoardARun(reason));
+    }
     let pool = &Worker::pool(plan.jobs, cancel)?;
     let rounds = &Rounds::new(plan, &mut pool.any_worker().solver)?;
     let grader = &Grader::new(&plan.problem);
     if plan.submissions.is_empty() {
         return test(&Tester { plan, pool, grader, program: None }, None, rounds, &mut on_event);
     }
-    let on_progress = |progress| on_event(StressEvent::Progress(progress));
-    let builder = Builder::new(plan.problem.languages.all(), plan.limits, plan.sandbox.clone());
-    let builds = build_all(pool, &builder, &plan.submissions, on_progress)?;
+    let builder = &Builder::new(&plan.problem, &plan.settings, plan.submissions.len());
     let mut worst = Severity::Right;
-    for (submission, built) in plan.submissions.iter().zip(&builds) {
-        let submission = Some(submission);
-        let severity = match built {
-            Built::Ready(program) => {
-                let tester = Tester { plan, pool, grader, program: Some(program) };
-                test(&tester, submission, rounds, &mut on_event)?
-            }
-            Built::Failed(finding) => finish(submission, finding, &mut on_event),
+    // A few are built side by side, and then tested one by one.
+    for some in plan.submissions.chunks(BUILDS_AHEAD * plan.jobs.get()) {
+        let builds: Vec<LazyBuild<'_>> = some.iter().map(LazyBuild::new).collect();
+        on_event(StressEvent::Progress(Progress::Stage {
+            steps: "builds",
+            total: Some(some.len() as u64),
+        }));
+        let build = |worker: &mut Worker, build: &LazyBuild<'_>| {
+            build.get(builder, &mut worker.runner).map(drop)
         };
-        worst = worst.max(severity);
+        pool.run(InOrder::new(builds.iter(), builds.len()), build, |built| {
+            on_event(StressEvent::Progress(Progress::Steps(1)));
+            built
+        })?;
+        for build in &builds {
+            let submission = Some(build.submission);
+            let built = build.get(builder, &mut pool.any_worker().runner)?;
+            let severity = match built {
+                Built::Ready(program) => {
+                    let tester = Tester { plan, pool, grader, program: Some(program) };
+                    test(&tester, submission, rounds, &mut on_event)?
+                }
+                Built::Failed(finding) => finish(submission, finding, &mut on_event),
+            };
+            worst = worst.max(severity);
+        }
     }
     Ok(worst)
 }
@@ -70,9 +90,8 @@ fn test(
     let shrunk = shrink(tester, rounds, failure, &mut || on_progress(Progress::Steps(1)))?;
     on_event(StressEvent::Failed { submission, run: passed_runs + 1, shrunk: &shrunk });
 
-    let puzzles = &shrunk.failure.puzzles;
-    let path = &save_failure(plan, puzzles)?;
-    on_event(StressEvent::Saved { submission, boards: puzzles.len(), path });
+    let path = &save_failure(plan, &shrunk.failure.puzzles)?;
+    on_event(StressEvent::Saved { submission, failure: &shrunk.failure, path });
     Ok(shrunk.failure.finding.outcome.severity())
 }
 

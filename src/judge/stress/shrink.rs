@@ -61,8 +61,8 @@ fn shrink_if_repeatable(
         return Ok(None);
     }
     let time_limit = match tester.program {
-        Some(program) => program.limits.cpu,
-        None => tester.plan.limits.cpu,
+        Some(program) => program.limits(None).cpu,
+        None => tester.plan.settings.limits.cpu,
     };
     let deadline = Instant::now() + (10 * time_limit).max(Duration::from_secs(10));
     let mut shrinker = Shrinker { tester, rounds, failure: found.clone(), deadline, on_pass };
@@ -83,7 +83,7 @@ fn shrink_if_repeatable(
 
 fn repeats(tester: &Tester<'_>, failure: &Failure) -> Result<bool, StressError> {
     for _ in 0..REPEATS {
-        if tester.try_boards(&mut tester.pool.any_worker(), &failure.puzzles)?.is_accepted() {
+        if tester.try_boards(&mut tester.pool.any_worker(), failure.puzzles.clone())?.is_none() {
             return Ok(false);
         }
     }

@@ -5,8 +5,9 @@ use super::saving::FAILURE_FILE;
 use super::{StressError, StressPlan};
 use crate::batch::{InOrder, Pool};
 use crate::generate::{GenError, GeneratedCase};
+use crate::judge::cases::SoundCase;
 use crate::judge::check::{Finding, Outcome};
-use crate::judge::grade::{Grader, Worker};
+use crate::judge::grade::{Grader, Worker, runs_of};
 use crate::judge::submission::Program;
 use crate::puzzle::Puzzle;
 use crate::search::Solver;
@@ -19,6 +20,8 @@ const AHEAD: usize = 16;
 pub struct Failure {
     pub puzzles: Vec<Puzzle>,
     pub finding: Finding,
+    /// The group that judged it so.
+    pub group: Option<String>,
 }
 
 pub struct Tester<'a> {
@@ -36,22 +39,40 @@ enum EarlyEnd {
 }
 
 impl Tester<'_> {
-    /// Makes one run of `puzzles`.
+    /// Runs `puzzles` as one case, for each group that selects it, until it fails.
     pub fn try_boards(
         &self,
         worker: &mut Worker,
-        puzzles: &[Puzzle],
-    ) -> Result<Finding, StressError> {
+        puzzles: Vec<Puzzle>,
+    ) -> Result<Option<Failure>, StressError> {
         let Some(program) = self.program else {
-            return Ok(cross_check(worker, puzzles)?);
+            let finding = cross_check(worker, &puzzles)?;
+            return Ok(if finding.is_accepted() {
+                None
+            } else {
+                Some(Failure { puzzles, finding, group: None })
+            });
         };
-        let case =
-            GeneratedCase::new(&self.plan.problem, puzzles, FAILURE_FILE, &mut worker.solver)?;
-        let (finding, _) = self.grader.judge(worker, program, &case.into())?;
-        if finding.outcome == Outcome::NotRun {
-            return Err(StressError::NotRun(finding.into()));
+        let problem = &self.plan.problem;
+        let case = SoundCase::from(GeneratedCase::new(
+            problem,
+            &puzzles,
+            FAILURE_FILE,
+            &mut worker.solver,
+        )?);
+        for groups in runs_of(problem, None, case.facts) {
+            let judged = self.grader.judge(worker, program, &case, &groups)?;
+            for (finding, group) in judged.findings.into_iter().zip(groups) {
+                if finding.outcome == Outcome::NotRun {
+                    return Err(StressError::NotRun(finding.into()));
+                }
+                if !finding.is_accepted() {
+                    let group = group.map(|nth| problem.groups[nth].name.clone());
+                    return Ok(Some(Failure { puzzles, finding, group }));
+                }
+            }
         }
-        Ok(finding)
+        Ok(None)
     }
 
     /// Makes a run for each job, in parallel, of the boards that `boards_for` gives for it. The first
@@ -64,14 +85,14 @@ impl Tester<'_> {
     ) -> Result<Option<Failure>, StressError> {
         let try_job = |worker: &mut Worker, job| {
             let puzzles = boards_for(job, &mut worker.solver)?;
-            Ok((self.try_boards(worker, &puzzles)?, puzzles))
+            Ok((puzzles.len() as u64, self.try_boards(worker, puzzles)?))
         };
         let ended = self.pool.run(InOrder::new(jobs, AHEAD), try_job, |tried| {
-            let (finding, puzzles) = tried.map_err(EarlyEnd::Error)?;
-            if !finding.is_accepted() {
-                return Err(EarlyEnd::Found(Box::new(Failure { puzzles, finding })));
+            let (boards, failure) = tried.map_err(EarlyEnd::Error)?;
+            if let Some(failure) = failure {
+                return Err(EarlyEnd::Found(failure.into()));
             }
-            on_pass(puzzles.len() as u64);
+            on_pass(boards);
             Ok(())
         });
         match ended {

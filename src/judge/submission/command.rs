@@ -3,47 +3,42 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::sandbox::{Access, Sandbox};
 use super::tool::Tool;
 
 /// Linux reads no more of a script's first line than this.
 const FIRST_LINE_BYTES: u64 = 256;
 
-/// The command, and what it may read, for a run in a folder other than ours. Its first word is `tool`.
+/// The command for a run in a folder other than ours. Its first word is `tool`, and each other word that names a
+/// file gets its full path.
 ///
-/// The program may read its own file: `./mine` in `./mine data.txt`, and `mine.py` in `python3 mine.py
-/// data.txt`. Other files get their full paths, but are no more readable for being named.
-pub fn confine_command(
+/// Also gives the script that it runs: `mine.py` in `python3 mine.py data.txt`, but none in `./mine data.txt`.
+pub fn with_full_paths(
     words: &[OsString],
     tool: Option<&Tool>,
-    sandbox: &Sandbox,
-) -> (Vec<OsString>, Access) {
-    let mut access = sandbox.access_with(tool);
+) -> (Vec<OsString>, Option<PathBuf>) {
     let mut words = words.to_vec();
-    let is_bare_name = Path::new(&words[0]).parent() == Some("".as_ref());
-    let mut needs_script = is_bare_name;
+    let mut is_interpreter = Path::new(&words[0]).parent() == Some("".as_ref());
     if let Some(tool) = tool {
-        needs_script |= tool.path.parent().is_some_and(|folder| folder.ends_with("bin"));
+        is_interpreter |= tool.path.parent().is_some_and(|folder| folder.ends_with("bin"));
         words[0] = tool.path.clone().into();
     }
+    let mut script = None;
     for word in &mut words[1..] {
         if let Ok(path) = std::path::absolute(&word)
             && path.is_file()
         {
-            if needs_script && !sandbox.hides(&path) {
-                access = access.and_reading(&[&path]);
+            if is_interpreter && script.is_none() {
+                script = Some(path.clone());
             }
-            needs_script = false;
             *word = path.into();
         }
     }
-    (words, access)
+    (words, script)
 }
 
-/// `NAME`, for a script that starts with `#!/usr/bin/env NAME`. A path is not taken, as the script's
-/// author could then choose what becomes readable.
+/// `NAME`, for a script that starts with `#!/usr/bin/env NAME`.
 pub fn interpreter_of(script: &Path) -> Option<String> {
     let mut line = String::new();
     BufReader::new(File::open(script).ok()?.take(FIRST_LINE_BYTES)).read_line(&mut line).ok()?;
@@ -51,6 +46,5 @@ pub fn interpreter_of(script: &Path) -> Option<String> {
     if !words.next()?.ends_with("/env") {
         return None;
     }
-    let name = words.find(|word| !word.starts_with('-'))?;
-    if name.contains('/') { None } else { Some(name.into()) }
+    words.find(|word| !word.starts_with('-')).map(String::from)
 }

@@ -1,40 +1,39 @@
-//! One source file, built with one language's commands in a folder of its own.
+//! One set of sources, built with one language's commands.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::fs::File;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::time::SystemTime;
 
+use walkdir::WalkDir;
+
+use super::kinds::looks_executable;
 use super::log::LogCleaner;
-use super::program::Origin;
+use super::precompiled::PrecompiledHeader;
 use super::sandbox::{Access, refusal_hint};
+use super::sources::Sources;
 use super::toolchain::{ToolRun, Toolchain, Tools, run_tool};
-use super::{Program, java};
 use crate::format::problem::{CommandTemplate, Placeholder};
 use crate::judge::check::{Finding, Verdict};
 use crate::runner::{Ending, RunError, Runner, Stderr};
-use crate::support::{ScratchFolder, cannot_write_temporary_files, escape};
+use crate::support::escape;
 
-const MAX_SOURCE_BYTES: u64 = 256 << 20;
 /// How many of the first lines of a compiler's log a finding shows.
 const LOG_LINES: usize = 24;
-/// What a runtime such as the JVM needs beside its heap.
-const RUNTIME_OVERHEAD_MIB: u64 = 64;
-
-#[derive(Clone, Copy)]
-pub struct Source<'a> {
-    /// Absolute.
-    pub path: &'a Path,
-    /// What messages call it.
-    pub name: &'a str,
-    /// The name by which its language claimed it.
-    pub file_name: &'a str,
-}
+const PROGRAM_NAME: &str = "tilejudge-program";
 
 pub enum BuildError {
     DoesNotCompile(Box<Finding>),
+    /// The build succeeded, but there is no telling what to run.
+    NoProgram(Box<Finding>),
     NotRun(RunError),
+}
+
+impl BuildError {
+    pub fn compile_error(message: impl Into<String>) -> BuildError {
+        BuildError::DoesNotCompile(Finding::judged(Verdict::CompileError, message).into())
+    }
 }
 
 impl From<RunError> for BuildError {
@@ -49,94 +48,89 @@ impl From<io::Error> for BuildError {
     }
 }
 
-pub fn compile(
-    source: Source<'_>,
-    toolchain: &Arc<Toolchain>,
-    runner: &mut Runner,
-) -> Result<Program, BuildError> {
-    let scratch = ScratchFolder::new()?;
-    // Runs may read this folder, so their own folders are beside it and not in it.
-    let folder = scratch.subfolder()?;
-    let copy = PrivateCopy::make(source, folder.path())?;
-    let tools = toolchain.tools(runner)?;
-    let own_files = [source.path, folder.path()];
-    let build = Build {
-        source,
-        folder: folder.path(),
-        sandbox: tools.sandbox.as_ref().map(|access| access.and_reading(&own_files)),
-        tools: &tools,
-        toolchain,
-        log_cleaner: LogCleaner::new(source.name, &[source.path, &copy.path]),
-        copy,
-    };
-    build.try_alternatives(runner)?;
-    let command = build.fill(&toolchain.language.run);
-    let Build { log_cleaner, sandbox, .. } = build;
-    if sandbox.is_some() {
-        // A linker sets the run bit with chmod, which the sandbox refuses.
-        folder.make_files_executable()?;
-    }
-    let origin = Origin { toolchain: toolchain.clone(), folder, log_cleaner };
-    Ok(Program::built(command, origin, scratch, sandbox)?)
-}
-
-/// The copy of a source file that `{main}` stands for. Alone in its folder and under a name of ours,
-/// it cannot import another submission, or itself, in place of a library.
-struct PrivateCopy {
-    path: PathBuf,
-    /// The Java class that has `main`; empty in other languages.
-    main_class: String,
-}
-
-impl PrivateCopy {
-    fn make(source: Source<'_>, folder: &Path) -> Result<PrivateCopy, BuildError> {
-        let mut text = Vec::new();
-        File::open(source.path)
-            .and_then(|file| file.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut text))
-            .map_err(|error| RunError::Host(format!("cannot read {}: {error}", source.name)))?;
-        if text.len() as u64 > MAX_SOURCE_BYTES {
-            let finding =
-                Finding::judged(Verdict::CompileError, "the source is larger than 256 MiB");
-            return Err(BuildError::DoesNotCompile(finding.into()));
-        }
-        let mut main_class = String::new();
-        let file_name = match source.file_name.rsplit_once('.') {
-            Some((stem, "java")) => {
-                // javac rejects a byte-order mark, and bytes of another encoding even in a comment.
-                let (decoded, _, _) = encoding_rs::UTF_8.decode(&text);
-                let names = java::Names::of(&decoded, stem);
-                text = decoded.into_owned().into_bytes();
-                main_class = names.main;
-                format!("{}.java", names.file)
-            }
-            Some((_, extension)) => format!("solution.{extension}"),
-            None => source.file_name.into(),
-        };
-        let path = folder.join(file_name);
-        fs::write(&path, text).map_err(|error| cannot_write_temporary_files(&error))?;
-        Ok(PrivateCopy { path, main_class })
-    }
-}
-
-struct Build<'a> {
-    source: Source<'a>,
-    copy: PrivateCopy,
-    folder: &'a Path,
-    sandbox: Option<Access>,
-    tools: &'a Tools,
-    toolchain: &'a Toolchain,
-    log_cleaner: LogCleaner,
+pub struct Build<'a> {
+    pub sources: &'a Sources,
+    pub toolchain: &'a Toolchain,
+    pub tools: &'a Tools,
+    /// What it may read, if it is in the sandbox.
+    pub access: Option<&'a Access>,
+    pub log_cleaner: &'a LogCleaner,
 }
 
 impl Build<'_> {
+    /// Gives the command that runs what was built.
+    pub fn compile(&self, runner: &mut Runner) -> Result<Vec<OsString>, BuildError> {
+        let language = &self.toolchain.language;
+        let program = self.sources.folder.join(PROGRAM_NAME);
+        self.precompile_header(runner);
+        let before = if language.builds_others { self.executables() } else { Vec::new() };
+        self.try_alternatives(&program, runner)?;
+        if program.exists() || !language.run.uses(Placeholder::Program) {
+            return Ok(self.fill(&language.run, &program));
+        }
+        let mut made = self.executables();
+        made.retain(|file| !before.contains(file));
+        if let [(only, _)] = &made[..] {
+            return Ok(self.fill(&language.run, only));
+        }
+        let (name, count) = (escape::escaped(&language.name), made.len());
+        let message = format!(
+            "the build made {count} executables, and none is {{program}}: `run` under [language.{name}] must name one. Only one command of `build` is run, the first that succeeds"
+        );
+        Err(BuildError::NoProgram(Finding::judged(Verdict::CompileError, message).into()))
+    }
+
+    /// Each with the time at which it was made. Shared libraries are left out.
+    fn executables(&self) -> Vec<(PathBuf, Option<SystemTime>)> {
+        let files = WalkDir::new(&self.sources.folder).into_iter().flatten();
+        let paths = files.filter(|file| file.file_type().is_file()).map(|file| file.into_path());
+        let is_executable = |path: &PathBuf| {
+            looks_executable(path) && path.extension().is_none_or(|end| end != "so")
+        };
+        let with_time = |path: PathBuf| {
+            let modified = path.metadata().and_then(|file| file.modified()).ok();
+            (path, modified)
+        };
+        paths.filter(is_executable).map(with_time).collect()
+    }
+
+    /// The header is the system's, and no submission has a part in building it, so it needs no sandbox.
+    fn precompile_header(&self, runner: &mut Runner) {
+        let (Some(header), Some(command)) =
+            (&self.toolchain.header, self.toolchain.language.build.first())
+        else {
+            return;
+        };
+        if !self.sources.all.iter().any(|source| PrecompiledHeader::is_wanted_by(source)) {
+            return;
+        }
+        header.make_once(|folder, sources, output| {
+            let command = self.with_tool(command.fill(|placeholder| match placeholder {
+                Placeholder::Sources => sources.clone(),
+                Placeholder::Includes => Vec::new(),
+                other => self.values_of(other, &output),
+            }));
+            let compiled = run_tool(runner, command, folder, Stderr::MixWithOutput, None);
+            compiled.is_ok_and(|tool| tool.run.ending == Ending::Exit(0))
+        });
+    }
+
     /// Runs the build commands until one succeeds. If none does, the first one's message stands.
-    fn try_alternatives(&self, runner: &mut Runner) -> Result<(), BuildError> {
+    fn try_alternatives(&self, program: &Path, runner: &mut Runner) -> Result<(), BuildError> {
         let mut first_failure = None;
         let mut missing_tool = None;
         for command in &self.toolchain.language.build {
-            let (command, sandbox) = (self.fill(command), self.sandbox.as_ref());
-            let tool = match run_tool(runner, command, self.folder, Stderr::MixWithOutput, sandbox)
-            {
+            let command = self.fill(command, program);
+            // The header may have become ready since the last command, so this comes after `fill`.
+            let header_folder = self.header_folder();
+            let access = self.access.map(|access| access.and_reading(header_folder.as_slice()));
+            let tool = match run_tool(
+                runner,
+                command,
+                &self.sources.folder,
+                Stderr::MixWithOutput,
+                access.as_ref(),
+            ) {
                 Ok(tool) => tool,
                 Err(RunError::Host(cause)) => {
                     missing_tool.get_or_insert(cause);
@@ -173,17 +167,29 @@ impl Build<'_> {
         };
         let mut lines = self.log_cleaner.lines(&tool.log);
         lines.truncate(LOG_LINES);
-        let hint = if self.sandbox.is_some() { refusal_hint(&tool.log) } else { None };
+        let lacks_library =
+            |line: &String| line.contains("error: package ") && line.ends_with("does not exist");
+        let hint = if lines.iter().any(lacks_library) {
+            Some("it needs a library: --with FILE.jar gives one to every submission".into())
+        } else if self.access.is_some() {
+            refusal_hint(&tool.log)
+        } else {
+            None
+        };
         Finding { log: lines.join("\n"), hint, ..Finding::judged(Verdict::CompileError, reason) }
     }
 
     /// Fails if the compiler was refused a file, such as a header, that we may not read either.
     fn rule_out_forbidden_include(&self, log: &[u8]) -> Result<(), RunError> {
+        // What has been copied we could read, so only a source that is used where it is can meet this.
+        if self.sources.source.starts_with(&self.sources.folder) {
+            return Ok(());
+        }
         for line in String::from_utf8_lossy(log).lines() {
             // The line ends as in `a.c:1:10: fatal error: board.h: Permission denied`.
             if let Some((_, file)) =
                 line.strip_suffix(": Permission denied").and_then(|rest| rest.rsplit_once(": "))
-                && let path = self.source.path.with_file_name(file)
+                && let path = self.sources.source.with_file_name(file)
                 && path.is_file()
                 && let Err(error) = File::open(&path)
                 && error.kind() == ErrorKind::PermissionDenied
@@ -197,31 +203,52 @@ impl Build<'_> {
         Ok(())
     }
 
-    fn fill(&self, command: &CommandTemplate) -> Vec<OsString> {
-        let limits = self.toolchain.limits;
-        let memory = limits.memory_kib >> 10;
-        let mut words = command.fill(|placeholder| match placeholder {
-            Placeholder::Main => self.copy.path.clone().into(),
-            Placeholder::Source => self.source.path.into(),
-            Placeholder::Program => self.folder.join("solution").into(),
-            Placeholder::Folder => self.folder.into(),
-            Placeholder::Class => self.copy.main_class.clone().into(),
-            Placeholder::Memory => memory.to_string().into(),
-            Placeholder::Heap => memory
-                .saturating_sub(RUNTIME_OVERHEAD_MIB)
-                .max(memory / 2)
-                .max(8)
-                .to_string()
-                .into(),
-            Placeholder::Stack => (limits.stack_bytes() >> 20).to_string().into(),
-        });
+    fn header_folder(&self) -> Option<&Path> {
+        self.toolchain.header.as_ref()?.folder()
+    }
+
+    fn fill(&self, command: &CommandTemplate, program: &Path) -> Vec<OsString> {
+        self.with_tool(command.fill(|placeholder| self.values_of(placeholder, program)))
+    }
+
+    /// Replaces the first word by the path of what it names.
+    fn with_tool(&self, mut words: Vec<OsString>) -> Vec<OsString> {
         if let Some(tool) = self.tools.by_name.get(&words[0]) {
             words[0] = tool.path.clone().into();
         }
         // `./a.out` is what the build made, although each run has another folder.
         if Path::new(&words[0]).starts_with(".") {
-            words[0] = self.folder.join(&words[0]).into();
+            words[0] = self.sources.folder.join(&words[0]).into();
         }
         words
+    }
+
+    fn values_of(&self, placeholder: Placeholder, program: &Path) -> Vec<OsString> {
+        let (sources, limits) = (self.sources, self.toolchain.limits);
+        let value: OsString = match placeholder {
+            Placeholder::Sources => return sources.all.iter().map(OsString::from).collect(),
+            Placeholder::Includes => return self.include_flags(),
+            Placeholder::Main => sources.main.clone().into(),
+            Placeholder::Source => sources.source.clone().into(),
+            Placeholder::Program => program.into(),
+            Placeholder::Folder => sources.folder.clone().into(),
+            Placeholder::Class => sources.main_class.clone().into(),
+            Placeholder::ClassPath => {
+                let paths = [&sources.folder].into_iter().chain(&sources.jars);
+                paths.map(OsString::from).collect::<Vec<_>>().join(":".as_ref())
+            }
+            Placeholder::Memory => (limits.memory_kib >> 10).to_string().into(),
+            Placeholder::Heap => limits.heap_mib().to_string().into(),
+            Placeholder::Stack => (limits.stack_bytes() >> 20).to_string().into(),
+        };
+        vec![value]
+    }
+
+    /// A person's own folders come after the system's, so that their `queue.h` cannot hide a real one.
+    fn include_flags(&self) -> Vec<OsString> {
+        let precompiled = self.header_folder().map(|folder| ["-I".into(), folder.into()]);
+        let own =
+            self.sources.header_folders.iter().map(|folder| ["-idirafter".into(), folder.into()]);
+        precompiled.into_iter().chain(own).flatten().collect()
     }
 }

@@ -13,14 +13,22 @@ use crate::support::escape;
 pub enum SubmissionError {
     #[error("cannot read {file}: {error}")]
     Unreadable { file: String, error: io::Error },
+    #[error("no submission in {0}; if each person has a folder or a zip there, use --class")]
+    NoProgram(String),
     #[error("no submission in {0}")]
     EmptyFolder(String),
     #[error("{0} is a pipe or a device: a submission is read more than once, so save it as a file")]
     NotAFile(String),
     #[error(
-        "{0} is an archive, which --solution does not open: unpack it. One person's archive is for --project, and a whole class's for --class"
+        "{0} is an archive, which --solution does not open. One person's zip is for --project, and a whole class's for --class"
     )]
     Archive(String),
+}
+
+impl SubmissionError {
+    pub(super) fn unreadable(path: &Path, error: io::Error) -> SubmissionError {
+        SubmissionError::Unreadable { file: escape::path(path), error }
+    }
 }
 
 /// The submission that `path` is, or those in it if it is a folder. `warn` is told of its other entries.
@@ -29,7 +37,7 @@ pub fn find_submissions(
     languages: &[Language],
     mut warn: impl FnMut(Notice),
 ) -> Result<Vec<Submission>, SubmissionError> {
-    let unreadable = |error| SubmissionError::Unreadable { file: escape::path(path), error };
+    let unreadable = |error| SubmissionError::unreadable(path, error);
     let kind = path.metadata().map_err(unreadable)?;
     if !kind.is_dir() {
         if !kind.is_file() {
@@ -49,7 +57,7 @@ pub fn find_submissions(
         }
     }
     if submissions.is_empty() {
-        return Err(SubmissionError::EmptyFolder(escape::path(path)));
+        return Err(SubmissionError::NoProgram(escape::path(path)));
     }
     Ok(submissions)
 }
@@ -79,9 +87,9 @@ fn visible_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
 
 fn not_graded(entry: &Path) -> Notice {
     let why = if entry.is_dir() {
-        "a submission is one file, and subfolders are not searched"
+        "--solution takes files, and --class takes a folder or a zip for each person"
     } else {
-        "it is no executable, and no source file of a language that the problem has"
+        "it is no executable, and no source file of a language that the problem has; --class gives every entry a row"
     };
     Notice {
         level: Level::Warning,

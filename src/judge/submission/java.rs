@@ -1,11 +1,16 @@
 //! The names that Java insists on, read from the source, whatever its file is called.
 
+use std::path::Path;
+use std::{fs, io};
+
+use super::sources::write_file;
+
 /// `void main(final java.lang.String[] args)` has fewer.
 const MAX_SIGNATURE_TOKENS: usize = 16;
 
 pub struct Names {
-    /// That of the public class, which the file must share.
-    pub file: String,
+    /// That of the public class, if there is one. The file must share it.
+    pub file: Option<String>,
     /// The full name of the class to start.
     pub main: String,
 }
@@ -23,7 +28,8 @@ impl Names {
         let tokens = tokens(source);
         let (public_class, mains) = read_classes(&tokens);
         // A longer name would not fit in a file's.
-        let file = public_class.filter(|name| name.len() < 200).unwrap_or("Main");
+        let public_class = public_class.filter(|name| name.len() < 200);
+        let file = public_class.unwrap_or("Main");
         // Other classes often have a `main` for testing. Judges start the public class, or `Main`.
         let preferred = [file, "Main", file_stem, "Solution"];
         let rank = |main: &&MainMethod| {
@@ -34,8 +40,29 @@ impl Names {
             Some(main) if !main.class.is_empty() => &main.class,
             _ => file,
         };
-        Names { file: file.into(), main: package_prefix(&tokens) + class }
+        Names { file: public_class.map(String::from), main: package_prefix(&tokens) + class }
     }
+}
+
+/// javac rejects a byte-order mark, and bytes of another encoding even in a comment.
+pub fn decode(source: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(source).0.into_owned()
+}
+
+/// Makes the file `name` below `root` acceptable to javac, if it is Java, and gives its new name.
+pub fn tidy_file(root: &Path, name: String) -> io::Result<String> {
+    if !name.ends_with(".java") {
+        return Ok(name);
+    }
+    let text = decode(&fs::read(root.join(&name))?);
+    write_file(&root.join(&name), text.as_bytes())?;
+    let Some(class) = Names::of(&text, "").file else { return Ok(name) };
+    let wanted = Path::new(&name).with_file_name(format!("{class}.java"));
+    if root.join(&wanted).exists() {
+        return Ok(name);
+    }
+    fs::rename(root.join(&name), root.join(&wanted))?;
+    Ok(wanted.to_string_lossy().into_owned())
 }
 
 /// "a.b." for `package a.b;`.
@@ -160,7 +187,11 @@ mod tests {
             ("", "Main", "Main"),
         ] {
             let names = Names::of(source, "Handed");
-            assert_eq!((names.file.as_str(), names.main.as_str()), (file, main), "{source}");
+            assert_eq!(
+                (names.file.as_deref().unwrap_or("Main"), names.main.as_str()),
+                (file, main),
+                "{source}"
+            );
         }
     }
 }

@@ -3,6 +3,9 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::format::problem::Language;
 
@@ -31,18 +34,34 @@ pub fn candidates(path: &Path, languages: &[Language]) -> Vec<Candidate> {
 
 /// Whether a file is a source file or an executable.
 pub fn is_program(path: &Path, languages: &[Language]) -> bool {
-    path.is_file() && (!candidates(path, languages).is_empty() || looks_executable(path))
+    let is_source = |candidate: &Candidate| !languages[candidate.language].builds_others;
+    path.is_file() && (candidates(path, languages).iter().any(is_source) || looks_executable(path))
 }
 
 /// Some file systems mark every file executable, so this goes by how a file starts: as a script, or
 /// as an ELF or Mach-O binary.
-fn looks_executable(path: &Path) -> bool {
+pub fn looks_executable(path: &Path) -> bool {
     let is_object_file = path.extension().is_some_and(|extension| extension == "o");
     let mut start = [0; 4];
     let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
     read.is_ok()
         && !is_object_file
         && matches!(&start, [b'#', b'!', ..] | b"\x7fELF" | b"\xcf\xfa\xed\xfe")
+}
+
+pub fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+}
+
+static COMMENT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?s)/\*.*?\*/|//[^\n]*").expect("the pattern is well formed"));
+
+pub fn without_comments(text: &str) -> String {
+    COMMENT.replace_all(text, " ").into_owned()
+}
+
+pub fn has_entry_point(text: &str, language: &Language) -> bool {
+    language.entry.as_ref().is_some_and(|entry| entry.0.is_match(&without_comments(text)))
 }
 
 pub fn is_archive(path: &Path) -> bool {

@@ -1,17 +1,18 @@
 //! A submission that is ready to run.
 
 use std::ffi::OsString;
-use std::fs::Permissions;
+use std::fs::{File, Permissions};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use walkdir::WalkDir;
 
+use super::Invocation;
 use super::log::LogCleaner;
+use super::run_folder::{RunFolder, RunFolders, environment};
 use super::sandbox::{Access, refusal_hint};
-use super::setting::{RunFolder, RunFolders, environment};
 use super::toolchain::Toolchain;
 use crate::judge::check::Finding;
 use crate::runner::{FinishedRun, Limits, RunError, RunSpec, Runner, Stderr};
@@ -21,97 +22,87 @@ use crate::support::{ScratchFolder, StoredBytes};
 const STDERR_LINES: usize = 12;
 
 pub struct Program {
-    pub limits: Limits,
-    command: Vec<OsString>,
-    /// Without these, runs are in our own folder.
-    run_folders: Option<RunFolders>,
-    sandbox: Option<Access>,
-    /// `None` if we did not build the program.
-    origin: Option<Origin>,
+    limits: Limits,
+    pub(super) command: Vec<OsString>,
+    /// Whether it runs in tilejudge's own folder, as a command does. A run's folder then only holds its input.
+    pub(super) stays_in_our_folder: bool,
+    /// The folder with its sources, and what was built from them.
+    pub(super) built_files: Option<ScratchFolder>,
+    pub(super) run_folders: Option<RunFolders>,
+    /// What it may read, if it runs in the sandbox.
+    pub(super) access: Option<Access>,
+    /// `None` if we did not build it.
+    pub(super) toolchain: Option<Arc<Toolchain>>,
+    pub(super) log_cleaner: LogCleaner,
+    /// The likely cause of any failure, if its source gives one away.
+    pub(super) hint: Option<String>,
     /// The files that make up the program, as they were before its first run.
     files: Vec<(PathBuf, FileState)>,
-}
-
-/// The build that made a program.
-pub(super) struct Origin {
-    pub toolchain: Arc<Toolchain>,
-    pub folder: ScratchFolder,
-    pub log_cleaner: LogCleaner,
 }
 
 /// One run of a program. Its folder lasts as long as this does.
 pub struct ProgramRun<'a> {
     pub finished: FinishedRun,
     spec: RunSpec,
-    _folder: Option<RunFolder<'a>>,
+    folder: Option<RunFolder<'a>>,
+}
+
+impl ProgramRun<'_> {
+    /// A plain file that the run left in its folder. A link is none, as it could lead to the expected file.
+    pub fn open_file(&self, name: &str) -> Option<File> {
+        let path = self.folder.as_ref()?.path().join(name);
+        if path.symlink_metadata().ok()?.is_file() { File::open(path).ok() } else { None }
+    }
 }
 
 impl Program {
-    pub(super) fn in_our_folder(command: Vec<OsString>, limits: Limits) -> Program {
+    pub(super) fn new(command: Vec<OsString>, limits: Limits) -> Program {
         Program {
             limits,
             command,
+            stays_in_our_folder: false,
+            built_files: None,
             run_folders: None,
-            sandbox: None,
-            origin: None,
+            access: None,
+            toolchain: None,
+            log_cleaner: LogCleaner::default(),
+            hint: None,
             files: Vec::new(),
         }
     }
 
-    pub(super) fn in_own_folders(
-        command: Vec<OsString>,
-        limits: Limits,
-        sandbox: Option<Access>,
-    ) -> io::Result<Program> {
-        let run_folders = Some(RunFolders::inside(ScratchFolder::new()?));
-        Ok(Program { run_folders, sandbox, ..Program::in_our_folder(command, limits) })
-    }
-
-    /// It runs from where it is, as it may need files beside it. `path` must be absolute.
-    pub(super) fn executable(
-        path: &Path,
-        limits: Limits,
-        sandbox: Option<Access>,
-    ) -> io::Result<Program> {
-        let program = Program::in_own_folders(vec![path.into()], limits, sandbox)?;
-        Ok(Program { files: vec![(path.into(), FileState::of(path)?)], ..program })
-    }
-
-    /// `scratch` holds the folder of `origin`.
-    pub(super) fn built(
-        command: Vec<OsString>,
-        origin: Origin,
-        scratch: ScratchFolder,
-        sandbox: Option<Access>,
-    ) -> io::Result<Program> {
-        let mut files = Vec::new();
-        let is_built = |word: &&Path| word.starts_with(origin.folder.path());
-        for named in command.iter().map(Path::new).filter(is_built) {
-            for entry in WalkDir::new(named).follow_root_links(false).into_iter().flatten() {
-                if entry.file_type().is_file() {
-                    files.push((entry.path().into(), FileState::of(entry.path())?));
+    /// Notes the state of the files that the command names at or below `root`, to tell if a run changes them.
+    pub(super) fn watch_files_below(&mut self, root: &Path) -> io::Result<()> {
+        for named in self.command.iter().map(Path::new).filter(|word| word.starts_with(root)) {
+            for entry in WalkDir::new(named).into_iter().flatten() {
+                if entry.path().is_file() {
+                    self.files.push((entry.path().into(), FileState::of(entry.path())?));
                 }
             }
         }
-        Ok(Program {
-            limits: origin.toolchain.limits,
-            command,
-            run_folders: Some(RunFolders::inside(scratch)),
-            sandbox,
-            origin: Some(origin),
-            files,
-        })
+        Ok(())
+    }
+
+    /// Its limits, with `time` in place of the problem's if that is given, and its language's time factor.
+    pub fn limits(&self, time: Option<Duration>) -> Limits {
+        match (time, &self.toolchain) {
+            (None, _) => self.limits,
+            (Some(cpu), None) => Limits { cpu, ..self.limits },
+            (Some(time), Some(toolchain)) => {
+                Limits { cpu: time.mul_f64(toolchain.language.time_factor), ..self.limits }
+            }
+        }
     }
 
     pub fn run(
         &self,
         runner: &mut Runner,
-        stdin: &StoredBytes,
+        invocation: &Invocation<'_>,
     ) -> Result<ProgramRun<'_>, RunError> {
-        let run = self.run_once(runner, stdin)?;
+        let run = self.run_once(runner, invocation)?;
         // A program that kills itself will do so again. If something else did, it gets a fair run.
         if run.finished.ending.is_from_outside() {
-            return self.run_once(runner, stdin);
+            return self.run_once(runner, invocation);
         }
         Ok(run)
     }
@@ -119,9 +110,9 @@ impl Program {
     fn run_once(
         &self,
         runner: &mut Runner,
-        stdin: &StoredBytes,
+        invocation: &Invocation<'_>,
     ) -> Result<ProgramRun<'_>, RunError> {
-        let result = self.run_in_empty_folder(runner, stdin);
+        let result = self.start_and_wait(runner, invocation);
         // This follows every run, a right one too. A program that removes itself then has the same
         // result however many of its runs happened to be under way.
         if matches!(result, Err(RunError::Cancelled(_))) || self.is_unchanged() {
@@ -133,28 +124,31 @@ impl Program {
         ))
     }
 
-    fn run_in_empty_folder(
+    fn start_and_wait(
         &self,
         runner: &mut Runner,
-        stdin: &StoredBytes,
+        invocation: &Invocation<'_>,
     ) -> Result<ProgramRun<'_>, RunError> {
         let mut spec = RunSpec {
             command: self.command.clone(),
             environment: Vec::new(),
             folder: None,
-            stdin: stdin.clone(),
+            stdin: StoredBytes::default(),
             stderr: Stderr::KeepTail,
-            limits: self.limits,
-            sandbox: self.sandbox.as_ref().map(|access| access.confinement.clone()),
+            limits: self.limits(invocation.time),
+            sandbox: self.access.as_ref().map(|access| access.confinement.clone()),
         };
         let folder = self.run_folders.as_ref().map(RunFolders::take).transpose()?;
-        if let Some(folder) = &folder {
+        invocation.apply(&mut spec, folder.as_ref().map(RunFolder::path))?;
+        if let Some(folder) = &folder
+            && !self.stays_in_our_folder
+        {
             spec.folder = Some(folder.path().into());
-            if self.origin.is_some() || self.sandbox.is_some() {
-                spec.environment = environment(folder.path(), self.sandbox.as_ref());
+            if self.toolchain.is_some() || self.access.is_some() {
+                spec.environment = environment(folder.path(), self.access.as_ref());
             }
         }
-        Ok(ProgramRun { finished: runner.run(&spec)?, spec, _folder: folder })
+        Ok(ProgramRun { finished: runner.run(&spec)?, spec, folder })
     }
 
     fn is_unchanged(&self) -> bool {
@@ -164,27 +158,21 @@ impl Program {
     /// Call this before a failed run is held against the program. It fails if the host may be to blame.
     pub fn rule_out_host(&self, runner: &mut Runner, run: &ProgramRun<'_>) -> Result<(), RunError> {
         runner.rule_out_shortage(&run.spec, &run.finished, &run.finished.stderr_tail)?;
-        match &self.origin {
-            Some(origin) if run.finished.ending.is_crash() => {
-                origin.toolchain.rule_out_breakage(runner)
+        match &self.toolchain {
+            Some(toolchain) if run.finished.ending.is_crash() => {
+                toolchain.rule_out_breakage(runner)
             }
             _ => Ok(()),
         }
     }
 
-    /// Adds to the `finding` on a failed run the end of its stderr, and what that suggests.
-    pub fn add_stderr(&self, run: &ProgramRun<'_>, finding: &mut Finding) {
+    /// Adds to the `finding` on a failed run the end of its stderr, and a better hint if there is one.
+    pub fn explain(&self, run: &ProgramRun<'_>, finding: &mut Finding) {
         let stderr = &run.finished.stderr_tail;
-        let lines = match &self.origin {
-            Some(origin) => origin.log_cleaner.lines(stderr),
-            None => LogCleaner::default().lines(stderr),
-        };
+        let lines = self.log_cleaner.lines(stderr);
         finding.log = lines[lines.len().saturating_sub(STDERR_LINES)..].join("\n");
-        if self.sandbox.is_some()
-            && let Some(hint) = refusal_hint(stderr)
-        {
-            finding.hint = Some(hint);
-        }
+        let refusal = if self.access.is_some() { refusal_hint(stderr) } else { None };
+        finding.hint = self.hint.clone().or(refusal).or(finding.hint.take());
     }
 }
 

@@ -81,15 +81,15 @@ impl Sandbox {
         }
         let mut private = cases;
         for submission in submissions {
-            if let SubmissionKind::File(path) = &submission.kind {
-                private.push(path);
+            if !matches!(submission.kind, SubmissionKind::Command(_)) {
+                private.extend(submission.files());
             }
         }
         let private = PrivateFiles::new(&private);
         let mut readable = BTreeSet::new();
         let installed = SYSTEM_FOLDERS.iter().flat_map(|folder| installed_parts(folder.as_ref()));
         for path in installed.chain(SYSTEM_FILES.into_iter().flat_map(paths_matching)) {
-            private.add_rest_of(&path, &mut readable);
+            private.add_without_private(&path, &mut readable);
         }
         for path in allow_read {
             let name = escape::path(path);
@@ -102,7 +102,7 @@ impl Sandbox {
                 Ok(_) => {}
                 Err(error) => return Err(SandboxError::NoSuchPath { path: name, error }),
             }
-            private.add_rest_of(path, &mut readable);
+            private.add_without_private(path, &mut readable);
         }
         Ok(Sandbox { private, readable, disk_bytes })
     }
@@ -118,7 +118,7 @@ impl Sandbox {
         let mut folders: Vec<&Path> = Vec::new();
         for tool in tools {
             for part in tool.parts() {
-                self.private.add_rest_of(&part, &mut readable);
+                self.private.add_without_private(&part, &mut readable);
             }
             folders.extend(tool.path.parent());
         }
@@ -148,10 +148,10 @@ pub fn refusal_hint(log: &[u8]) -> Option<String> {
     if !REFUSAL_MESSAGES.iter().any(|message| log.contains(message)) {
         return None;
     }
-    Some("the sandbox may have refused it something; --allow-read PATH lets it read a file, a folder or a package".into())
+    Some("the sandbox may have refused it something: if it was reading a file or a package, see --allow-read".into())
 }
 
-/// By their real paths.
+/// The cases and submissions, which no program may read. Paths have their links resolved.
 struct PrivateFiles {
     files: HashSet<PathBuf>,
     /// The folders that hold one of them, at any depth, or that builds and runs will be made in.
@@ -173,7 +173,7 @@ impl PrivateFiles {
 
     /// Adds all of `path` but these files. Landlock knows no exceptions, so a folder that holds one is
     /// added entry by entry, and cannot be listed.
-    fn add_rest_of(&self, path: &Path, readable: &mut BTreeSet<PathBuf>) {
+    fn add_without_private(&self, path: &Path, readable: &mut BTreeSet<PathBuf>) {
         let Ok(path) = path.canonicalize() else { return };
         if self.files.contains(&path) {
             return;
@@ -185,7 +185,7 @@ impl PrivateFiles {
         for entry in fs::read_dir(path).into_iter().flatten().flatten() {
             // A rule for a link would open whatever it leads to.
             if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {
-                self.add_rest_of(&entry.path(), readable);
+                self.add_without_private(&entry.path(), readable);
             }
         }
     }

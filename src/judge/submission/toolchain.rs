@@ -6,7 +6,6 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::fs;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
@@ -14,14 +13,17 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::compile::{BuildError, Source, compile};
+use super::compile::BuildError;
 use super::log::LogCleaner;
+use super::precompiled::PrecompiledHeader;
+use super::run_folder::environment;
 use super::sandbox::{Access, Sandbox};
-use super::setting::environment;
 use super::tool::Tool;
-use crate::format::problem::Language;
+use super::workspace::Workspace;
+use super::{BuildSettings, Invocation, sources};
+use crate::format::problem::{Language, Placeholder, Problem};
 use crate::runner::{Confinement, Ending, FinishedRun, Limits, RunError, RunSpec, Runner, Stderr};
-use crate::support::{ScratchFolder, StoredBytes, cannot_write_temporary_files, escape};
+use crate::support::{ScratchFolder, StoredBytes, escape};
 
 const TOOL_LIMITS: Limits =
     Limits { cpu: Duration::from_secs(30), memory_kib: 2 << 20, output_bytes: 16 << 20 };
@@ -31,12 +33,14 @@ const TOOL_LOG_BYTES: u64 = 16 << 10;
 
 pub struct Toolchain {
     pub language: Language,
-    /// Those of its programs, with the language's time factor.
+    /// The limits that its programs run under, with the language's time factor.
     pub limits: Limits,
+    /// `None` if it would not pay, or the build's command has no place for it.
+    pub header: Option<PrecompiledHeader>,
     sandbox: Option<Arc<Sandbox>>,
     /// Each of these is found out once, by whichever worker needs it first.
     tools: Mutex<Option<Arc<Tools>>>,
-    sample_works: Mutex<Option<Result<(), RunError>>>,
+    has_sample_worked: Mutex<bool>,
 }
 
 /// The tools that a language's commands start with.
@@ -48,13 +52,22 @@ pub struct Tools {
 }
 
 impl Toolchain {
-    pub fn new(language: &Language, limits: Limits, sandbox: Option<Arc<Sandbox>>) -> Toolchain {
+    pub fn new(language: &Language, settings: &BuildSettings, precompiles: bool) -> Toolchain {
+        let limits = settings.limits;
+        let takes_header = language.build.first().is_some_and(|command| {
+            command.uses(Placeholder::Includes) && command.uses(Placeholder::Sources)
+        });
         Toolchain {
             language: language.clone(),
             limits: Limits { cpu: limits.cpu.mul_f64(language.time_factor), ..limits },
-            sandbox,
+            header: if precompiles && takes_header {
+                Some(PrecompiledHeader::default())
+            } else {
+                None
+            },
+            sandbox: settings.sandbox.clone(),
             tools: Mutex::new(None),
-            sample_works: Mutex::new(None),
+            has_sample_worked: Mutex::new(false),
         }
     }
 
@@ -81,7 +94,7 @@ impl Toolchain {
     /// is the teacher's and sees no submission, so it runs outside the sandbox.
     pub fn locate(&self, name: &str, runner: &mut Runner) -> Result<Option<Tool>, RunError> {
         let command = match &self.language.locate {
-            Some(command) if command.tool() == Some(name) => command.fill(|_| OsString::new()),
+            Some(command) if command.tool() == Some(name) => command.fill(|_| Vec::new()),
             _ => return Ok(None),
         };
         let scratch = ScratchFolder::new()?;
@@ -98,27 +111,40 @@ impl Toolchain {
         if self.language.sample.is_empty() {
             return Ok(());
         }
-        self.sample_works.lock().get_or_insert_with(|| self.try_sample(runner)).clone()
+        // A failure is not remembered, as its cause may pass.
+        let mut has_worked = self.has_sample_worked.lock();
+        if !*has_worked {
+            self.try_sample(runner)?;
+            *has_worked = true;
+        }
+        Ok(())
     }
 
     fn try_sample(self: &Arc<Self>, runner: &mut Runner) -> Result<(), RunError> {
-        let scratch = ScratchFolder::new()?;
-        let name = &self.language.sample_name();
-        let path = &scratch.path().join(name);
-        fs::write(path, &self.language.sample)
-            .map_err(|error| cannot_write_temporary_files(&error))?;
-        let program = match compile(
-            Source { path, name: &escape::escaped(name), file_name: name },
-            self,
-            runner,
-        ) {
-            Ok(program) => program,
-            Err(BuildError::DoesNotCompile(finding)) => {
-                return Err(self.broken("build its sample program", finding.log.as_bytes()));
+        let mut workspace = Workspace::new()?;
+        let name = self.language.sample_name();
+        let path = &workspace.folder().join(&name);
+        sources::write_file(path, self.language.sample.as_bytes())?;
+        workspace.log_cleaner.rename(&workspace.folder().join(""), "");
+        let languages = std::slice::from_ref(&self.language);
+        let built =
+            sources::of_lone_file(path, &name, workspace.folder(), languages).and_then(|ways| {
+                match ways.first() {
+                    Some(sources) => workspace.compile(sources, self, runner),
+                    None => Err(BuildError::compile_error("no name for it fits `files`")),
+                }
+            });
+        let program = match built {
+            Ok(program) => workspace.finish(program, path, &[])?,
+            Err(BuildError::DoesNotCompile(finding) | BuildError::NoProgram(finding)) => {
+                let why = if finding.log.is_empty() { finding.message } else { finding.log };
+                return Err(self.broken("build its sample program", why.as_bytes()));
             }
             Err(BuildError::NotRun(error)) => return Err(error),
         };
-        let mut run = program.run(runner, &StoredBytes::default())?.finished;
+        let (problem, input) = (&Problem::default(), &StoredBytes::default());
+        let invocation = Invocation { problem, args: &[], time: None, input, puzzle: None };
+        let mut run = program.run(runner, &invocation)?.finished;
         // Limits that are too tight even for the sample are the problem's choice, not a fault.
         if !run.ending.is_crash() {
             return Ok(());

@@ -14,7 +14,7 @@ use tempfile::SpooledTempFile;
 
 use super::shortage::{Failure, kills_for_memory};
 use super::supervisor_flag;
-use super::wire::{self, DataWriter, Greeting, Reply};
+use super::wire::{self, DataWriter, Reply, StartReport};
 use crate::runner::{FinishedRun, RunError, RunSpec};
 use crate::support::{Cancel, cannot_write_temporary_files, escape};
 
@@ -39,7 +39,7 @@ impl Runner {
 
     /// Sets the sandbox up once, to learn what it cannot promise here. Fails if there can be none.
     pub fn try_sandbox() -> io::Result<Vec<String>> {
-        SupervisorConnection::start(true, &Cancel::default())?.greeting()
+        SupervisorConnection::start(true, &Cancel::default())?.wait_until_ready()
     }
 
     pub fn run(&mut self, spec: &RunSpec) -> Result<FinishedRun, RunError> {
@@ -87,7 +87,7 @@ impl Runner {
     fn start_supervisor(&mut self, is_sandboxed: bool) -> Result<SupervisorConnection, RunError> {
         self.earlier_kills = kills_for_memory();
         let started = SupervisorConnection::start(is_sandboxed, &self.cancel)
-            .and_then(|mut connection| connection.greeting().map(|_| connection));
+            .and_then(|mut connection| connection.wait_until_ready().map(|_| connection));
         self.cancel.check()?;
         started
             .map_err(|error| RunError::Host(format!("cannot start a supervisor process: {error}")))
@@ -111,6 +111,9 @@ fn cannot_start(spec: &RunSpec, error: io::Error) -> RunError {
             "; for a file in this folder, use --solution, or put ./ before it"
         }
         ErrorKind::NotFound if is_bare_name => "; install it, or add its folder to PATH",
+        ErrorKind::NotFound if command.is_relative() && spec.folder.is_some() => {
+            "; it runs in a folder of its own, so give its full path"
+        }
         ErrorKind::NotFound if command.is_file() => "; the interpreter that it names is missing",
         ErrorKind::PermissionDenied if spec.sandbox.is_some() => {
             "; it must be executable, and the sandbox needs --allow-read for an interpreter that it names"
@@ -149,8 +152,8 @@ impl SupervisorConnection {
     }
 
     /// Waits until the supervisor is ready, and gives what its sandbox cannot promise.
-    fn greeting(&mut self) -> io::Result<Vec<String>> {
-        wire::receive::<Greeting>(&mut self.socket, |_| Ok(()))?.map_err(io::Error::other)
+    fn wait_until_ready(&mut self) -> io::Result<Vec<String>> {
+        wire::receive::<StartReport>(&mut self.socket, |_| Ok(()))?.map_err(io::Error::other)
     }
 
     /// Has the supervisor make a run, and copies the program's output to `output`.

@@ -17,7 +17,7 @@ mod resources;
 mod sandbox;
 mod signals;
 mod supervisor;
-mod totals;
+mod sandbox_usage;
 
 pub use client::Runner;
 pub use signals::{is_signal_ignored, signal_name};

@@ -12,7 +12,7 @@ use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use procfs_core::FromRead;
-use procfs_core::process::Stat;
+use procfs_core::process::{Stat, StatFlags};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use crate::runner::Ending;
@@ -86,12 +86,28 @@ impl ProcessTree {
 
     /// Whether some thread is running, or waiting for a core or the disk.
     pub fn is_any_awake(&mut self) -> bool {
-        if self.members.iter().any(|&pid| has_awake_thread(pid)) {
+        if self.has_awake_member() {
             return true;
         }
         // They may all be waiting for a child that was started since the last search.
         self.find_members();
-        self.members.iter().any(|&pid| has_awake_thread(pid))
+        self.has_awake_member()
+    }
+
+    /// In proc(5)'s states, `R` is running or waiting for a core. `D` is waiting for the disk, or for a child
+    /// of `vfork`, which may well be asleep.
+    fn has_awake_member(&self) -> bool {
+        let waits_for_child = |pid: i32| {
+            let Some(parent) = stat(pid) else { return false };
+            self.members
+                .iter()
+                .filter_map(|&other| stat(other))
+                .any(|child| is_in_memory_of(&child, &parent))
+        };
+        self.members.iter().any(|&pid| {
+            let states = thread_states(pid);
+            states.contains(&'R') || (states.contains(&'D') && !waits_for_child(pid))
+        })
     }
 
     pub fn find_members(&mut self) {
@@ -195,10 +211,18 @@ fn cpu_time(stat: &Stat) -> Duration {
     Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
 }
 
-/// In proc(5)'s states, `R` is running or waiting for a core, and `D` is waiting for the disk.
-fn has_awake_thread(pid: i32) -> bool {
-    numbered_entries(&format!("/proc/{pid}/task")).any(|thread| {
-        let stat = Stat::from_file(format!("/proc/{pid}/task/{thread}/stat"));
-        stat.is_ok_and(|stat| matches!(stat.state, 'R' | 'D'))
-    })
+/// Whether `child` looks like one of `vfork`, which uses its parent's memory until it starts a program.
+pub fn is_in_memory_of(child: &Stat, parent: &Stat) -> bool {
+    let has_no_program = child.flags & StatFlags::PF_FORKNOEXEC.bits() != 0;
+    has_no_program
+        && child.ppid == parent.pid
+        && (child.vsize, child.rss) == (parent.vsize, parent.rss)
+}
+
+fn thread_states(pid: i32) -> Vec<char> {
+    let stat_of = |thread| Stat::from_file(format!("/proc/{pid}/task/{thread}/stat")).ok();
+    numbered_entries(&format!("/proc/{pid}/task"))
+        .filter_map(stat_of)
+        .map(|stat| stat.state)
+        .collect()
 }

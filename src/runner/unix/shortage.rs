@@ -7,9 +7,10 @@ use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use libc::{SIGKILL, SIGSEGV, SIGXCPU, SIGXFSZ};
-use procfs_core::{FromRead, VmStat};
+use procfs_core::{FromRead, LoadAverage, VmStat};
 use rustix::process::{Resource, getrlimit};
 
+use super::sandbox_usage::max_threads;
 use crate::runner::{Ending, RunSpec};
 use crate::support::cannot_write_temporary_files;
 
@@ -27,6 +28,9 @@ const NO_MEMORY_MESSAGES: [&str; 8] = [
     "insufficient memory",
     "Could not reserve",
 ];
+/// What they say when it refuses them a thread or a process.
+const NO_PROCESS_MESSAGES: [&str; 4] =
+    ["Resource temporarily unavailable", "start new thread", "create native thread", "Cannot fork"];
 /// A program that complained of space is believed if this much cannot be written. It has to be more
 /// than the temporary files that the program has removed since.
 const SPACE_AFTER_A_COMPLAINT: u64 = 64 << 20;
@@ -58,6 +62,7 @@ impl Failure<'_> {
             Self::memory_capped,
             Self::stack_capped,
             Self::time_capped,
+            Self::processes_capped,
         ];
         checks.into_iter().find_map(|check| check(self))
     }
@@ -125,6 +130,20 @@ impl Failure<'_> {
             return None;
         }
         Some(capped("the stack", &format!("{} MiB", cap >> 20), "-s"))
+    }
+
+    fn processes_capped(&self) -> Option<String> {
+        let cap = getrlimit(Resource::Nproc).current?;
+        if !self.mentions(&NO_PROCESS_MESSAGES) || self.ending == Ending::ProcessLimit {
+            return None;
+        }
+        // The cap is on all of the user's threads, which are at most all that there are.
+        let threads = u64::from(LoadAverage::from_file("/proc/loadavg").ok()?.max);
+        if cap > threads + max_threads() {
+            None
+        } else {
+            Some(capped("processes", &cap.to_string(), "-u"))
+        }
     }
 
     fn time_capped(&self) -> Option<String> {

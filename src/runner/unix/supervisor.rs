@@ -17,14 +17,14 @@ use super::clock::{Activity, Clock};
 use super::launcher::Launcher;
 use super::pipes::Pipes;
 use super::process_tree::ProcessTree;
+use super::sandbox_usage::SandboxUsage;
 use super::signals::reset_signals;
-use super::totals::Totals;
-use super::wire::{self, DataWriter, Greeting, Reply};
+use super::wire::{self, DataWriter, Reply, StartReport};
 use crate::runner::{Ending, Limits, RunSpec, Stderr, Usage};
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(10);
 const BUFFER_BYTES: usize = 64 << 10;
-/// So many reads empty any pipe. The bound is for a process that could not be killed and writes on.
+/// More than it takes to empty a pipe. Without a bound, a process that could not be killed could write for ever.
 const MAX_READS_AFTER_THE_END: usize = 1024;
 
 /// Serves one runner until it hangs up.
@@ -32,9 +32,9 @@ pub fn supervise(is_sandboxed: bool) -> io::Result<()> {
     let socket = UnixStream::from(io::stdout().as_fd().try_clone_to_owned()?);
     reset_signals();
     let launcher = Launcher::new(is_sandboxed);
-    let greeting: Greeting =
+    let start_report: StartReport =
         launcher.as_ref().map(Launcher::weaknesses).map_err(io::Error::to_string);
-    wire::send_message(&mut BufWriter::new(&socket), &greeting)?;
+    wire::send_message(&mut BufWriter::new(&socket), &start_report)?;
     let (signals, wake) = UnixStream::pair()?;
     // Only SIGCHLD is of interest. The others must not end us before we have cleaned up, and are
     // handled rather than ignored because programs would inherit the ignoring.
@@ -112,25 +112,25 @@ impl Supervisor<'_> {
         };
         drop((stdin, stdout, stderr));
         let mut processes = ProcessTree::of(main, self.launcher.pid());
-        let mut totals = Totals::of(spec);
-        let mut ending = self.watch(&mut processes, &mut pipes, totals.as_mut(), spec.limits)?;
+        let mut together = SandboxUsage::of(spec);
+        let mut ending = self.watch(&mut processes, &mut pipes, together.as_mut(), spec.limits)?;
         let wall = started.elapsed();
-        // What a program leaves running counts too, however soon it ended.
-        if let Some(totals) = &mut totals
+        // The threads and open files that a program leaves behind count too, however soon it ended.
+        if let Some(together) = &mut together
             && processes.reap()
         {
             processes.find_members();
-            ending = totals.sample(&processes.members).or(ending);
+            ending = together.sample(&processes.members).or(ending);
         }
         processes.kill();
         for _ in 0..MAX_READS_AFTER_THE_END {
             if pipes.have_ended()
-                || !self.wait_for_news(&mut processes, &mut pipes, Duration::ZERO)?
+                || !self.wait_for_event(&mut processes, &mut pipes, Duration::ZERO)?
             {
                 break;
             }
         }
-        if totals.is_some_and(|totals| totals.has_filled_the_disk(ending)) {
+        if together.is_some_and(|together| together.has_filled_the_disk(ending)) {
             ending = Some(Ending::DiskLimit);
         }
         let usage = Usage { cpu: processes.cpu(), wall, memory_kib: processes.peak_kib };
@@ -152,13 +152,13 @@ impl Supervisor<'_> {
         &mut self,
         processes: &mut ProcessTree,
         pipes: &mut Pipes,
-        mut totals: Option<&mut Totals<'_>>,
+        mut together: Option<&mut SandboxUsage<'_>>,
         limits: Limits,
     ) -> io::Result<Option<Ending>> {
         let mut clock = Clock::default();
         let mut last_sample = Instant::now();
         loop {
-            self.wait_for_news(
+            self.wait_for_event(
                 processes,
                 pipes,
                 SAMPLE_EVERY.saturating_sub(last_sample.elapsed()),
@@ -172,11 +172,11 @@ impl Supervisor<'_> {
                 processes.sample();
                 let is_awake = processes.is_any_awake() || pipes.have_unread_bytes();
                 clock.add(gap, if is_awake { Activity::Awake } else { Activity::Asleep });
-                if let Some(totals) = &mut totals {
-                    if let Some(ending) = totals.sample(&processes.members) {
+                if let Some(together) = &mut together {
+                    if let Some(ending) = together.sample(&processes.members) {
                         return Ok(Some(ending));
                     }
-                    processes.peak_kib = processes.peak_kib.max(totals.peak_kib);
+                    processes.peak_kib = processes.peak_kib.max(together.peak_kib);
                 }
             }
             if let Some(ending) = exceeded_limit(limits, processes, pipes) {
@@ -192,7 +192,7 @@ impl Supervisor<'_> {
     }
 
     /// Waits up to `timeout` for output or a child's end, deals with it, and says if there was any.
-    fn wait_for_news(
+    fn wait_for_event(
         &mut self,
         processes: &mut ProcessTree,
         pipes: &mut Pipes,

@@ -2,7 +2,7 @@
 //!
 //! Each side sends any number of data frames and then one message. From the runner, the data is the
 //! program's stdin and the message a `RunSpec`; from the supervisor, its output and a [`Reply`].
-//! Before all that, the supervisor sends a [`Greeting`]. A frame is a byte for its kind, a length, and that many bytes.
+//! Before all that, the supervisor sends a [`StartReport`]. A frame is a byte for its kind, a length, and that many bytes.
 
 use std::io::{self, Read, Write};
 
@@ -16,7 +16,7 @@ const DATA: u8 = 0;
 const MESSAGE: u8 = 1;
 
 /// What the sandbox cannot promise here, or why the supervisor can start no program.
-pub type Greeting = Result<Vec<String>, String>;
+pub type StartReport = Result<Vec<String>, String>;
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {

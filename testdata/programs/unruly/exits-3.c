@@ -1,4 +1,4 @@
-/* RE: exit code 3; the answer was right, but a program must exit with 0: `main` must return 0\nlast words */
+/* RE: exit code 3; the answer was right, but a program must exit with 0\nlast words */
 #include "../unruly.h"
 
 int main(void) {

@@ -28,39 +28,40 @@ use std::time::Duration;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::sandbox::Sandbox;
+use super::sandbox::Confiner;
 use crate::runner::RunSpec;
 use lifeline::Lifeline;
 
-/// The launcher's end of the socket is among the files that we share, so it stays open if that dies.
+/// How often we look whether the launcher has died while we wait for it. Its socket would not tell us, as we
+/// share its open files and so keep its end open.
 const CHECK_ALIVE_EVERY: Duration = Duration::from_millis(100);
 
 pub struct Launcher {
     /// `None` once it has been waited for.
     pid: Option<Pid>,
-    /// Ours, except from a byte that we send on `socket` until the byte that answers it.
+    /// Shared memory. Sending a byte on `socket` hands it to the launcher, whose answer hands it back.
     list: *mut CallList,
     socket: UnixStream,
-    _its_socket: UnixStream,
-    sandbox: Option<Sandbox>,
+    _launchers_end: UnixStream,
+    sandbox: Option<Confiner>,
     lifeline: Lifeline,
 }
 
 impl Launcher {
     /// Call this before any signal has a handler, and from a process with one thread.
     pub fn new(is_sandboxed: bool) -> io::Result<Launcher> {
-        let sandbox = if is_sandboxed { Some(Sandbox::prepare()?) } else { None };
-        let (socket, its_socket) = UnixStream::pair()?;
+        let sandbox = if is_sandboxed { Some(Confiner::prepare()?) } else { None };
+        let (socket, launchers_end) = UnixStream::pair()?;
         socket.set_read_timeout(Some(CHECK_ALIVE_EVERY))?;
         let lifeline = Lifeline::new()?;
         let list = CallList::new_shared()?;
         // SAFETY: the list is new, and is not touched again until the launcher has answered.
         let pid = unsafe {
             steps::set_up_launcher(&mut *list, sandbox.as_ref())?;
-            Some(process::start_launcher(list, its_socket.as_raw_fd())?)
+            Some(process::start_launcher(list, launchers_end.as_raw_fd())?)
         };
         let mut launcher =
-            Launcher { pid, list, socket, _its_socket: its_socket, sandbox, lifeline };
+            Launcher { pid, list, socket, _launchers_end: launchers_end, sandbox, lifeline };
         match launcher.wait_for_answer()?.error_number {
             0 => Ok(launcher),
             number => {
@@ -78,7 +79,7 @@ impl Launcher {
 
     /// What the sandbox cannot promise on this system.
     pub fn weaknesses(&self) -> Vec<String> {
-        self.sandbox.as_ref().map(Sandbox::weaknesses).unwrap_or_default()
+        self.sandbox.as_ref().map(Confiner::weaknesses).unwrap_or_default()
     }
 
     /// An empty file with no name, for one program's stdin. In memory, it needs no room on a disk.
@@ -132,7 +133,7 @@ impl Launcher {
             }
             (failed_child, number) => {
                 if let Some(pid) = failed_child {
-                    wait_for_unseen(pid, 0);
+                    wait_for_hidden_child(pid, 0);
                 }
                 Ok(Err(io::Error::from_raw_os_error(number)))
             }
@@ -144,7 +145,7 @@ impl Launcher {
             if error.kind() != ErrorKind::WouldBlock {
                 return Err(error);
             }
-            if self.pid.is_none_or(|pid| wait_for_unseen(pid, libc::WNOHANG)) {
+            if self.pid.is_none_or(|pid| wait_for_hidden_child(pid, libc::WNOHANG)) {
                 self.pid = None;
                 return Err(io::Error::other("the process that starts programs was killed"));
             }
@@ -158,7 +159,7 @@ impl Drop for Launcher {
     fn drop(&mut self) {
         if let Some(pid) = self.pid {
             _ = kill_process(pid, Signal::KILL);
-            wait_for_unseen(pid, 0);
+            wait_for_hidden_child(pid, 0);
         }
     }
 }
@@ -173,7 +174,7 @@ fn find_program(word: &OsString) -> Option<PathBuf> {
 }
 
 /// Waits for the launcher, or for a child of its making that never became a program, and says if it ended.
-fn wait_for_unseen(pid: Pid, flags: i32) -> bool {
+fn wait_for_hidden_child(pid: Pid, flags: i32) -> bool {
     // SAFETY: no status is asked for, so the call touches no memory of ours.
     unsafe { libc::waitpid(pid.as_raw_pid(), std::ptr::null_mut(), flags | libc::__WALL) > 0 }
 }

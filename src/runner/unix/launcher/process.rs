@@ -54,7 +54,7 @@ unsafe fn serve(list: *mut CallList, socket: RawFd) {
         while syscall(SYS_write, socket, &raw const byte, 1_usize) == 1
             && syscall(SYS_read, socket, &raw mut byte, 1_usize) == 1
         {
-            // This stands if the child is killed before it gets anywhere.
+            // If the child is killed before its last call, this error is what the supervisor finds.
             (*list).error_number = libc::EINTR;
             match libc::clone(make_calls, stack.as_mut_ptr().add(1).cast(), flags, list.cast()) {
                 -1 => (*list).error_number = *libc::__errno_location(),
@@ -73,6 +73,7 @@ extern "C" fn make_calls(list: *mut c_void) -> c_int {
         while done < (*list).count {
             let Call { number, arguments: [a, b, c, d, e, f] } = (*list).calls[done];
             done += 1;
+            // After an `execve` that succeeds, nothing is left to say so.
             if done == (*list).count {
                 (*list).error_number = 0;
             }

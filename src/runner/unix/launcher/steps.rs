@@ -11,10 +11,10 @@ use rustix::process::Resource;
 use super::CallList;
 use crate::runner::RunSpec;
 use crate::runner::unix::resources::Strictness;
-use crate::runner::unix::sandbox::Sandbox;
+use crate::runner::unix::sandbox::Confiner;
 
 /// Programs inherit all of this but the first step.
-pub fn set_up_launcher(list: &mut CallList, sandbox: Option<&Sandbox>) -> io::Result<()> {
+pub fn set_up_launcher(list: &mut CallList, sandbox: Option<&Confiner>) -> io::Result<()> {
     list.add(libc::SYS_prctl, &[libc::PR_SET_PDEATHSIG as usize, libc::SIGKILL as usize]);
     // The Rust runtime ignores SIGPIPE. The kernel's `sigaction` is at most this long, and with
     // all zeros it is the default action. The last argument is the size of a set of signals.
@@ -33,9 +33,9 @@ pub fn become_program(
     spec: &RunSpec,
     (file, command): (&Path, &[OsString]),
     stdio: [BorrowedFd<'_>; 3],
-    sandbox: Option<&mut Sandbox>,
+    sandbox: Option<&mut Confiner>,
 ) -> io::Result<()> {
-    // A process group of its own. Only a call with the key gets that past the sandbox's filter.
+    // A process group of its own. The sandbox allows this call only with a secret: see `Key` in `filter.rs`.
     let key = sandbox.as_ref().map_or(0, |sandbox| sandbox.key);
     list.add(libc::SYS_setpgid, &[0, 0, 0, 0, 0, key as usize]);
     for (number, stream) in stdio.iter().enumerate() {

@@ -15,7 +15,7 @@ use super::filter::{Rule, Test};
 const ALLOWED: &[c_long] = &[
     // Open files.
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
-    SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_fstatfs,
+    SYS_lseek, SYS_close, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_fstatfs,
     SYS_getdents64, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_flock, SYS_sendto, SYS_recvfrom,
     SYS_recvmsg, SYS_shutdown, SYS_getsockname, SYS_getsockopt,
     // Paths. Landlock does not check those that only look at a file from outside.
@@ -47,12 +47,10 @@ const ALLOWED: &[c_long] = &[
 /// Left out, these would fail too. They are listed so that the error says "Operation not permitted".
 #[rustfmt::skip]
 const REFUSED: &[c_long] = &[
-    SYS_socket, SYS_connect, SYS_bind, SYS_ptrace, SYS_unshare, SYS_setpriority,
+    SYS_socket, SYS_connect, SYS_bind, SYS_ptrace, SYS_unshare, SYS_setpriority, SYS_setsid,
     // Landlock cannot tell whose file these change. Before ABI 3, that goes for `truncate` too.
     SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_setxattr, SYS_lsetxattr,
     SYS_fsetxattr, SYS_truncate,
-    // A program stays in its process group, where one signal ends all of it.
-    SYS_setsid, SYS_setpgid,
 ];
 
 pub fn rules() -> Vec<(c_long, Rule)> {
@@ -65,24 +63,37 @@ pub fn rules() -> Vec<(c_long, Rule)> {
         CLONE_NEWPID,
         CLONE_NEWNET,
     ];
+    let mut refused_clones = Vec::from(namespaces.map(|flag| has_bits(0, flag)));
+    // Samples look at one table of open files for each process, so no thread may get its own.
+    refused_clones.push(Test {
+        argument: 0,
+        mask: CLONE_THREAD | CLONE_FILES,
+        value: CLONE_THREAD,
+    });
+    // `AF_UNIX` is 1, and every other family has one of these bits.
+    let mut refused_pairs = Vec::from([2, 4, 8, 16, 32].map(|bit| has_bits(0, bit)));
+    refused_pairs.push(has_bits(1, SOCK_DGRAM));
     let on_own_file =
         [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK, F_SETLKW];
     let on_own_stream = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
     let mut rules = vec![
         // Shared memory stays in use after a process has let go of it, where no sample would see it.
         (SYS_mmap, Rule::RefuseIf(vec![has_bits(3, MAP_SHARED | MAP_ANONYMOUS)])),
-        (SYS_openat, opening(2)),
-        (SYS_clone, Rule::RefuseIf(namespaces.map(|flag| has_bits(0, flag)).into())),
+        (SYS_openat, rule_for_opening(2)),
+        (SYS_clone, Rule::RefuseIf(refused_clones)),
+        (SYS_close_range, Rule::RefuseIf(vec![has_bits(2, CLOSE_RANGE_UNSHARE as i32)])),
+        // A program stays in its process group, where one signal ends all of it.
+        (SYS_setpgid, Rule::AllowWithKey),
         // Other commands would have the kernel signal a process, or change a file's attributes.
         (SYS_fcntl, allow_values(1, &on_own_file)),
         (SYS_ioctl, allow_values(1, &on_own_stream.map(|command| command as i32))),
-        // Among the others is one that would hide the process from our samples.
+        // Not `PR_SET_DUMPABLE`, which would close its folder in `/proc` to our samples.
         (SYS_prctl, allow_values(0, &[PR_SET_NAME, PR_GET_NAME, PR_SET_PDEATHSIG])),
         // The process 0 is the caller.
         (SYS_prlimit64, allow_values(0, &[0])),
         (SYS_sched_setaffinity, allow_values(0, &[0])),
         // Runtimes use a connected pair as a pipe. A datagram pair could send to any socket's path.
-        (SYS_socketpair, Rule::AllowIf([SOCK_STREAM, SOCK_SEQPACKET].map(is_socket_type).into())),
+        (SYS_socketpair, Rule::RefuseIf(refused_pairs)),
     ];
     rules.extend(ALLOWED.iter().map(|&call| (call, Rule::Allow)));
     rules.extend(REFUSED.iter().map(|&call| (call, Rule::Refuse)));
@@ -100,7 +111,7 @@ fn rules_of_this_architecture() -> Vec<(c_long, Rule)> {
         SYS_vfork, SYS_arch_prctl, SYS_time, SYS_alarm, SYS_pause, SYS_poll, SYS_select,
         SYS_epoll_create, SYS_epoll_wait, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit,
     ];
-    let mut rules = vec![(SYS_open, opening(1))];
+    let mut rules = vec![(SYS_open, rule_for_opening(1))];
     rules.extend(allowed.map(|call| (call, Rule::Allow)));
     rules.extend([SYS_chmod, SYS_chown, SYS_utime, SYS_utimes].map(|call| (call, Rule::Refuse)));
     rules
@@ -114,7 +125,7 @@ fn rules_of_this_architecture() -> Vec<(c_long, Rule)> {
 
 /// Before ABI 3, Landlock lets a file that is opened for reading be emptied. And it asks for no right at
 /// all in access mode 3, which opens a file for neither reading nor writing.
-fn opening(flags_argument: usize) -> Rule {
+fn rule_for_opening(flags_argument: usize) -> Rule {
     let mode_bits = O_WRONLY | O_RDWR;
     Rule::RefuseIf(vec![
         Test { argument: flags_argument, mask: mode_bits | O_TRUNC, value: O_RDONLY | O_TRUNC },
@@ -128,8 +139,4 @@ fn allow_values(argument: usize, values: &[i32]) -> Rule {
 
 fn has_bits(argument: usize, bits: i32) -> Test {
     Test { argument, mask: bits, value: bits }
-}
-
-fn is_socket_type(kind: i32) -> Test {
-    Test { argument: 1, mask: !(SOCK_CLOEXEC | SOCK_NONBLOCK), value: kind }
 }

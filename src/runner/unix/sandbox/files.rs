@@ -15,8 +15,8 @@ use landlock::{
 
 use crate::runner::{Confinement, RunSpec};
 
-/// The newest rights that are used. The crate leaves out those that the kernel lacks, and the filter
-/// of system calls makes up for all of them but signals.
+/// The newest rights that are used. The crate leaves out those that the kernel lacks. Truncating, `ioctl`
+/// and sockets are then still refused, by the filter of system calls; only signals are not.
 const RIGHTS: ABI = ABI::V6;
 
 pub fn landlock_version() -> io::Result<i64> {
@@ -51,7 +51,7 @@ impl FileRules {
         Ok(FileRules { ruleset, confinement: spec.sandbox.clone(), folder: spec.folder.clone() })
     }
 
-    pub fn are_for(&self, spec: &RunSpec) -> bool {
+    pub fn were_made_for(&self, spec: &RunSpec) -> bool {
         self.confinement == spec.sandbox && self.folder == spec.folder
     }
 }

@@ -22,7 +22,7 @@ const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
     None
 };
 
-/// A random number that gets a refused call through when it is the sixth argument.
+/// A random number that gets a call through when it is the sixth argument.
 ///
 /// A new process is already under the filter when it starts its own process group, which its program
 /// must not be able to leave. The key is lost with the process's memory when the program starts.
@@ -33,6 +33,7 @@ pub type Instruction = [u8; 8];
 pub enum Rule {
     Allow,
     Refuse,
+    AllowWithKey,
     /// Refused unless one of the tests holds.
     AllowIf(Vec<Test>),
     /// Allowed unless one of the tests holds.
@@ -70,29 +71,30 @@ pub fn compile(rules: &[(c_long, Rule)], key: Key) -> io::Result<Vec<Instruction
 
 /// Code for one call. Every way through it ends in a verdict.
 fn decide(rule: &Rule, key: Key) -> Vec<Instruction> {
-    let allowed = vec![allow()];
-    let refused = vec![
-        load(argument_offset(5)),
-        skip_unless_equal(key as u32, 3),
-        load(argument_offset(5) + 4),
-        skip_unless_equal((key >> 32) as u32, 1),
-        allow(),
-        fail_with(libc::EPERM),
-    ];
     let (tests, if_one_holds, otherwise) = match rule {
-        Rule::Allow => return allowed,
-        Rule::Refuse => return refused,
-        Rule::AllowIf(tests) => (tests, allowed, refused),
-        Rule::RefuseIf(tests) => (tests, refused, allowed),
+        Rule::Allow => return vec![allow()],
+        Rule::Refuse => return vec![fail_with(libc::EPERM)],
+        Rule::AllowWithKey => {
+            return vec![
+                load(argument_offset(5)),
+                skip_unless_equal(key as u32, 3),
+                load(argument_offset(5) + 4),
+                skip_unless_equal((key >> 32) as u32, 1),
+                allow(),
+                fail_with(libc::EPERM),
+            ];
+        }
+        Rule::AllowIf(tests) => (tests, allow(), fail_with(libc::EPERM)),
+        Rule::RefuseIf(tests) => (tests, fail_with(libc::EPERM), allow()),
     };
     let mut code = Vec::new();
     for test in tests {
         code.push(load(argument_offset(test.argument)));
         code.push(instruction(BPF_ALU | BPF_AND | BPF_K, test.mask as u32));
-        code.push(skip_unless_equal(test.value as u32, if_one_holds.len()));
-        code.extend(&if_one_holds);
+        code.push(skip_unless_equal(test.value as u32, 1));
+        code.push(if_one_holds);
     }
-    code.extend(otherwise);
+    code.push(otherwise);
     code
 }
 

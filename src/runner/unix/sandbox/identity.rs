@@ -21,7 +21,7 @@ use crate::runner::unix::resources::{Strictness, limit_within_ours};
 const FIRST_SPARE_UID: u32 = 0x7000_0000;
 
 /// The calls here change only the calling thread, which must be the only one.
-pub fn take_own() -> io::Result<()> {
+pub fn take_separate_identity() -> io::Result<()> {
     if take_spare_uid().is_ok() {
         // Root's toolchains and submissions are often in a folder that only root may enter. This
         // overrides permissions alone; Landlock still decides what can be opened.
@@ -64,7 +64,7 @@ fn keep_only(kept: CapabilitySet) -> io::Result<()> {
 }
 
 /// Tries it out: a second process must be refused under a cap of one, and allowed under a cap of two.
-pub fn is_counted_apart() -> io::Result<bool> {
+pub fn has_own_process_count() -> io::Result<bool> {
     let before = getrlimit(Resource::Nproc);
     let cap = |count| {
         setrlimit(Resource::Nproc, limit_within_ours(Resource::Nproc, count, Strictness::Soft))

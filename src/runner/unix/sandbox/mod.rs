@@ -2,11 +2,11 @@
 //!
 //! | Who | When | Step |
 //! |---|---|---|
-//! | The supervisor | Once | [`Sandbox::prepare`]: check for Landlock, and take an `identity` whose processes are counted apart |
-//! | Its launcher | Once | [`Sandbox::confine_launcher`]: cap processes and open files, and install the `filter` of system `calls` |
-//! | The launcher's child | For a run | [`Sandbox::confine_run`]: lose inherited files, cap the size of files, and take on the rules for which `files` it may use |
+//! | The supervisor | Once | [`Confiner::prepare`]: check for Landlock, and take an `identity` whose processes are counted apart |
+//! | Its launcher | Once | [`Confiner::confine_launcher`]: cap processes and open files, and install the `filter` of system `calls` |
+//! | The launcher's child | For a run | [`Confiner::confine_run`]: lose inherited files, cap the size of files, and take on the rules for which `files` it may use |
 //!
-//! Each step is inherited by what follows it. While the program runs, `totals.rs` in the folder above
+//! Each step is inherited by what follows it. While the program runs, `sandbox_usage.rs` in the folder above
 //! watches what its processes use together.
 
 #![allow(unsafe_code)]
@@ -25,7 +25,7 @@ use rustix::rand::{GetRandomFlags, getrandom};
 
 use super::launcher::CallList;
 use super::resources::Strictness::Hard;
-use super::totals::max_threads;
+use super::sandbox_usage::max_threads;
 use crate::runner::RunSpec;
 use files::FileRules;
 use filter::Key;
@@ -39,25 +39,25 @@ const OWN_PROCESSES: u64 = 2;
 const SHARED_COUNT_HEADROOM: u64 = 4096;
 const MAX_OPEN_FILES: u64 = 1024;
 
-pub struct Sandbox {
+pub struct Confiner {
     pub key: Key,
     landlock_version: i64,
     /// Whether the kernel's count of processes, which `RLIMIT_NPROC` caps, has only ours in it.
-    is_counted_apart: bool,
+    has_own_process_count: bool,
     /// Most runs need the same rules as the run before.
     last_rules: Option<FileRules>,
 }
 
-impl Sandbox {
-    pub fn prepare() -> io::Result<Sandbox> {
+impl Confiner {
+    pub fn prepare() -> io::Result<Confiner> {
         let landlock_version = files::landlock_version()?;
-        identity::take_own()?;
+        identity::take_separate_identity()?;
         let mut random = [0; size_of::<Key>()];
         getrandom(&mut random, GetRandomFlags::empty())?;
-        Ok(Sandbox {
+        Ok(Confiner {
             key: Key::from_ne_bytes(random),
             landlock_version,
-            is_counted_apart: identity::is_counted_apart()?,
+            has_own_process_count: identity::has_own_process_count()?,
             last_rules: None,
         })
     }
@@ -71,22 +71,22 @@ impl Sandbox {
                 self.landlock_version
             ));
         }
-        if !self.is_counted_apart {
+        if !self.has_own_process_count {
             weaknesses.push(
-                "a program can have too many processes for a moment before it is stopped, as no user namespace can be made".into(),
+                "a program can have too many processes for a moment before it is stopped, and so keep others from starting theirs, as no user namespace can be made".into(),
             );
         }
         weaknesses
     }
 
     pub fn confine_launcher(&self, list: &mut CallList) -> io::Result<()> {
-        let other_threads = if self.is_counted_apart {
+        let other_threads = if self.has_own_process_count {
             OWN_PROCESSES
         } else {
             let load = LoadAverage::from_file("/proc/loadavg").map_err(io::Error::other)?;
             u64::from(load.max) + SHARED_COUNT_HEADROOM
         };
-        // With one to spare, a program that wants too many shows that it does.
+        // The kernel allows one more than we do, so that a sample can see a program go over our limit.
         list.add_limit(Resource::Nproc, max_threads() + 1 + other_threads, Hard)?;
         list.add_limit(Resource::Nofile, MAX_OPEN_FILES, Hard)?;
         list.add_limit(Resource::Core, 0, Hard)?;
@@ -104,11 +104,11 @@ impl Sandbox {
         // Landlock does not govern files that are open already, such as those that our caller left open.
         let close_at_start = libc::CLOSE_RANGE_CLOEXEC as usize;
         list.add(libc::SYS_close_range, &[3, u32::MAX as usize, close_at_start]);
-        // With a byte to spare, a file that is too large shows that it is.
+        // The kernel allows one byte more than we do, so that a sample can see a file go over our limit.
         let disk_bytes = spec.sandbox.as_ref().map_or(0, |confinement| confinement.disk_bytes);
         list.add_limit(Resource::Fsize, disk_bytes + 1, Hard)?;
         let rules = match self.last_rules.take() {
-            Some(rules) if rules.are_for(spec) => rules,
+            Some(rules) if rules.were_made_for(spec) => rules,
             _ => FileRules::new(spec)?,
         };
         list.add(libc::SYS_landlock_restrict_self, &[rules.ruleset.as_raw_fd() as usize]);

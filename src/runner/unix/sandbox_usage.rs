@@ -8,17 +8,22 @@ use std::io::{self, ErrorKind};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+use std::time::Instant;
 
 use procfs_core::FromRead;
 use procfs_core::process::{SmapsRollup, Stat};
 use rustix::process::{Resource, getrlimit};
 use walkdir::WalkDir;
 
-use super::process_tree::{numbered_entries, resident_kib};
+use super::process_tree::{is_in_memory_of, numbered_entries, resident_kib};
 use crate::runner::{Ending, RunSpec};
 
 /// An empty file takes room too.
 const LEAST_FILE_BYTES: u64 = 4096;
+/// Deeper folders count as too much, since looking at their files would take long.
+const MAX_FOLDER_DEPTH: usize = 32;
+/// After looking at the disk, the supervisor spends this many times as long on watching everything else.
+const PAUSE_FACTOR: u32 = 4;
 
 /// How many threads a program may have in all its processes. Runtimes start one for each core, so those
 /// come on top of the 64 that are promised.
@@ -28,9 +33,10 @@ pub fn max_threads() -> u64 {
     64 + *CORES as u64
 }
 
-pub struct Totals<'a> {
+pub struct SandboxUsage<'a> {
     folder: &'a Path,
     disk_bytes: u64,
+    next_look_at_disk: Instant,
     last_memory_kib: u64,
     pub peak_kib: u64,
 }
@@ -41,12 +47,13 @@ struct Process {
     stat: Stat,
 }
 
-impl<'a> Totals<'a> {
+impl<'a> SandboxUsage<'a> {
     /// `None` for a run outside the sandbox.
-    pub fn of(spec: &'a RunSpec) -> Option<Totals<'a>> {
-        Some(Totals {
+    pub fn of(spec: &'a RunSpec) -> Option<SandboxUsage<'a>> {
+        Some(SandboxUsage {
             folder: Path::new(spec.folder.as_ref()?),
             disk_bytes: spec.sandbox.as_ref()?.disk_bytes,
+            next_look_at_disk: Instant::now(),
             last_memory_kib: 0,
             peak_kib: 0,
         })
@@ -61,13 +68,19 @@ impl<'a> Totals<'a> {
         if pids.len() as i64 + further_threads > max_threads() as i64 {
             return Some(Ending::ProcessLimit);
         }
-        // One sample can count memory twice: a child of `vfork` shows its parent's, and shares move as
-        // processes end. So a figure counts once the next sample confirms it.
+        // One sample can count memory twice, as shares of it move when processes start and end.
+        // So a figure counts once the next sample confirms it.
         let memory_kib = self.memory_kib(&processes);
         self.peak_kib = self.peak_kib.max(memory_kib.min(self.last_memory_kib));
         self.last_memory_kib = memory_kib;
-        let removed_bytes = self.removed_files_bytes(&processes);
-        if self.has_too_much_on_disk(removed_bytes) { Some(Ending::DiskLimit) } else { None }
+        let started = Instant::now();
+        if started < self.next_look_at_disk {
+            return None;
+        }
+        let is_over = processes.iter().any(Process::hides_its_files)
+            || self.has_too_much_on_disk(self.removed_files_bytes(&processes));
+        self.next_look_at_disk = Instant::now() + PAUSE_FACTOR * started.elapsed();
+        if is_over { Some(Ending::DiskLimit) } else { None }
     }
 
     /// Whether a program that ended like this has passed the disk limit since the last sample.
@@ -86,7 +99,14 @@ impl<'a> Totals<'a> {
         if processes.len() < 2 || plain_sum <= self.peak_kib {
             return plain_sum;
         }
-        processes.iter().map(Process::share_kib).sum()
+        let mut total: u64 = processes.iter().map(Process::proportional_kib).sum();
+        // A parent that waits for a child of `vfork` shows the same memory as that child.
+        for parent in processes.iter().filter(|process| process.stat.state == 'D') {
+            if processes.iter().any(|child| is_in_memory_of(&child.stat, &parent.stat)) {
+                total = total.saturating_sub(parent.proportional_kib());
+            }
+        }
+        total
     }
 
     /// Files that are open but no longer have a name.
@@ -104,6 +124,9 @@ impl<'a> Totals<'a> {
 
     fn has_too_much_on_disk(&self, mut total: u64) -> bool {
         for entry in WalkDir::new(self.folder).min_depth(1) {
+            if entry.as_ref().is_ok_and(|entry| entry.depth() > MAX_FOLDER_DEPTH) {
+                return true;
+            }
             match entry.map_err(io::Error::from).and_then(|entry| entry.path().symlink_metadata()) {
                 Ok(file) => total += room_taken(&file),
                 Err(error) => match error.kind() {
@@ -134,8 +157,8 @@ impl Process {
         })
     }
 
-    /// Its proportional set size; or all its resident memory, if it keeps that from us.
-    fn share_kib(&self) -> u64 {
+    /// Its memory, with each shared page divided among those that share it. If we may not read that, all of it.
+    fn proportional_kib(&self) -> u64 {
         match SmapsRollup::from_file(self.thread_folder.join("smaps_rollup")) {
             Ok(rollup) => {
                 let maps = rollup.memory_map_rollup.iter();
@@ -144,6 +167,14 @@ impl Process {
             Err(procfs_core::ProcError::PermissionDenied(_)) => resident_kib(&self.stat),
             Err(_) => 0,
         }
+    }
+
+    /// The kernel closes `/proc` for a process that runs a file which it may not read. It does so too for one
+    /// that is ending, which has no memory left.
+    fn hides_its_files(&self) -> bool {
+        let listed = fs::read_dir(self.thread_folder.join("fd"));
+        listed.is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
+            && Stat::from_file(self.thread_folder.join("stat")).is_ok_and(|stat| stat.vsize > 0)
     }
 
     fn open_files(&self) -> impl Iterator<Item = Metadata> {

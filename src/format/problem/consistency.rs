@@ -1,0 +1,72 @@
+//! The mistakes that lie between a problem's keys, which no one key shows.
+
+use super::{BoardsPerFile, Layout, Problem};
+
+/// The columns of a scores file, beside which each group gets its own.
+const TAKEN_NAMES: [&str; 7] =
+    ["submission", "passed", "total", "score", "id", "points", "max_points"];
+
+pub(super) struct Conflict {
+    /// The way to the key that gets the blame. A number picks one of several tables of the same name.
+    pub key: Vec<String>,
+    pub cause: String,
+}
+
+fn conflict(key: &str, cause: impl Into<String>) -> Result<(), Conflict> {
+    Err(Conflict { key: key.split('.').map(String::from).collect(), cause: cause.into() })
+}
+
+impl Problem {
+    pub(super) fn check(&self) -> Result<(), Conflict> {
+        self.check_input()?;
+        if let Some(find) = &self.output.find
+            && let Err((key, cause)) = find.check()
+        {
+            return conflict(&format!("output.find.{key}"), cause);
+        }
+        if self.input.per_file != BoardsPerFile::One
+            && let Some(reason) = self.why_one_board()
+        {
+            return conflict("input.per-file", format!("it must be \"one\", because of {reason}"));
+        }
+        self.check_groups()
+    }
+
+    fn check_input(&self) -> Result<(), Conflict> {
+        let (size, input) = (self.size_or_default(), &self.input);
+        let spelling = input.spelling();
+        if let Err(cause) = spelling.check_tiles(size) {
+            return conflict("input.tiles", cause);
+        }
+        if let Err(cause) = spelling.check_blank(size) {
+            return conflict("input.blank", cause);
+        }
+        if input.layout == Layout::Unspaced && !size.has_one_digit_tiles() && input.tiles.is_none()
+        {
+            let cause =
+                format!("an unspaced layout cannot hold the two-digit tiles of a {size} board");
+            return conflict("size", cause);
+        }
+        if input.layout == Layout::Unspaced && input.blank.chars().count() > 1 {
+            return conflict("input.blank", "in an unspaced layout, it must be one character");
+        }
+        if input.size_first && !size.is_square() {
+            return conflict("input.size-first", format!("a {size} board has no one side length"));
+        }
+        Ok(())
+    }
+
+    fn check_groups(&self) -> Result<(), Conflict> {
+        for (nth, group) in self.groups.iter().enumerate() {
+            let name = group.name.as_str();
+            if TAKEN_NAMES.contains(&name)
+                || self.groups[..nth].iter().any(|other| other.name == name)
+            {
+                let cause =
+                    format!("the scores have a column `{name}` already: choose another name");
+                return conflict(&format!("group.{nth}.name"), cause);
+            }
+        }
+        Ok(())
+    }
+}

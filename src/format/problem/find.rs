@@ -1,0 +1,77 @@
+//! `[output.find]`: where the answer stands among other text.
+
+use serde::Deserialize;
+
+use super::patterns::Pattern;
+use crate::format::read::Spelling;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Find {
+    /// In the run's folder. `None` is stdout.
+    pub file: Option<String>,
+    pub count: Option<Pattern>,
+    pub moves: Option<Pattern>,
+    /// For up, down, left and right. `None` leaves it to the problem's letters.
+    pub words: Option<Vec<String>>,
+    pub moving: Moving,
+    /// Whether the path is printed as boards.
+    pub boards: bool,
+    pub unsolvable: Option<Pattern>,
+    /// How the problem writes tiles, which is how they are looked for in those boards.
+    #[serde(skip)]
+    pub spelling: Spelling,
+}
+
+/// Whose move a word names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Moving {
+    #[default]
+    Blank,
+    Tile,
+}
+
+impl Find {
+    /// Whether it says how to find an answer. If not, it only names a file that holds a plain one.
+    pub fn has_patterns(&self) -> bool {
+        self.count.is_some() || self.moves.is_some() || self.boards
+    }
+
+    /// Gives the key that is wrong, and why.
+    pub(super) fn check(&self) -> Result<(), (&'static str, &'static str)> {
+        for (key, pattern) in [("count", &self.count), ("moves", &self.moves)] {
+            if pattern.as_ref().is_some_and(|pattern| pattern.0.captures_len() < 2) {
+                return Err((key, r"put brackets around the answer, as in 'moves: (\d+)'"));
+            }
+        }
+        if let Some(file) = &self.file
+            && (file.contains(['/', '\\', '\0']) || ["", ".", ".."].contains(&file.as_str()))
+        {
+            return Err(("file", r#"expected a name with no folder, such as "output.txt""#));
+        }
+        if let Some(words) = &self.words {
+            let is_sound =
+                |(nth, word): (usize, &String)| !word.is_empty() && !words[..nth].contains(word);
+            if words.len() != 4 || !words.iter().enumerate().all(is_sound) {
+                return Err((
+                    "words",
+                    "expected four different words, for up, down, left and right",
+                ));
+            }
+            if self.moves.is_none() {
+                return Err(("words", "it needs `moves`, the pattern that finds them"));
+            }
+        }
+        if self.unsolvable.is_some() && !self.has_patterns() {
+            return Err((
+                "unsolvable",
+                "it needs `count`, `moves` or `boards` for the other boards",
+            ));
+        }
+        if self.unsolvable.as_ref().is_some_and(|pattern| pattern.0.is_match("")) {
+            return Err(("unsolvable", "this pattern matches empty text, and so every output"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,98 @@
+//! Globs and regular expressions in a problem file, checked as it is read.
+
+use regex::{Regex, RegexBuilder};
+use serde::Deserialize;
+
+use crate::support::escape::escaped;
+
+/// A pattern for a file's name, or for the end of its path: `*.js`, `small/*`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Glob(glob::Pattern);
+
+impl TryFrom<String> for Glob {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Glob, String> {
+        // `.js` is a valid pattern, but surely a slip: it would match only a hidden file.
+        if text.is_empty() || text.starts_with('.') {
+            return Err(format!(r#""{text}" is no pattern for a file's name, such as "*.js""#));
+        }
+        match glob::Pattern::new(&text) {
+            Ok(pattern) => Ok(Glob(pattern)),
+            Err(error) => Err(format!(r#""{text}" is no pattern: {}"#, error.msg)),
+        }
+    }
+}
+
+impl Glob {
+    pub fn as_str(&self) -> &str {
+        self.0.as_str()
+    }
+
+    /// Whether it matches all of `path`, or what follows one of its slashes.
+    pub fn matches(&self, path: &str) -> bool {
+        self.matches_with(path, true)
+    }
+
+    pub fn matches_in_any_case(&self, path: &str) -> bool {
+        self.matches_with(path, false)
+    }
+
+    fn matches_with(&self, path: &str, case_sensitive: bool) -> bool {
+        let options = glob::MatchOptions {
+            case_sensitive,
+            require_literal_separator: true,
+            ..Default::default()
+        };
+        let starts = path.match_indices('/').map(|(slash, _)| slash + 1);
+        starts.chain([0]).any(|start| self.0.matches_with(&path[start..], options))
+    }
+}
+
+/// One pattern, or a list of them.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Globs(pub Vec<Glob>);
+
+impl TryFrom<toml::Value> for Globs {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Globs, String> {
+        let texts = match value {
+            toml::Value::String(text) => vec![text],
+            other => other
+                .try_into()
+                .map_err(|_| r#"expected a pattern such as "*.py", or a list of them"#)?,
+        };
+        Ok(Globs(texts.into_iter().map(Glob::try_from).collect::<Result<_, _>>()?))
+    }
+}
+
+/// A regular expression in which `^` and `$` match at each line. It takes linear time on any text.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Pattern(pub Regex);
+
+impl TryFrom<String> for Pattern {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Pattern, String> {
+        match RegexBuilder::new(&text).multi_line(true).crlf(true).build() {
+            Ok(regex) => Ok(Pattern(regex)),
+            Err(error) => {
+                // The lines before the last draw the pattern, with a mark under the mistake.
+                let error = error.to_string();
+                let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
+                Err(format!("`{text}` is no regular expression: {cause}"))
+            }
+        }
+    }
+}
+
+impl Pattern {
+    /// In backquotes, and safe to print.
+    pub fn quoted(&self) -> String {
+        format!("`{}`", escaped(self.0.as_str()))
+    }
+}

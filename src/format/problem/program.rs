@@ -1,0 +1,41 @@
+//! `[program]`: which file starts a submission, and how it is given a case.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use super::patterns::Globs;
+use super::template::{Placeholders, Template};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ProgramForm {
+    /// In order of preference. With none, the file with an entry point starts it.
+    pub main: Globs,
+    pub args: Option<Vec<Template<CasePart>>>,
+    pub stdin: Option<Template<CasePart>>,
+    /// The teacher's files, which are added to each submission.
+    pub with: Vec<PathBuf>,
+}
+
+/// What `args` and `stdin` can refer to. `docs/problems.md` says what each stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CasePart {
+    Input,
+    Board,
+    Goal,
+    Rows,
+    Cols,
+    Cells,
+}
+
+impl Placeholders for CasePart {
+    const NAMES: &[(&str, CasePart)] = &[
+        ("{input}", CasePart::Input),
+        ("{board}", CasePart::Board),
+        ("{goal}", CasePart::Goal),
+        ("{rows}", CasePart::Rows),
+        ("{cols}", CasePart::Cols),
+        ("{cells}", CasePart::Cells),
+    ];
+}

@@ -1,0 +1,100 @@
+//! Whether a case's file is exactly in the problem's input form, byte for byte.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use crate::format::Solved;
+use crate::format::problem::{BoardsPerFile, Problem};
+use crate::format::write::{Format, InputWriter};
+use crate::puzzle::Puzzle;
+use crate::support::escape::{cut, escaped};
+
+/// No line in any form is longer.
+const MAX_LINE_BYTES: u64 = 4096;
+
+/// Reads along in the file as its boards are solved.
+pub struct FormCheck<'a> {
+    problem: &'a Problem,
+    file: BufReader<File>,
+    lines_read: u64,
+    boards: u64,
+    /// The first line, where that must be the count. It is checked last.
+    count_line: Option<Vec<u8>>,
+    difference: Option<String>,
+}
+
+impl<'a> FormCheck<'a> {
+    pub fn new(path: &Path, problem: &'a Problem) -> io::Result<FormCheck<'a>> {
+        let file = BufReader::new(File::open(path)?);
+        let mut check = FormCheck {
+            problem,
+            file,
+            lines_read: 0,
+            boards: 0,
+            count_line: None,
+            difference: None,
+        };
+        if problem.input.per_file == BoardsPerFile::Counted {
+            check.count_line = Some(check.next_line());
+        }
+        Ok(check)
+    }
+
+    pub fn add(&mut self, solved: &Solved) {
+        self.boards += solved.answers.len() as u64;
+        if self.difference.is_some() {
+            return;
+        }
+        for wanted in text_in_form(solved, self.problem).split_inclusive(|&byte| byte == b'\n') {
+            let line = self.next_line();
+            if line != wanted {
+                self.difference = Some(describe(self.lines_read, &line, wanted));
+                return;
+            }
+        }
+    }
+
+    /// The first difference, if there is one.
+    pub fn finish(mut self) -> Option<String> {
+        if self.problem.input.per_file == BoardsPerFile::One && self.boards > 1 {
+            return Some(format!(
+                "it has {} boards, where the problem has one a file",
+                self.boards
+            ));
+        }
+        let count = format!("{}\n", self.boards).into_bytes();
+        if let Some(line) = self.count_line.as_ref().filter(|line| **line != count) {
+            return Some(describe(1, line, &count));
+        }
+        if self.difference.is_some() {
+            return self.difference;
+        }
+        let extra = self.next_line();
+        if extra.is_empty() { None } else { Some(describe(self.lines_read, &extra, b"")) }
+    }
+
+    /// With its line end. Empty at the end of the file, and after an error, which solving reports.
+    fn next_line(&mut self) -> Vec<u8> {
+        let mut line = Vec::new();
+        _ = self.file.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line);
+        self.lines_read += 1;
+        line
+    }
+}
+
+/// A batch's boards as the problem writes them, without the count that may come first.
+pub fn text_in_form(solved: &Solved, problem: &Problem) -> Vec<u8> {
+    let Some(size) = solved.batch.size() else { return Vec::new() };
+    let puzzles: Vec<Puzzle> = solved.batch.items().filter_map(|item| item.puzzle).collect();
+    InputWriter::for_size(problem, size, Format::Text).text(&puzzles)
+}
+
+fn describe(number: u64, line: &[u8], wanted: &[u8]) -> String {
+    let show = |line: &[u8]| match line {
+        [] => "the end of the file".into(),
+        [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] => "after a byte-order mark".into(),
+        _ => format!("`{}`", cut(escaped(line), 60)),
+    };
+    format!("line {number} is {}, not {}", show(line), show(wanted))
+}

@@ -1,0 +1,137 @@
+//! Judging an answer that stands among other text.
+//!
+//! Each thing that `find` finds is written out as a plain answer and checked as one, so that it gets the
+//! same messages and hints.
+
+use std::io::Read;
+
+use super::checker::check_plain;
+use super::find::{Found, find_answer, not_found};
+use super::{CheckError, Finding, Verdict};
+use crate::batch::solve_batch;
+use crate::format::Solved;
+use crate::format::problem::{AnswerKind, Find, OutputForm, Paths};
+use crate::format::read::{Item, decoded};
+use crate::format::write::AnswerWriter;
+use crate::puzzle::{Move, Puzzle};
+use crate::search::{Answer, Solver};
+use crate::support::escape::excerpt;
+
+/// Patterns need the whole output in memory. This is far above the default limit on a program's output.
+const MAX_TEXT_BYTES: u64 = 256 << 20;
+
+pub fn read_text(output: impl Read) -> Result<String, CheckError> {
+    let mut bytes = Vec::new();
+    decoded(output)
+        .take(MAX_TEXT_BYTES)
+        .read_to_end(&mut bytes)
+        .map_err(CheckError::UnreadableOutput)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// One board, and how its answer is to be found and judged.
+pub struct TextCheck<'a> {
+    pub form: &'a OutputForm,
+    pub find: &'a Find,
+    pub solved: &'a Solved,
+}
+
+impl TextCheck<'_> {
+    pub fn judge(&self, text: &str, solver: &mut Solver) -> Result<Finding, CheckError> {
+        let Some((Item { puzzle: Some(puzzle), .. }, truth, _)) = self.solved.boards().next()
+        else {
+            return Err(CheckError::case_faulty("the input has no board"));
+        };
+        let found = find_answer(text, self.form, self.find, puzzle);
+        match (found, truth, &self.find.unsolvable) {
+            (Ok(Found::Unsolvable), ..) => self.check_count(self.unsolvable_text(), solver),
+            (Err(_), Answer::Unsolvable, Some(pattern)) => Ok(self
+                .wrong(puzzle, &format!("it has no solution, but {}", not_found(pattern, text)))),
+            (Err(missing), ..) => Ok(self.wrong(puzzle, &missing)),
+            (Ok(Found::Solution { count, paths }), ..) => {
+                self.check_solution(puzzle, count.as_deref(), &paths, solver)
+            }
+        }
+    }
+
+    /// What messages call the answer for a board that cannot be solved.
+    fn unsolvable_text(&self) -> &str {
+        if self.find.unsolvable.is_some() { "no solution" } else { self.form.unsolvable_text() }
+    }
+
+    fn check_solution(
+        &self,
+        puzzle: Puzzle,
+        count: Option<&str>,
+        paths: &[Vec<Move>],
+        solver: &mut Solver,
+    ) -> Result<Finding, CheckError> {
+        // Where any path will do, a count only has to be that of the path.
+        if let Some(count) = count
+            && (paths.is_empty() || self.form.paths != Paths::Any)
+        {
+            let finding = self.check_count(count, solver)?;
+            if !finding.is_accepted() {
+                return Ok(finding);
+            }
+        }
+        for path in paths {
+            let finding = self.check_path(puzzle, path, solver)?;
+            if !finding.is_accepted() {
+                return Ok(finding);
+            }
+            if let Some(count) = count
+                && count != path.len().to_string()
+            {
+                let stated = excerpt(count);
+                return Ok(
+                    self.wrong(puzzle, &format!("the path has {} moves, not {stated}", path.len()))
+                );
+            }
+        }
+        Ok(Finding::accepted())
+    }
+
+    fn check_count(&self, text: &str, solver: &mut Solver) -> Result<Finding, CheckError> {
+        self.check_as(AnswerKind::Count, text.as_bytes(), self.solved, solver)
+    }
+
+    fn check_path(
+        &self,
+        puzzle: Puzzle,
+        path: &[Move],
+        solver: &mut Solver,
+    ) -> Result<Finding, CheckError> {
+        // Our own path may take a long search, and a path that is plainly right has no need of it.
+        let is_shortest = self.solved.answers[0].get().moves().map(usize::from) == Some(path.len());
+        let arrives = puzzle.board.after(path.iter().copied()) == Ok(puzzle.goal);
+        if arrives && is_shortest && self.form.paths != Paths::First {
+            return Ok(Finding::accepted());
+        }
+        let with_path = solve_batch(solver, self.solved.batch.clone(), true)?;
+        let letters: Vec<u8> = path.iter().map(|&step| self.form.letters.of(step)).collect();
+        self.check_as(AnswerKind::Moves, &letters, &with_path, solver)
+    }
+
+    fn check_as(
+        &self,
+        answer: AnswerKind,
+        text: &[u8],
+        solved: &Solved,
+        solver: &mut Solver,
+    ) -> Result<Finding, CheckError> {
+        let unsolvable = Some(self.unsolvable_text().into());
+        let writer = AnswerWriter::plain(&OutputForm { answer, unsolvable, ..self.form.bare() });
+        check_plain(&writer, text, solver, |_, sink| {
+            sink(solved, &writer.text(solved));
+            Ok(())
+        })
+    }
+
+    fn wrong(&self, puzzle: Puzzle, what: &str) -> Finding {
+        let batch = &self.solved.batch;
+        let line = batch.items().next().map_or(1, |item| item.line);
+        let message = format!("board 1 ({}:{line}): {what}", batch.file);
+        Finding { puzzle: Some(puzzle), ..Finding::judged(Verdict::WrongAnswer, message) }
+    }
+}

@@ -1,0 +1,27 @@
+//! Which runs a case needs, and which groups each of them counts for.
+
+use crate::format::problem::{CaseFacts, CasePart, Problem, Template};
+
+/// A group's arguments, or for no group the problem's.
+pub fn args_of(problem: &Problem, group: Option<usize>) -> &[Template<CasePart>] {
+    let own = group.and_then(|nth| problem.groups[nth].args.as_deref());
+    own.or(problem.program.args.as_deref()).unwrap_or_default()
+}
+
+/// One list for each run, of the groups that share its arguments, by their places in the problem. A case that
+/// is in no group is run once, for `None`.
+pub fn runs_of(problem: &Problem, name: Option<&str>, facts: CaseFacts) -> Vec<Vec<Option<usize>>> {
+    let mut runs: Vec<Vec<Option<usize>>> = Vec::new();
+    for (nth, group) in problem.groups.iter().enumerate() {
+        if !group.selects(name, facts) {
+            continue;
+        }
+        let has_same_args =
+            |run: &&mut Vec<Option<usize>>| args_of(problem, run[0]) == args_of(problem, Some(nth));
+        match runs.iter_mut().find(has_same_args) {
+            Some(run) => run.push(Some(nth)),
+            None => runs.push(vec![Some(nth)]),
+        }
+    }
+    if runs.is_empty() { vec![vec![None]] } else { runs }
+}

@@ -1,0 +1,69 @@
+//! How a program is given one case: its arguments, its stdin, and the case's file.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use crate::format::problem::{CasePart, Problem, Template, fill_words};
+use crate::format::write::{Format, InputWriter};
+use crate::puzzle::{Board, Puzzle};
+use crate::runner::RunSpec;
+use crate::support::{StoredBytes, cannot_write_temporary_files};
+
+const INPUT_FILE: &str = "input.txt";
+
+pub struct Invocation<'a> {
+    pub problem: &'a Problem,
+    pub args: &'a [Template<CasePart>],
+    /// Replaces the problem's limit. A language's time factor is still to be applied.
+    pub time: Option<Duration>,
+    pub input: &'a StoredBytes,
+    /// A problem with placeholders for a board has cases of just one.
+    pub puzzle: Option<Puzzle>,
+}
+
+impl Invocation<'_> {
+    /// Adds the arguments and stdin to `spec`. The case's file, if one is needed, goes into `folder`.
+    pub(super) fn apply(&self, spec: &mut RunSpec, folder: Option<&Path>) -> io::Result<()> {
+        let input_file = folder.unwrap_or("".as_ref()).join(INPUT_FILE);
+        if folder.is_some() && self.problem.uses(CasePart::Input) {
+            // The submission's own file of that name may be a link.
+            _ = fs::remove_file(&input_file);
+            File::create(&input_file)
+                .and_then(|mut file| io::copy(&mut self.input.reader(), &mut file))
+                .map_err(|error| cannot_write_temporary_files(&error))?;
+        }
+        let values_of = &|part| self.values_of(part, &input_file);
+        spec.command.extend(fill_words(self.args, values_of));
+        spec.stdin = match &self.problem.program.stdin {
+            Some(template) => template.fill(values_of).into_encoded_bytes().into(),
+            None => self.input.clone(),
+        };
+        Ok(())
+    }
+
+    fn values_of(&self, part: CasePart, input_file: &Path) -> Vec<OsString> {
+        let value = match (part, self.puzzle) {
+            (CasePart::Input, _) => return vec![input_file.into()],
+            (_, None) => String::new(),
+            (CasePart::Board, Some(puzzle)) => self.in_layout(puzzle.board),
+            (CasePart::Goal, Some(puzzle)) => self.in_layout(puzzle.goal),
+            (CasePart::Rows, Some(puzzle)) => puzzle.board.size().rows().to_string(),
+            (CasePart::Cols, Some(puzzle)) => puzzle.board.size().cols().to_string(),
+            (CasePart::Cells, Some(puzzle)) => {
+                let spelling = self.problem.input.spelling();
+                return puzzle.board.tiles().map(|tile| spelling.text_of(tile).into()).collect();
+            }
+        };
+        vec![value.into()]
+    }
+
+    fn in_layout(&self, board: Board) -> String {
+        let mut text = Vec::new();
+        InputWriter::for_size(self.problem, board.size(), Format::Text)
+            .write_board(board, &mut text);
+        String::from_utf8_lossy(&text).into_owned()
+    }
+}

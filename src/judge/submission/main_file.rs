@@ -1,0 +1,86 @@
+//! Which of a person's files starts their program.
+
+use super::work_file::WorkFile;
+use crate::format::problem::Glob;
+use crate::support::escape::excerpt;
+
+const MAX_NAMES_SHOWN: usize = 8;
+
+/// The file that the first fitting pattern names. A copy further down in the folders does not count.
+pub fn named_by<'a, 'l>(
+    patterns: &[Glob],
+    files: &'a [WorkFile<'l>],
+) -> Result<&'a WorkFile<'l>, String> {
+    for matches in [Glob::matches, Glob::matches_in_any_case] {
+        for pattern in patterns {
+            let fitting =
+                files.iter().filter(|file| file.can_start() && matches(pattern, &file.name));
+            match topmost(fitting.collect())[..] {
+                [] => {}
+                [only] => return Ok(only),
+                ref several => {
+                    let pattern = excerpt(pattern.as_str());
+                    return Err(format!(
+                        "[program] main = {pattern} fits several files: {}",
+                        names(several)
+                    ));
+                }
+            }
+        }
+    }
+    let wanted: Vec<String> = patterns.iter().map(|pattern| excerpt(pattern.as_str())).collect();
+    Err(format!(
+        "no file is called {}, as [program] main asks: {}",
+        wanted.join(" or "),
+        holdings(files)
+    ))
+}
+
+/// The only file with an entry point.
+pub fn by_entry_point<'a, 'l>(files: &'a [WorkFile<'l>]) -> Result<&'a WorkFile<'l>, String> {
+    let sources: Vec<&WorkFile<'_>> = files.iter().filter(|file| file.is_source()).collect();
+    let those = |test: &dyn Fn(&WorkFile<'_>) -> bool| -> Vec<&WorkFile<'_>> {
+        sources.iter().copied().filter(|file| test(file)).collect()
+    };
+    let is_mentioned = |file: &WorkFile<'_>| sources.iter().any(|other| other.mentions(file));
+    // The first of these lists that is not empty decides.
+    let lists: [&dyn Fn() -> Vec<&'a WorkFile<'l>>; 5] = [
+        &|| those(&|file| file.is_teachers && file.has_entry_point()),
+        &|| those(&|file| file.has_entry_point()),
+        // A script needs no entry point, and a driver brings its own.
+        &|| those(&|file| !file.is_teachers && !is_mentioned(file)),
+        &|| those(&|file| !file.is_teachers),
+        &|| files.iter().filter(|file| file.is_executable).collect(),
+    ];
+    match lists.iter().map(|list| list()).find(|list| !list.is_empty()).as_deref() {
+        None => Err(format!("there is nothing to run: {}", holdings(files))),
+        Some([only]) => Ok(only),
+        Some(several) => Err(format!(
+            "several files could start it: {}; say which with `main` under [program] in a problem file",
+            names(several)
+        )),
+    }
+}
+
+/// Those with the fewest folders above them.
+pub fn topmost<'a, 'l>(mut files: Vec<&'a WorkFile<'l>>) -> Vec<&'a WorkFile<'l>> {
+    let least = files.iter().map(|file| file.depth()).min();
+    files.retain(|file| Some(file.depth()) == least);
+    files
+}
+
+pub fn holdings(files: &[WorkFile<'_>]) -> String {
+    let own: Vec<&WorkFile<'_>> = files.iter().filter(|file| !file.is_teachers).collect();
+    if own.is_empty() { "it holds no file".into() } else { format!("it holds {}", names(&own)) }
+}
+
+fn names(files: &[&WorkFile<'_>]) -> String {
+    let mut files = files.to_vec();
+    files.sort_by_key(|file| !file.can_start());
+    let shown: Vec<String> =
+        files.iter().take(MAX_NAMES_SHOWN).map(|file| excerpt(&file.name)).collect();
+    match files.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

@@ -1,0 +1,92 @@
+//! One file of a person's work, and what can be told from its text.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::{fs, io};
+
+use super::kinds::{candidates, has_entry_point, looks_executable, without_comments};
+use crate::format::problem::Language;
+
+pub struct WorkFile<'a> {
+    /// Its path within the work.
+    pub name: String,
+    /// With its place among the problem's.
+    pub language: Option<(usize, &'a Language)>,
+    pub is_executable: bool,
+    pub is_teachers: bool,
+    /// These two are empty unless it has a language.
+    pub text: String,
+    pub words: HashSet<String>,
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+impl<'a> WorkFile<'a> {
+    pub fn read(root: &Path, name: String, languages: &'a [Language]) -> io::Result<WorkFile<'a>> {
+        let path = root.join(&name);
+        let Some(candidate) = candidates(&path, languages).into_iter().next() else {
+            return Ok(WorkFile {
+                is_executable: looks_executable(&path),
+                ..WorkFile::plain(name)
+            });
+        };
+        let text = String::from_utf8_lossy(&fs::read(&path)?).into_owned();
+        let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
+        let words = without_comments(&text).split(is_separator).map(String::from).collect();
+        let language = Some((candidate.language, &languages[candidate.language]));
+        Ok(WorkFile { language, text, words, ..WorkFile::plain(name) })
+    }
+
+    /// One that is neither a source nor an executable.
+    pub fn plain(name: String) -> WorkFile<'a> {
+        WorkFile {
+            name,
+            language: None,
+            is_executable: false,
+            is_teachers: false,
+            text: String::new(),
+            words: HashSet::new(),
+        }
+    }
+
+    pub fn can_start(&self) -> bool {
+        self.language.is_some() || self.is_executable
+    }
+
+    pub fn is_source(&self) -> bool {
+        self.language.is_some_and(|(_, language)| !language.builds_others)
+    }
+
+    /// Under a driver, a person's own entry point is only for their tests.
+    pub fn has_entry_point(&self) -> bool {
+        self.language.is_some_and(|(_, language)| {
+            language.driver.is_none() && has_entry_point(&self.text, language)
+        })
+    }
+
+    /// Whether it has the name of `other` in it, as a class, a module or a header.
+    pub fn mentions(&self, other: &WorkFile<'_>) -> bool {
+        self.name != other.name && self.words.contains(other.stem())
+    }
+
+    pub fn is_built_with(&self, main: &WorkFile<'_>) -> bool {
+        let place = |file: &WorkFile<'_>| file.language.map(|(place, _)| place);
+        self.name != main.name && place(self) == place(main)
+    }
+
+    pub fn depth(&self) -> usize {
+        self.name.matches('/').count()
+    }
+
+    /// With a `/` at its end, unless it is empty.
+    pub fn folder(&self) -> &str {
+        &self.name[..self.name.len() - file_name(&self.name).len()]
+    }
+
+    pub fn stem(&self) -> &str {
+        let name = file_name(&self.name);
+        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    }
+}
