@@ -11,14 +11,22 @@ import os
 import re
 import shutil
 import tempfile
+import zipfile
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
-from harness import BASELINES, ROOT, Command, Word, build, require, side_by_side, tilejudge
+from harness import BASELINES, ROOT, TILEJUDGE, Command, Word, build, require, side_by_side, tilejudge
 
 BOARDS = 20_000_000
 SHUFFLED: list[Word] = ["--seed", 1, "--unsolvable-share", 0.5]
+# Builds each source in $1 into the folder $3, and checks it on the cases in $2, two at a time.
+SHELL_LOOP = """ls "$1"/*.cpp | xargs -P 2 -I SOURCE sh -ec '
+    program=$2/$(basename "$0" .cpp)
+    c++ -O2 -std=gnu++17 -o "$program" "$0"
+    for case in "$1"/*.in; do "$program" < "$case" | cmp - "${case%.in}.ans"; done
+' SOURCE "$2" "$3"
+"""
 
 
 def report(work: str, figure: float, target: str, detail: str) -> None:
@@ -194,6 +202,35 @@ class Bench:
         ratio("A bare spawn loop / `stress`, 1,000 rounds, one job", loop, every_depth, "≥ 0.55")
         ratio("The same with shallow boards only, as the loop has", loop, shallow, "≥ 0.55")
 
+    def cpp_class(self) -> None:
+        cases, people = self.cases(10, "--seed", 7, "--depth", "0..12"), self.folder / "cpp"
+        source = (ROOT / "testdata/programs/right/map.cpp").read_text()
+        people.mkdir()
+        for nth in range(40):
+            text = f"#include <bits/stdc++.h>\nint person = {nth};\n{source}"
+            (people / f"{nth}.cpp").write_text(text)
+        loop = Command(["sh", "-c", SHELL_LOOP, "sh", people, cases, self.folder])
+        grade = tilejudge("grade", cases, "--class", people, "-j", 2)
+        ours, theirs = side_by_side([grade, loop], 1)
+        ratio("`--class` of 40 with `bits/stdc++.h` / a two-job shell loop", ours, theirs, "≤ 0.6")
+
+    def large_class(self) -> None:
+        cases = self.cases(12, "--seed", 7, "--depth", "0..12")
+        scratch, commands = self.folder / "scratch", []
+        scratch.mkdir()
+        for count in (50, 500):
+            download = self.folder / f"{count}.zip"
+            with zipfile.ZipFile(download, "w") as archive:
+                for nth in range(count):
+                    for name in ("right/ida.c", "puzzle.h"):
+                        archive.write(ROOT / "testdata/programs" / name, f"person{nth}/{name}")
+            grade: list[Word] = [TILEJUDGE, "grade", cases, "--class", download]
+            commands.append(Command(["env", f"TMPDIR={scratch}", *grade]))
+        few, many = side_by_side(commands, 1)
+        ratio("`--class` of 500 / of 50", many, few, "≤ 11")
+        few, many = (command.peak_kib_in(scratch) for command in commands)
+        report("Their peak scratch space", many / few, "≤ 1.5", f"{many:,.0f} KiB / {few:,.0f} KiB")
+
     def generate(self) -> None:
         gen = tilejudge("gen", "--count", BOARDS, *SHUFFLED)
         ours, solve = side_by_side([gen, tilejudge("solve", self.spaced)], 15)
@@ -224,6 +261,8 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "audit": Bench.audit,
     "runner": Bench.runner,
     "stress": Bench.stress,
+    "cpp-class": Bench.cpp_class,
+    "large-class": Bench.large_class,
     "gen": Bench.generate,
     "large": Bench.large,
 }

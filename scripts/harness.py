@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -57,6 +58,18 @@ class Command:
     def peak_mib(self) -> float:
         kib = Command([BASELINES, "peak", *self.words], self.stdin).run().split()[-1]
         return int(kib) / 1024
+
+    def peak_kib_in(self, folder: Path) -> int:
+        """The most that `folder` holds while the command runs, sampled 20 times a second."""
+        peak = 0
+        with ThreadPoolExecutor() as pool:
+            running = pool.submit(self.run)
+            while not running.done():
+                usage = subprocess.run(["du", "-sk", folder], capture_output=True, check=False)
+                peak = max(peak, int(usage.stdout.split()[0]))
+                time.sleep(0.05)
+            running.result()
+        return peak
 
     def repeated(self, rounds: int) -> "Command":
         return Command([BASELINES, "spawn", rounds, self.stdin, *self.words])

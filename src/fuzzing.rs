@@ -78,8 +78,8 @@ pub fn outputs(data: &[u8]) {
     let board = |nth: u8| {
         [goal, near, goal.with_other_parity(), near][usize::from(boards >> (2 * nth) & 3)]
     };
-    let puzzles: Vec<Puzzle> =
-        (0..=boards >> 6).map(|nth| Puzzle { board: board(nth), goal }).collect();
+    let last = if problem.output.patterns().is_some() { 0 } else { boards >> 6 };
+    let puzzles: Vec<Puzzle> = (0..=last).map(|nth| Puzzle { board: board(nth), goal }).collect();
     let input = InputWriter::new(&problem, Format::Text).file(&puzzles);
     let finding =
         POOL.with_borrow_mut(|pool| {

@@ -64,6 +64,11 @@ static int start_children(int count, long mib) {
     return read(ready[0], &count, 1) == 0 && !nap(0) && started == count;
 }
 
+static int sleep_in_vfork(int seconds) {
+    if (!vfork()) sleep(seconds), _exit(0);
+    return wait(0) > 0;
+}
+
 static int start_threads(int count) {
     pthread_t thread;
     for (int nth = 0; nth < count; nth++)
@@ -136,6 +141,10 @@ static int attempt(const char *action, const char *target) {
     ACTION("shared-segment") return !shmctl(shmget(IPC_PRIVATE, MIB, 0600), IPC_RMID, 0);
     ACTION("reserve") return !fallocate(open("reserved", O_WRONLY | O_CREAT, 0600), FALLOC_FL_KEEP_SIZE, 0, MIB);
 
+    ACTION("own-file-table") return !unshare(CLONE_FILES);
+
+    ACTION("sleep-in-vfork") return sleep_in_vfork(number);
+    ACTION("vfork-after-taking") return touch(number), sleep_in_vfork(1);
     ACTION("children") return start_children(number, 0);
     ACTION("threads") return start_threads(number);
     ACTION("three-children-of") return start_children(3, number);

@@ -116,6 +116,11 @@ impl TestFolder {
         serde_json::from_str(&self.read("r.json")).unwrap()
     }
 
+    /// One column of `r.json`.
+    pub fn reported(&self, column: &str) -> Vec<String> {
+        self.report().iter().map(|row| row[column].as_str().unwrap().into()).collect()
+    }
+
     /// The rows of `s.csv`, without its header.
     pub fn scores(&self) -> Vec<String> {
         self.read("s.csv").lines().skip(1).map(String::from).collect()
@@ -150,6 +155,27 @@ fn finish_with_input(command: Command, input: &[u8]) -> Ran {
 pub fn skip(what: &str, why: &str) {
     // Unlike `eprintln!`, this is shown for a test that passes.
     std::io::stderr().write_all(format!("skipped {what}: {why}\n").as_bytes()).unwrap();
+}
+
+/// The kernel's own answer, so that a fault of ours cannot get the tests skipped.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+pub fn landlock_version() -> i64 {
+    // SAFETY: with this flag, the call takes no memory and only returns a number.
+    unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, 1_usize) }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn landlock_version() -> i64 {
+    0
+}
+
+/// If there is none, says that the test is skipped.
+pub fn has_landlock() -> bool {
+    if landlock_version() < 1 {
+        skip("the sandbox", "this kernel has no Landlock");
+    }
+    landlock_version() >= 1
 }
 
 pub fn project(path: &str) -> PathBuf {
@@ -219,6 +245,7 @@ pub fn can_run(file: &str) -> bool {
         "java" => ("javac", "-version"),
         "py" => ("python3", "--version"),
         "js" => ("node", "--version"),
+        "Makefile" => ("make", "--version"),
         _ => return true,
     };
     let found = Command::new(tool).arg(flag).output().is_ok_and(|output| output.status.success());

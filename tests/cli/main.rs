@@ -1,11 +1,17 @@
 //! The command as its users meet it: a file per topic.
 
+#[cfg(target_os = "linux")]
+mod class;
 mod common;
 mod compare;
 #[cfg(target_os = "linux")]
 mod fairness;
+#[cfg(unix)]
+mod finding_answers;
 mod generate;
 mod grade;
+#[cfg(unix)]
+mod groups;
 #[cfg(target_os = "linux")]
 mod host_faults;
 #[cfg(unix)]

@@ -23,15 +23,20 @@ fn every_example_prints_what_its_page_shows() {
         let (folder, text) = (TestFolder::new(), fs::read_to_string(&page).unwrap());
         std::os::unix::fs::symlink(project("testdata"), folder.path("testdata")).unwrap();
         for (example, shown) in examples(&text) {
+            let is_confined = example.contains("--class") || example.contains("--project");
+            if is_confined && !has_landlock() {
+                break;
+            }
             let mut shell = Command::new("sh");
             shell.args(["-c", &format!("exec 2>&1; {example}")]).current_dir(folder.path(""));
             let printed =
                 shell.env("PATH", &path).env_remove("CLICOLOR_FORCE").output().unwrap().stdout;
-            assert_eq!(
-                String::from_utf8(printed).unwrap().trim_end(),
-                shown.trim_end(),
-                "{page:?}: {example}"
-            );
+            let printed = String::from_utf8(printed).unwrap();
+            // What the sandbox warns of depends on the kernel.
+            let is_on_every_kernel =
+                |line: &&str| !(is_confined && line.starts_with("tilejudge: warning"));
+            let lines: Vec<&str> = printed.trim_end().lines().filter(is_on_every_kernel).collect();
+            assert_eq!(lines.join("\n"), shown.trim_end(), "{page:?}: {example}");
             ran += 1;
         }
     }

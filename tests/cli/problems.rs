@@ -92,7 +92,7 @@ fn each_preset_reads_and_writes_its_own_form() {
         let generated = run(&format!("gen --problem {name} --count {count}")).ok();
         assert_eq!((generated.len(), shape(&generated)), (input.len(), shape(input)), "{name}");
     }
-    assert_eq!(run("problems").ok().lines().count(), 15);
+    assert_eq!(run("problems").ok().lines().count(), 18);
 }
 
 #[test]
@@ -118,7 +118,22 @@ fn steps_are_drawn_by_solve_only() {
 fn a_mistake_in_a_problem_file_names_the_key_and_line() {
     for (text, error) in [
         ("version = 1\n\n[output]\nanswr = \"count\"", "p.toml:4: key `answr`: unknown field"),
-        ("version = 1\n[input]\nblank = \"y\"", "p.toml:3: key `blank`: unknown variant `y`"),
+        ("version = 1\n[input]\nblank = \"7\"", "p.toml:3: key `blank`: `7` is a tile"),
+        ("version = 1\n[input]\ntiles = 'ABC'", "p.toml:3: key `tiles`: 3 characters"),
+        ("version = 1\nsize = '2x3'\n[input]\nsize-first = true", "p.toml:4: key `size-first`"),
+        ("version = 1\n[program]\nargs = ['a',\n'{bord}']", "key `args`"),
+        ("version = 1\n[program]\nmain = 3", "p.toml:3: key `main`: expected a pattern"),
+        (
+            "version = 1\n[program]\nstdin = '{board}'\n[input]\nper-file = 'counted'",
+            "p.toml:5: key `per-file`",
+        ),
+        ("version = 1\n[output.find]\ncount = '(a'", "p.toml:3: key `count`: `(a` is no regular"),
+        ("version = 1\n[output.find]\n\ncount = 'a'", "p.toml:4: key `count`: put brackets"),
+        ("version = 1\n[output.find]\nfile = '../a'", "p.toml:3: key `file`"),
+        ("version = 1\n[output.find]\nmoves = '(.*)'\nwords = ['u']", "p.toml:4: key `words`"),
+        ("version = 1\n[[group]]\n[[group]]\ndepth = '9..2'", "p.toml:4: key `depth`: the smaller"),
+        ("version = 1\n[[group]]\npoints = -1", "p.toml:3: key `points`"),
+        ("version = 1\n[[group]]\nname = 'a'\n[[group]]\nname = 'a'", "p.toml:5: key `name`"),
         (
             "version = 1\nsize = \"5x5\"",
             "p.toml:2: key `size`: 5x5 is too large: the limit is 16 cells",
@@ -132,6 +147,24 @@ fn a_mistake_in_a_problem_file_names_the_key_and_line() {
         TestFolder::new().write("p.toml", text).run("solve --problem p.toml").says(2, error);
     }
     run("solve --problem poj1078").says(2, "poj1078 is no preset");
+}
+
+#[test]
+fn boards_are_written_and_read_in_the_problems_own_spelling() {
+    for (keys, text) in [
+        ("layout = 'commas'\nblank = '0'", "1,2,3,4,5,6,7,8,0\n"),
+        ("layout = 'grid'\nblank = '-1'\nsize-first = true", "3\n1 2 3\n4 5 6\n7 8 -1\n"),
+        ("blank = '9'", "1 2 3 4 5 6 7 8 9\n"),
+        ("layout = 'unspaced'\nblank = '#'\ntiles = 'ABCDEFGH'", "ABCDEFGH#\n"),
+    ] {
+        let folder = TestFolder::new();
+        folder.write("p.toml", format!("version = 1\nsize = '3x3'\n[input]\n{keys}"));
+        assert_eq!(folder.run("gen --problem p.toml --depth 0").ok(), text);
+        let flags = "--count 50 --seed 1";
+        let spelled = folder.run(&format!("gen --problem p.toml {flags}")).ok();
+        let usual = run(&format!("gen {flags}")).ok();
+        assert_eq!(folder.pipe("solve --problem p.toml", spelled).ok(), pipe("solve", usual).ok());
+    }
 }
 
 /// Every key of version 1. Users keep such files, so this text must always be read as it is now.

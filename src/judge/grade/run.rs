@@ -137,7 +137,11 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
         self.coverage.add(&audit.coverage);
         let (problem, name) = (&self.plan.problem, &audit.case.name);
         if let Some(difference) = &audit.off_form {
-            let given = if problem.rewrites_cases() { "; programs get it rewritten" } else { "; programs get it as it is" };
+            let given = if problem.rewrites_cases() {
+                "; programs get it rewritten"
+            } else {
+                "; programs get it as it is"
+            };
             self.off_form.add(name, || format!("not in the problem's input form: {difference}{given} (see --problem and --strict)"));
         }
         if !problem.groups.is_empty() && audit.is_sound(self.plan.is_audit()) {

@@ -1,6 +1,6 @@
 //! What a program's processes may use together.
 
-use super::{Lab, User, has_landlock};
+use super::{Lab, User};
 use crate::common::*;
 
 /// A machine with so many cores allows more threads than `attempt` starts.
@@ -47,6 +47,15 @@ fn memory_is_added_up_over_its_processes_but_what_they_share_counts_once() {
 }
 
 #[test]
+fn a_parent_that_waits_in_vfork_is_asleep_and_its_memory_counts_once() {
+    for lab in Lab::for_each_user() {
+        lab.assert_works("--sandbox on", "vfork-after-taking 150");
+        lab.tilejudge("grade 1.in --sandbox on --time-limit 0.1 -- ./attempt sleep-in-vfork 15")
+            .says(1, "asleep or blocked");
+    }
+}
+
+#[test]
 fn a_tiny_programs_memory_is_its_own() {
     for lab in Lab::for_each_user() {
         for sandbox in ["on", "off"] {
@@ -63,6 +72,8 @@ fn its_files_count_however_they_are_kept() {
         lab.folder.write("tmp/.keep", "");
         lab.prefix = "TMPDIR=$PWD/tmp".into();
         lab.assert_works("--sandbox on --disk-limit 20", "one-file-of 20");
+        // A thread could keep removed files open there, where they are not looked for.
+        lab.assert_refused("", "own-file-table 0");
         for attempt in [
             "one-file-of 21",
             "files-of-16-mib 2",

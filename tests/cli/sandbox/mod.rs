@@ -6,20 +6,6 @@ mod toolchains;
 
 use crate::common::*;
 
-/// The kernel's own answer, so that a fault of ours cannot get the tests skipped.
-#[allow(unsafe_code)]
-fn landlock_version() -> i64 {
-    // SAFETY: with this flag, the call takes no memory and only returns a number.
-    unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, 1_usize) }
-}
-
-fn has_landlock() -> bool {
-    if landlock_version() < 1 {
-        skip("the sandbox", "this kernel has no Landlock");
-    }
-    landlock_version() >= 1
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum User {
     /// Whoever runs the tests, which in CI is root.

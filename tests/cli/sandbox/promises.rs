@@ -3,7 +3,7 @@
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::{UnixDatagram, UnixListener};
 
-use super::{Lab, User, has_landlock, landlock_version};
+use super::{Lab, User};
 use crate::common::*;
 
 /// Calls `check` for each user on this kernel, and for the current one on each older Landlock ABI at which

@@ -1,0 +1,168 @@
+//! The downloads of course sites.
+
+use super::zip_of;
+use crate::common::*;
+
+const PROBLEM: &str = "version = 1\n[output.find]\nfile = 'output.txt'\ncount = 'moves: (\\d+)'";
+
+fn writes(count: &str) -> Vec<u8> {
+    let write = format!(r#"fprintf(fopen("output.txt", "w"), "moves: %d", {count})"#);
+    format!("#include <stdio.h>\nint count(void);\nint main(void) {{ {write}; }}").into()
+}
+
+struct Upload {
+    person: &'static str,
+    id: u32,
+    /// What Canvas puts between the person and their id.
+    late: &'static str,
+    name: &'static str,
+    bytes: Vec<u8>,
+}
+
+/// In the order in which they were handed in.
+fn uploads() -> Vec<Upload> {
+    let zipped = zip_of([
+        ("hw3/main.c", writes("count()")),
+        ("hw3/lib/count.c", "int count(void) { return 3; }".into()),
+        ("__MACOSX/hw3/._main.c", vec![0, 5, 22, 7]),
+        ("hw3/.git/old.c", writes("4")),
+    ]);
+    let upload = |person, id, late, name, bytes| Upload { person, id, late, name, bytes };
+    vec![
+        upload("ann", 11, "", "main.c", writes("count()")),
+        upload("ann", 11, "", "count.c", "int count(void) { return 3; }".into()),
+        upload("bob", 12, "", "puzzle.c", writes("4")),
+        upload("bob", 12, "LATE_", "puzzle-1.c", writes("3")),
+        upload("cat", 13, "LATE_", "hw3.zip", zipped),
+        upload("dan", 14, "", "report.pdf", "%PDF-1.4".into()),
+        upload("eve", 15, "", "idle.c", "int main(void) {}".into()),
+        upload("eve", 15, "", "output.txt", "moves: 3".into()),
+        upload("张三", 16, "", "八数码.c", writes("5")),
+    ]
+}
+
+const SCORES: [&str; 6] = [
+    "ann,1,1,100.00,11",
+    "bob,1,1,100.00,12",
+    "cat,1,1,100.00,13",
+    "dan,0,1,0.00,14",
+    "eve,0,1,0.00,15",
+    "张三,0,1,0.00,16",
+];
+
+#[test]
+fn everyone_in_a_canvas_zip_gets_their_row_and_their_page() {
+    if !has_landlock() {
+        return;
+    }
+    let files = (500..).zip(uploads()).map(|(upload, Upload { person, id, late, name, bytes })| {
+        (format!("{person}_{late}{id}_{upload}_{name}"), bytes)
+    });
+    let (folder, download) = (with_case(), zip_of(files));
+    folder.write("p.toml", PROBLEM).write("submissions.zip", &download);
+    folder
+        .run("grade 1.in --problem p.toml --class submissions.zip --scores s.csv --feedback pages")
+        .says(1, "3 of 6 submissions");
+    assert!(folder.read("s.csv").starts_with("submission,passed,total,score,id\n"));
+    assert_eq!(folder.scores(), SCORES);
+    assert_eq!(std::fs::read(folder.path("submissions.zip")).unwrap(), download);
+
+    let pages = [
+        ("ann_11.html", "100.00%"),
+        ("bob_12.html", "100.00%"),
+        ("cat_13.html", "100.00%"),
+        ("dan_14.html", "it holds <code>report.pdf</code>"),
+        ("eve_15.html", "it left no file <code>output.txt</code>"),
+        ("张三_16.html", "expected <code>3</code>, got <code>5</code>"),
+    ];
+    assert_eq!(folder.list("pages"), pages.map(|(name, _)| name));
+    for (name, wanted) in pages {
+        let page = folder.read(&format!("pages/{name}"));
+        assert!(page.contains(wanted), "{page}");
+        let words: Vec<&str> = page.split(|c: char| !c.is_alphanumeric()).collect();
+        for Upload { person, .. } in uploads() {
+            assert_eq!(words.contains(&person), name.starts_with(person), "{person} in {name}");
+        }
+    }
+}
+
+#[test]
+fn the_same_people_from_moodle_get_the_same_scores() {
+    if !has_landlock() {
+        return;
+    }
+    // A person's files are in a folder, or else its name stands before each of theirs.
+    for separator in ["/", ""] {
+        let folder = with_case();
+        for Upload { person, id, name, bytes, .. } in uploads() {
+            let name = name.replace("-1", "");
+            folder.write(
+                &format!("all/{person}_{id}_assignsubmission_file_{separator}{name}"),
+                bytes,
+            );
+        }
+        folder.write("p.toml", PROBLEM);
+        folder.run("grade 1.in --problem p.toml --class all --scores s.csv").says(1, "3 of 6");
+        assert_eq!(folder.scores(), SCORES);
+    }
+}
+
+#[test]
+fn any_other_entry_is_one_person() {
+    if !has_landlock() {
+        return;
+    }
+    let files = [
+        ("all/ann.c", PRINTS_3.into()),
+        ("all/bob/src/a.c", PRINTS_3.into()),
+        ("all/cat.zip", zip_of([("a.c", PRINTS_3)])),
+        ("all/dan.rar", "Rar!".into()),
+        ("all/.DS_Store", Vec::new()),
+    ];
+    let folder = with_case();
+    for (name, bytes) in &files {
+        folder.write(name, bytes);
+    }
+    folder.write("all.zip", zip_of(files));
+    for class in ["all", "all.zip"] {
+        folder.run(&format!("grade 1.in --class {class} --scores s.csv")).says(1, "`dan.rar`");
+        assert_eq!(
+            folder.scores(),
+            ["ann.c,1,1,100.00,", "bob,1,1,100.00,", "cat.zip,1,1,100.00,", "dan.rar,0,1,0.00,"]
+        );
+    }
+    folder.run("grade 1.in --solution all").says(0, "--class");
+    folder.run("grade 1.in --class all --scores all/s.csv").says(2, "is inside the class");
+    folder.run("grade 1.in --class all/ann.c").says(2, "--project");
+}
+
+#[test]
+fn a_class_is_in_the_sandbox_unless_that_is_turned_off() {
+    if !has_landlock() {
+        return;
+    }
+    let folder = with_case();
+    folder.write("1.ans", "3\n");
+    folder.write(
+        "all/ann/a.c",
+        format!("int main(void) {{ system(\"cat {}\"); }}", folder.path("1.ans").display()),
+    );
+    folder.run("grade 1.in --class all").says(1, "Permission denied");
+    folder.run("grade 1.in --project all/ann").says(1, "Permission denied");
+    folder.run("grade 1.in --class all --sandbox off").ok();
+}
+
+#[test]
+fn stress_takes_a_class_and_prints_a_command_that_repeats_each_failure() {
+    if !has_landlock() {
+        return;
+    }
+    let folder = TestFolder::new();
+    let ran = folder
+        .run("stress --problem testdata/course/problem.toml --class testdata/course/submissions --seed 1 --count 40")
+        .says(1, "AC   doejane")
+        .says(1, "WA   leesam")
+        .says(1, "CE   roeann");
+    let repeat = ran.out.lines().find_map(|line| line.strip_prefix("repeat it: tilejudge "));
+    folder.run(repeat.unwrap()).says(1, "WA   leesam");
+}

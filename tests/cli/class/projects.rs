@@ -1,0 +1,137 @@
+//! How a program is made of several files.
+
+use super::{grade_project, zip_of};
+use crate::common::*;
+
+const C_MAIN: &str =
+    "#include <stdio.h>\n#include \"count.h\"\nint main(void) { printf(\"%d\", count()); }";
+const C_HEADER: &str = "int count(void);";
+const C_COUNT: &str = "int count(void) { return 3; }";
+
+#[test]
+fn the_sources_of_one_program_are_built_together() {
+    if !has_landlock() {
+        return;
+    }
+    let java_main = "package hw; public class App { public static void main(String[] a) { System.out.println(Count.OF); } }";
+    let projects: [&[(&str, &str)]; 7] = [
+        &[
+            ("work/src/main.c", C_MAIN),
+            ("work/include/count.h", C_HEADER),
+            ("work/src/count.c", C_COUNT),
+        ],
+        &[
+            ("work/main.c", C_MAIN),
+            ("work/count.h", C_HEADER),
+            ("work/count.c", C_COUNT),
+            ("work/old.c", "broken"),
+        ],
+        &[
+            ("work/main.cpp", C_MAIN),
+            ("work/count.h", "#include \"count.cpp\""),
+            ("work/count.cpp", C_COUNT),
+        ],
+        &[
+            ("work/src/hw/App.java", java_main),
+            ("work/src/hw/Count.java", "package hw; class Count { static int OF = 3; }"),
+            ("work/test/AppTest.java", "import org.junit.Test; class AppTest {}"),
+            ("work/src/hw/Count.class", "stale"),
+        ],
+        &[("work/run.py", "import count\nprint(count.OF)"), ("work/count.py", "OF = 3")],
+        &[("work/run.py", "print(open('data/table.txt').read())"), ("work/data/table.txt", "3")],
+        &[
+            ("work/main.rs", "mod count; fn main() { print!(\"{}\", count::OF) }"),
+            ("work/count.rs", "pub const OF: u8 = 3;"),
+        ],
+    ];
+    for files in projects.into_iter().filter(|files| can_run(files[0].0)) {
+        let ran = grade_project(files, "");
+        assert_eq!(ran.code, 0, "{files:?}: {ran:?}");
+    }
+}
+
+#[test]
+fn a_makefile_builds_its_project() {
+    if !has_landlock() || !can_run("Makefile") {
+        return;
+    }
+    let source = "#include <stdio.h>\nint main(void) { printf(\"%d\", COUNT); }";
+    let makefile = "solver: a.c\n\tcc -DCOUNT=3 -o solver a.c\n";
+    grade_project(&[("work/a.c", source), ("work/Makefile", makefile)], "").ok();
+    grade_project(&[("work/a.c", source)], "").says(1, "COUNT");
+}
+
+#[test]
+fn of_several_entry_points_the_problem_must_name_one() {
+    if !has_landlock() {
+        return;
+    }
+    let wrong = PRINTS_3.replace('3', "4");
+    let files =
+        |problem| [("work/solver.c", PRINTS_3), ("work/demo.c", &wrong), ("p.toml", problem)];
+    grade_project(&files(""), "").says(1, "`demo.c`, `solver.c`; say which with `main`");
+    let flags = "--problem p.toml";
+    grade_project(&files("version = 1\nprogram.main = ['none.c', 'sol*.c']"), flags).ok();
+    grade_project(&files("version = 1\nprogram.main = 'Main.java'"), flags)
+        .says(1, "no file is called `Main.java`");
+}
+
+#[test]
+fn the_teachers_file_is_added_over_any_of_its_name() {
+    if !has_landlock() {
+        return;
+    }
+    let files = [
+        ("work/main.c", C_MAIN),
+        ("work/count.h", "int count(void) { return 4; }"),
+        ("course/count.h", C_COUNT),
+        ("course/p.toml", "version = 1\nprogram.with = ['count.h']"),
+    ];
+    grade_project(&files, "").says(1, "got `4`");
+    grade_project(&files, "--with course/count.h").ok();
+    grade_project(&files, "--problem course/p.toml").ok();
+    grade_project(&files, "--with none.h").says(2, "none.h");
+}
+
+#[test]
+fn a_jar_joins_the_class_path() {
+    if !has_landlock() || !can_run("a.java") {
+        return;
+    }
+    let folder = with_case();
+    folder.write("Count.java", "package lib; public class Count { public static int of = 3; }");
+    finish(folder.shell("javac -d . Count.java")).ok();
+    let class = std::fs::read(folder.path("lib/Count.class")).unwrap();
+    folder.write("lib.jar", zip_of([("lib/Count.class", class)]));
+    folder.write("A.java", "import lib.Count; class A { public static void main(String[] a) { System.out.println(Count.of); } }");
+    folder.run("grade 1.in --project A.java").says(1, "--with FILE.jar");
+    folder.run("grade 1.in --project A.java --with lib.jar --time-limit 20").ok();
+}
+
+#[test]
+fn a_precompiled_header_changes_no_verdict() {
+    if !has_landlock() || !can_run("a.cpp") {
+        return;
+    }
+    let folder = with_case();
+    let include = "#include <bits/stdc++.h>\n";
+    // A class must have this many people for the header to be compiled.
+    for nth in 0..9 {
+        folder.write(&format!("all/idle{nth}.txt"), "");
+    }
+    folder
+        .write("all/a.cpp", format!("{include}int main() {{ std::cout << 3; }}"))
+        .write(
+            "all/b.cpp",
+            format!(
+                "{include}{include}int main() {{ std::cout << 2 + std::set{{1}}.contains(1); }}"
+            ),
+        )
+        .write(
+            "all/c.cpp",
+            format!("#define NDEBUG\n{include}int main() {{ assert(false); std::cout << 3; }}"),
+        )
+        .write("all/d.cpp", "// <bits/stdc++.h>\nint main() { std::cout << 3; }");
+    folder.run("grade 1.in --class all -j 1 --report r.json").says(1, "3 of 13");
+    assert_eq!(folder.reported("verdict")[..4], ["AC", "AC", "AC", "CE"]);
+}

@@ -1,0 +1,122 @@
+//! What is written about a class, for teachers and for other programs.
+
+use std::fs::File;
+use std::io::read_to_string;
+
+use serde_json::Value;
+
+use super::example;
+use crate::common::*;
+
+fn grade_example_class(reports: &str) -> TestFolder {
+    let folder = TestFolder::new();
+    let problem = "--problem testdata/course/problem.toml";
+    folder
+        .run(&format!(
+            "grade testdata/cases {problem} --class testdata/course/submissions {reports}"
+        ))
+        .says(1, "1 of 3");
+    folder
+}
+
+#[test]
+fn the_class_report_has_each_persons_points_and_slowest_case() {
+    if !has_landlock() {
+        return;
+    }
+    let page = grade_example_class("--report r.html").read("r.html");
+    for wanted in
+        ["<b>100.00</b>", "<b>60.00</b>", "Slowest case", " ms</td>", "<code>report.md</code>"]
+    {
+        assert!(page.contains(wanted), "{wanted} in {page}");
+    }
+    assert!(!page.contains('`'));
+}
+
+#[test]
+fn the_class_report_leaves_out_the_folder_that_all_names_share() {
+    let folder = with_case();
+    folder.write("term/homework/ann.c", PRINTS_3).write("term/homework/bob.c", PRINTS_3);
+    folder.run("grade 1.in --solution term/homework --report r.html").ok();
+    let page = folder.read("r.html");
+    assert!(page.contains(">ann.c<") && page.contains(">bob.c<") && !page.contains(">term/"));
+}
+
+#[test]
+fn in_a_workbook_and_on_a_page_a_name_stays_text() {
+    if !has_landlock() {
+        return;
+    }
+    let names = ["007", "<i>x", "=1+1", "张三"];
+    let folder = with_case();
+    for name in names {
+        folder.write(&format!("all/{name}/a.c"), PRINTS_3);
+    }
+    folder.run("grade 1.in --class all --scores s.xlsx --feedback pages").ok();
+    let mut workbook = zip::ZipArchive::new(File::open(folder.path("s.xlsx")).unwrap()).unwrap();
+    let [strings, sheet] = ["xl/sharedStrings.xml", "xl/worksheets/sheet1.xml"]
+        .map(|part| read_to_string(workbook.by_name(part).unwrap()).unwrap());
+    let [strings, sheet] = [&strings, &sheet].map(|text| roxmltree::Document::parse(text).unwrap());
+    let texts: Vec<&str> = strings
+        .descendants()
+        .filter(|node| node.is_text())
+        .filter_map(|node| node.text())
+        .collect();
+    let cell = |place: String| {
+        sheet.descendants().find(|node| node.attribute("r") == Some(&place)).unwrap()
+    };
+    let mut found = Vec::new();
+    for row in 2..6 {
+        let (name, score) = (cell(format!("A{row}")), cell(format!("D{row}")));
+        assert_eq!((name.attribute("t"), score.attribute("t")), (Some("s"), None));
+        assert_eq!(score.first_child().unwrap().text(), Some("100"));
+        found.push(texts[name.first_child().unwrap().text().unwrap().parse::<usize>().unwrap()]);
+    }
+    found.sort();
+    assert_eq!(found, names);
+    assert!(folder.read("pages/i_x.html").contains("<h1>&lt;i&gt;x</h1>"));
+}
+
+#[test]
+fn the_autograder_script_writes_gradescopes_results() {
+    if !has_landlock() {
+        return;
+    }
+    let folder = TestFolder::new();
+    for name in ["run_autograder", "problem.toml", "board.h"] {
+        folder.write(&format!("source/{name}"), example(&format!("course/{name}")));
+    }
+    folder.write(
+        "submission/puzzle.c",
+        example("course/submissions/leesam_LATE_1002_50007_puzzle.c"),
+    );
+    let script = r#"mkdir results && ln -s "$0" source/tilejudge &&
+        "$0" gen --suite source/cases --problem source/problem.toml --seed 1 &&
+        AUTOGRADER_ROOT=$PWD bash source/run_autograder"#;
+    finish(folder.shell(script)).ok();
+    let results: Value = serde_json::from_str(&folder.read("results/results.json")).unwrap();
+    let tests = results["tests"].as_array().unwrap();
+    let summary: Vec<String> = tests
+        .iter()
+        .map(|test| format!("{} {} {}", test["name"], test["score"], test["max_score"]))
+        .collect();
+    assert_eq!(summary, [r#""easy" 40.0 40.0"#, r#""hard" 0.0 40.0"#, r#""unsolvable" 20.0 20.0"#]);
+    assert!(tests[1]["output"].as_str().unwrap().contains("got `no solution`"));
+}
+
+#[test]
+fn without_groups_gradescope_gets_a_test_for_each_case() {
+    let folder = with_case();
+    folder
+        .write("2.in", "1 2 3 4 5 6 7 x 8\n")
+        .write("two/a.c", PRINTS_3)
+        .write("two/b.c", PRINTS_3);
+    let ran = folder.run("grade 1.in 2.in --gradescope - -- echo 3").says(1, "WA");
+    let results: Value = serde_json::from_str(&ran.out).unwrap();
+    let scores = [0, 1].map(|nth| results["tests"][nth]["score"].as_f64().unwrap());
+    assert_eq!((&results["tests"][1]["name"], scores), (&"2.in".into(), [1.0, 0.0]));
+    folder.run("grade 1.in --solution two --gradescope g.json").says(2, "for one submission");
+
+    folder.run("grade 1.in --gradescope g.json -- no-such-program").says(2, "no-such-program");
+    assert!(!folder.read("g.json").contains("score"));
+}

@@ -1,0 +1,99 @@
+//! `[program]` and `[output.find]`: how a program is given its board, and where its answer stands.
+
+use crate::common::*;
+
+fn with_problem(keys: &str) -> TestFolder {
+    let folder = with_case();
+    folder.write("p.toml", format!("version = 1\n{keys}"));
+    folder
+}
+
+#[test]
+fn placeholders_give_the_case_in_the_problems_form() {
+    let folder = with_problem(
+        r#"input = { layout = "commas", blank = "0" }
+        program.args = ["{board}", "to {goal}", "{rows}x{cols}", "{cells}", "$HOME;"]
+        program.stdin = "go {cells}\n""#,
+    );
+    folder.run(r#"grade 1.in --problem p.toml -- sh -c 'printf "%s|" "$@" > got; cat >> got; echo 3' sh"#).ok();
+    assert_eq!(
+        folder.read("got"),
+        "1,2,3,0,4,6,7,5,8|to 1,2,3,4,5,6,7,8,0|3x3|1|2|3|0|4|6|7|5|8|$HOME;|go 1 2 3 0 4 6 7 5 8\n"
+    );
+    let folder =
+        with_problem("input = { layout = 'grid', size-first = true }\nprogram.args = ['{input}']");
+    folder.run(r#"grade 1.in --problem p.toml -- sh -c 'cp "$1" got; echo 3' sh"#).ok();
+    assert_eq!(folder.read("got"), "3\n1 2 3\nx 4 6\n7 5 8\n");
+}
+
+#[test]
+fn all_that_is_named_must_be_found_and_right_and_the_last_match_counts() {
+    let folder = with_problem(
+        r#"[output.find]
+        count = 'cost (\d+)'
+        moves = 'path:(.*)'
+        words = ["N", "S", "W", "E"]
+        unsolvable = 'no way'"#,
+    );
+    for (output, code, message) in [
+        ("cost 1\ncost 3\npath: E, S, E\nbye", 0, "AC"),
+        ("path: ESE\r\ncost 3\r\n", 0, "AC"),
+        ("cost 3\ncost 1\npath: E S E", 1, "expected `3`, got `1`"),
+        ("cost 3\npath: E E S", 1, "WA"),
+        ("cost 3\npath: E down E", 1, "move 2 is `down`"),
+        (
+            "cost 3\nthat is all",
+            1,
+            "nothing matches `path:(.*)` in the output, which ends `cost 3\\nthat is all`",
+        ),
+        ("cost 3\npath: E S E\nno way", 1, "got `no solution`"),
+        ("", 1, "which is empty"),
+    ] {
+        folder.pipe("compare 1.in - --problem p.toml", output).says(code, message);
+    }
+    folder.write("odd", "2 1 3 4 5 6 7 8 x");
+    folder.pipe("compare odd - --problem p.toml", "There is no way.").says(0, "AC");
+    folder.pipe("compare odd - --problem p.toml", "Hm.").says(1, "nothing matches `no way`");
+}
+
+#[test]
+fn a_word_may_name_the_tiles_move() {
+    let folder = with_problem("output.find = { moves = 'path:(.*)', moving = 'tile' }");
+    folder.pipe("compare 1.in - --problem p.toml", "path: l u l").says(0, "AC");
+    folder.pipe("compare 1.in - --problem p.toml", "path: r d r").says(1, "WA");
+}
+
+#[test]
+fn an_expected_file_may_be_plain_or_in_the_programs_form() {
+    let folder = with_problem(r"output.find.count = 'cost (\d+)'");
+    for (expected, code) in [("3", 0), ("The cost 3.", 0), ("4", 1), ("The cost 4.", 1)] {
+        assert_eq!(folder.write("1.ans", expected).run("grade 1.in --problem p.toml").code, code);
+    }
+    folder
+        .write("1.ans", "3")
+        .run("grade 1.in --problem p.toml -- echo 3")
+        .says(1, "nothing matches");
+}
+
+#[test]
+fn an_output_file_of_an_earlier_run_is_never_read() {
+    let folder = with_problem("output.find.file = 'out.txt'");
+    folder.write("2.in", "1 x 3 4 2 6 7 5 8\n").write("out.txt", "3");
+    folder.write_script("first-only", "grep -q '^1 2' && echo 3 > out.txt; true");
+    for program in ["--solution first-only", "-- ./first-only"] {
+        folder
+            .run(&format!("grade 1.in 2.in --problem p.toml -j 1 --report r.json {program}"))
+            .says(1, "left no file");
+        assert_eq!(folder.reported("verdict"), ["AC", "WA"]);
+    }
+}
+
+#[test]
+fn a_menu_is_answered_in_grade_and_in_stress() {
+    if can_run("menu.py") {
+        let flags =
+            "--problem testdata/menu/problem.toml --solution testdata/menu/menu.py --time-limit 60";
+        with_case().run(&format!("grade 1.in {flags}")).ok();
+        run(&format!("stress --count 3 {flags}")).says(0, "right on 3 boards");
+    }
+}
