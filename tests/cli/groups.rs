@@ -42,7 +42,7 @@ fn the_score_is_by_points() {
             .read("r.csv")
             .starts_with("submission,case,verdict,cpu_ms,wall_ms,memory_kib,message,group\n")
     );
-    grade("-1").says(1, " 0.00 of 100.00 points");
+    grade("-1").says(1, "\n0.00 of 100.00 points");
 }
 
 #[test]

@@ -7,6 +7,8 @@ use std::{fs, io};
 use super::kinds::{candidates, has_entry_point, looks_executable, without_comments};
 use crate::format::problem::Language;
 
+const HEADERS: [&str; 4] = [".h", ".hpp", ".hh", ".hxx"];
+
 pub struct WorkFile<'a> {
     /// Its path within the work.
     pub name: String,
@@ -14,8 +16,9 @@ pub struct WorkFile<'a> {
     pub language: Option<(usize, &'a Language)>,
     pub is_executable: bool,
     pub is_teachers: bool,
-    /// These two are empty unless it has a language.
+    /// Empty unless it has a language or is a header.
     pub text: String,
+    /// Empty unless it has a language.
     pub words: HashSet<String>,
 }
 
@@ -23,16 +26,23 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+fn read_text(path: &Path) -> io::Result<String> {
+    Ok(String::from_utf8_lossy(&fs::read(path)?).into_owned())
+}
+
 impl<'a> WorkFile<'a> {
     pub fn read(root: &Path, name: String, languages: &'a [Language]) -> io::Result<WorkFile<'a>> {
         let path = root.join(&name);
         let Some(candidate) = candidates(&path, languages).into_iter().next() else {
-            return Ok(WorkFile {
-                is_executable: looks_executable(&path),
-                ..WorkFile::plain(name)
-            });
+            let mut file = WorkFile::plain(name);
+            if file.is_header() {
+                file.text = read_text(&path)?;
+            } else {
+                file.is_executable = looks_executable(&path);
+            }
+            return Ok(file);
         };
-        let text = String::from_utf8_lossy(&fs::read(&path)?).into_owned();
+        let text = read_text(&path)?;
         let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
         let words = without_comments(&text).split(is_separator).map(String::from).collect();
         let language = Some((candidate.language, &languages[candidate.language]));
@@ -53,6 +63,10 @@ impl<'a> WorkFile<'a> {
 
     pub fn can_start(&self) -> bool {
         self.language.is_some() || self.is_executable
+    }
+
+    pub fn is_header(&self) -> bool {
+        HEADERS.iter().any(|ending| self.name.ends_with(ending))
     }
 
     pub fn is_source(&self) -> bool {

@@ -14,7 +14,6 @@ use crate::format::problem::Problem;
 
 /// What somebody else's compiler left behind. A build might take it for its own work.
 const LEFTOVERS: [&str; 3] = [".class", ".o", ".pyc"];
-const HEADERS: [&str; 4] = [".h", ".hpp", ".hh", ".hxx"];
 
 pub struct WorkFiles<'a> {
     root: &'a Path,
@@ -149,10 +148,7 @@ impl<'a> WorkFiles<'a> {
         let path_of = |file: &WorkFile<'_>| self.root.join(&file.name);
         let folder_of =
             |file: &WorkFile<'_>| self.root.join(file.folder()).components().collect::<PathBuf>();
-        let headers = self
-            .files
-            .iter()
-            .filter(|file| HEADERS.iter().any(|ending| file.name.ends_with(ending)));
+        let headers = self.files.iter().filter(|file| file.is_header());
         let mut jars: Vec<&WorkFile<'_>> =
             self.files.iter().filter(|file| file.name.ends_with(".jar")).collect();
         jars.sort_by_key(|jar| !jar.is_teachers);
