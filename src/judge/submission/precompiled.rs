@@ -41,7 +41,8 @@ impl PrecompiledHeader {
         let written = fs::create_dir(folder.path().join("bits"))
             .and_then(|()| fs::write(&header, format!("#include_next <{HEADER}>\n")))
             .and_then(|()| fs::write(&source, format!("#include <{HEADER}>\n")));
-        let sources = vec!["-xc++-header".into(), source.into()];
+        // Without `-c`, the `-xc++` in the build's command would make GCC link a program too, and fail.
+        let sources = vec!["-c".into(), "-xc++-header".into(), source.into()];
         if written.is_ok() && compile(folder.path(), sources, header.with_added_extension("gch")) {
             _ = self.ready.set(folder);
         }

@@ -109,7 +109,7 @@ fn a_jar_joins_the_class_path() {
 }
 
 #[test]
-fn a_precompiled_header_changes_no_verdict() {
+fn a_header_is_precompiled_and_changes_no_verdict() {
     if !has_landlock() || !can_run("a.cpp") {
         return;
     }
@@ -119,8 +119,9 @@ fn a_precompiled_header_changes_no_verdict() {
     for nth in 0..9 {
         folder.write(&format!("all/idle{nth}.txt"), "");
     }
+    let needs_it = "#if __has_include(<bits/stdc++.h.gch>)\nint main() { std::cout << 3; }\n#endif";
     folder
-        .write("all/a.cpp", format!("{include}int main() {{ std::cout << 3; }}"))
+        .write("all/a.cpp", format!("{include}{needs_it}"))
         .write(
             "all/b.cpp",
             format!(
