@@ -124,11 +124,34 @@ impl BoardsByDepth {
         for (goal, keys) in self.lists(depths) {
             if let Some(&key) = keys.get(nth as usize) {
                 let puzzle = Puzzle { board: Board::from_key(self.size, key), goal };
-                return Some(puzzle.relabelled(self.goal_with_blank(goal.blank(), random)));
+                return Some(self.with_own_goal(puzzle, random));
             }
             nth -= keys.len() as u64;
         }
         None
+    }
+
+    /// Those of the boards at `depths` that are listed, from the shallowest up.
+    pub fn listed(
+        &self,
+        depths: Depths,
+        mut random: Random,
+    ) -> impl Iterator<Item = Puzzle> + Send {
+        let lists = depths.flat_map(|depth| self.lists(&(depth..=depth)).collect::<Vec<_>>());
+        let keys = lists.flat_map(|(goal, keys)| keys.iter().map(move |&key| (goal, key)));
+        keys.map(move |(goal, key)| {
+            self.with_own_goal(Puzzle { board: Board::from_key(self.size, key), goal }, &mut random)
+        })
+    }
+
+    /// The problem's goal, or one of its many, with the tiles renamed to be in order.
+    pub fn first_goal(&self) -> Board {
+        self.layers[0].goal
+    }
+
+    /// A puzzle whose goal has its tiles in order, renamed to have the problem's goal, or a random one.
+    pub fn with_own_goal(&self, puzzle: Puzzle, random: &mut Random) -> Puzzle {
+        puzzle.relabelled(self.goal_with_blank(puzzle.goal.blank(), random))
     }
 
     pub fn random_goal(&self, random: &mut Random) -> Board {

@@ -5,9 +5,11 @@
 mod by_depth;
 mod case;
 mod depth_sampler;
+mod mix;
 mod random;
 mod sampler;
 mod stream;
+mod strongest;
 mod suite;
 mod suite_files;
 mod traps;
@@ -15,11 +17,14 @@ mod traps;
 pub use by_depth::BoardsByDepth;
 pub use case::GeneratedCase;
 pub use depth_sampler::DepthSampler;
+pub use mix::Mix;
 pub use random::{Random, fresh_seed};
 pub use sampler::{SampleOptions, Sampler};
 pub use stream::write_boards;
-pub use suite::suite;
-pub use suite_files::write_suite;
+pub use suite_files::{SuiteOptions, write_suite};
+
+use strongest::strongest;
+use suite::suite;
 
 use crate::support::Cancelled;
 

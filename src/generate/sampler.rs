@@ -209,7 +209,7 @@ impl Sampler {
 
 /// Of the boards with the indices `2 * nth` and `2 * nth + 1`, exactly one can reach `goal`. This
 /// gives that one if `solvable`, and else the other.
-fn of_pair(nth: u64, goal: Board, solvable: bool) -> Puzzle {
+pub(super) fn of_pair(nth: u64, goal: Board, solvable: bool) -> Puzzle {
     let board = Board::nth(goal.size(), 2 * nth as u32);
     Puzzle {
         board: if board.can_reach(goal) == solvable { board } else { board.with_other_parity() },
@@ -218,7 +218,7 @@ fn of_pair(nth: u64, goal: Board, solvable: bool) -> Puzzle {
 }
 
 /// The depths that were asked for and that the problem allows.
-fn allowed_depths(
+pub(super) fn allowed_depths(
     depths: Option<Depths>,
     max_depth: Option<u8>,
 ) -> Result<Option<Depths>, GenError> {
@@ -232,7 +232,7 @@ fn allowed_depths(
     }
 }
 
-fn boards_at(problem: &Problem, depths: &Depths) -> Result<BoardsByDepth, GenError> {
+pub(super) fn boards_at(problem: &Problem, depths: &Depths) -> Result<BoardsByDepth, GenError> {
     let size = problem.size_or_default();
     let by_depth = BoardsByDepth::new(size, problem.goal, *depths.end());
     match by_depth.deepest() {

@@ -4,13 +4,19 @@
 //! they expose, so that what a suite catches is not a matter of luck.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use super::traps::traps;
-use super::{DepthSampler, GenError, Random};
+use super::{DepthSampler, GenError, Random, strongest};
 use crate::format::problem::{BoardsPerFile, Problem};
 use crate::puzzle::{Board, MAX_RANKED_CELLS, Move, Puzzle};
 use crate::search::Solver;
 use crate::support::Cancelled;
+
+/// Where the problem has several boards a file.
+const BOARDS_IN_ADDED_CASE: usize = 100;
+/// So many random repeats in a row are taken to mean that no board is left.
+const MAX_REPEATS: usize = 10_000;
 
 pub struct SuiteCase {
     pub name: String,
@@ -35,7 +41,8 @@ pub fn suite(
 ) -> Result<Vec<SuiteCase>, GenError> {
     let mut suite =
         SuiteBuilder { problem, sampler, solver, cases: Vec::new(), fixed: Random::new(0) };
-    let (random, deepest) = (&mut Random::new(seed), sampler.deepest);
+    let random = &mut Random::new(seed);
+    let DepthSampler { shallowest, deepest, .. } = *sampler;
     let goal = sampler.by_depth.random_goal(&mut suite.fixed);
     let to_goal = |board| Puzzle { board, goal };
     suite.add("solved", to_goal(goal))?;
@@ -47,7 +54,9 @@ pub fn suite(
     for (name, puzzle) in traps(goal) {
         suite.add(name, puzzle)?;
     }
-    for depth in (1..=4).map(|fifth| (u32::from(deepest) * fifth / 5) as u8) {
+    for depth in
+        (1..=4).map(|fifth| shallowest + (u32::from(deepest - shallowest) * fifth / 5) as u8)
+    {
         let puzzle = sampler.by_depth.draw(&(depth..=depth), random, suite.solver)?;
         suite.add(&format!("depth-{depth}"), puzzle)?;
     }
@@ -72,6 +81,43 @@ pub fn suite(
     Ok(cases)
 }
 
+/// Adds the strongest other boards, until there are `count` cases or no board is left. Above 10 cells, where
+/// their strength is unknown, the boards are random ones of every depth.
+pub fn add_cases(
+    cases: &mut Vec<SuiteCase>,
+    count: usize,
+    problem: &Problem,
+    sampler: &DepthSampler,
+    seed: u64,
+    solver: &mut Solver,
+) -> Result<(), GenError> {
+    let each = if problem.input.per_file == BoardsPerFile::One { 1 } else { BOARDS_IN_ADDED_CASE };
+    let wanted = count.saturating_sub(cases.len()).saturating_mul(each);
+    if wanted == 0 {
+        return Ok(());
+    }
+    let mut used: HashSet<Puzzle> = cases.iter().flat_map(|case| case.puzzles.clone()).collect();
+    let mut added = strongest(sampler, wanted.saturating_add(used.len()));
+    added.retain(|puzzle| !used.contains(puzzle));
+    added.truncate(wanted);
+    let is_ranked = problem.size_or_default().cells() <= MAX_RANKED_CELLS;
+    let (random, mut repeats) = (&mut Random::new(seed).fork(0), 0);
+    while !is_ranked && added.len() < wanted && repeats < MAX_REPEATS {
+        let puzzle = sampler.draw(random, solver)?;
+        if used.insert(puzzle) {
+            added.push(puzzle);
+            repeats = 0;
+        } else {
+            repeats += 1;
+        }
+    }
+    let name = if is_ranked { "strong" } else { "random" };
+    cases.extend(
+        added.chunks(each).map(|some| SuiteCase { name: name.into(), puzzles: some.into() }),
+    );
+    Ok(())
+}
+
 /// The goal with its blank slid along the row order into another row, as a wrapping move would.
 fn wrapped(goal: Board) -> Board {
     let (blank, cols) = (goal.blank(), goal.size().cols());
@@ -87,12 +133,12 @@ impl SuiteBuilder<'_> {
     /// Adds a case, unless the problem rules its board out or the suite has it already.
     fn add(&mut self, name: &str, puzzle: Puzzle) -> Result<(), GenError> {
         let size = puzzle.board.size();
-        let allowed = match (puzzle.is_solvable(), self.problem.boards.max_depth) {
-            (false, _) => self.problem.boards.unsolvable,
+        let allowed = match (puzzle.is_solvable(), self.sampler.allowed.clone().into_inner()) {
+            (false, _) => self.sampler.unsolvable,
             // Wrapping round a long row takes so many real moves that the search would not end.
             (true, _) if name == "row-wrap" && size.cols() > 5 => false,
-            (true, Some(most)) => self.distance(puzzle)? <= most,
-            (true, None) => true,
+            (true, (0, u8::MAX)) => true,
+            (true, _) => self.sampler.allowed.contains(&self.distance(puzzle)?),
         };
         if allowed && self.cases.iter().all(|case| case.puzzles != [puzzle]) {
             self.cases.push(SuiteCase { name: name.into(), puzzles: vec![puzzle] });
@@ -109,16 +155,17 @@ impl SuiteBuilder<'_> {
     fn add_blank_positions(&mut self) -> Result<(), GenError> {
         let size = self.problem.size_or_default();
         let (most, tries) = if size.cells() > MAX_RANKED_CELLS { (14, 200) } else { (20, 400) };
+        let DepthSampler { shallowest, deepest, .. } = *self.sampler;
+        let depths = shallowest..=deepest.min(most.max(shallowest.saturating_add(3)));
+        // A deep board of a large size takes many searches to find.
+        let tries = if shallowest > most && size.cells() > MAX_RANKED_CELLS { 20 } else { tries };
         let mut candidates = Vec::new();
         for _ in 0..tries {
-            let puzzle = self.sampler.by_depth.draw(
-                &(0..=most.min(self.sampler.deepest)),
-                &mut self.fixed,
-                self.solver,
-            )?;
+            let puzzle = self.sampler.by_depth.draw(&depths, &mut self.fixed, self.solver)?;
             // Most boards at a depth share a few positions of the blank, so step off them too.
             let path = self.solver.shortest_path(puzzle)?.unwrap_or_default();
-            let steps = path.iter().take(self.fixed.below(4) as usize);
+            let spare_moves = path.len() - usize::from(shallowest);
+            let steps = path.iter().take(spare_moves.min(self.fixed.below(4) as usize));
             let board = steps.fold(puzzle.board, |board, &step| board.moved(step).unwrap_or(board));
             let puzzle = Puzzle { board, ..puzzle };
             candidates.push((puzzle, self.forced_moves(puzzle)?));

@@ -3,11 +3,20 @@
 use std::fs;
 use std::path::Path;
 
+use super::by_depth::Depths;
+use super::suite::add_cases;
 use super::{DepthSampler, GenError, GeneratedCase, suite};
 use crate::format::problem::Problem;
 use crate::format::write::AnswerWriter;
 use crate::search::Solver;
 use crate::support::{AtomicFile, escape};
+
+pub struct SuiteOptions {
+    pub seed: u64,
+    /// Cases are added to the usual ones until there are this many.
+    pub count: usize,
+    pub depths: Option<Depths>,
+}
 
 /// Writes a suite into `folder`, and gives its number of cases.
 ///
@@ -15,10 +24,16 @@ use crate::support::{AtomicFile, escape};
 pub fn write_suite(
     folder: &Path,
     problem: &Problem,
-    seed: u64,
+    options: SuiteOptions,
     solver: &mut Solver,
 ) -> Result<usize, GenError> {
-    let cases = suite(problem, &DepthSampler::new(problem), seed, solver)?;
+    let SuiteOptions { seed, count, depths } = options;
+    let sampler = &match depths {
+        Some(depths) => DepthSampler::at_depths(problem, depths)?,
+        None => DepthSampler::new(problem),
+    };
+    let mut cases = suite(problem, sampler, seed, solver)?;
+    add_cases(&mut cases, count, problem, sampler, seed, solver)?;
     let writer = AnswerWriter::plain(&problem.output);
     let mut missing = Vec::new();
     for (number, case) in (1..).zip(&cases) {

@@ -46,6 +46,11 @@ impl Rank {
     }
 
     #[inline]
+    pub fn blank(self, size: Size) -> usize {
+        (self.index() / factorial(size.cells() - 1) as u32) as usize
+    }
+
+    #[inline]
     pub fn board(self, size: Size) -> Board {
         // With the size a constant, the usual case needs no division and no loop.
         match size {

@@ -105,15 +105,16 @@ fn broken_outputs_are_wrong_with_a_reason() {
 
 #[test]
 fn likely_causes() {
-    let other_goal = pipe("solve --goal blank-first", BOARDS).ok();
+    let boards = run("gen --seed 1 --count 3").ok();
+    let other_goal = pipe("solve --goal blank-first", &boards).ok();
+    compare("", &boards, other_goal).says(1, "right for another goal: --goal blank-first");
     for (output, cause) in [
         ("4 20 -1", "always one too many"),
         ("3 19 0", "no check for unsolvable boards"),
         ("3\n19\nno way\n", "this problem says `-1`"),
-        ("3 21 -1", "the search is not optimal"),
+        ("3 21 -1", "2 moves too long: it misses the shortest path"),
         ("3 13 -1", "illegal moves"),
         ("3 -1 -1", "gives up on a solvable board"),
-        (&other_goal, "right for another goal: --goal blank-first"),
     ] {
         compare("", BOARDS, output).says(1, cause);
     }

@@ -124,6 +124,61 @@ fn what_a_seed_gives_is_pinned_at_any_thread_count() {
     assert_eq!(hash(&files), 0x8357_f8c7_ac97_3345);
 }
 
+fn suite_files(flags: &str) -> Vec<(String, String)> {
+    let folder = TestFolder::new();
+    folder.run(&format!("gen --suite s --seed 42 {flags}")).ok();
+    let with_text = |name: String| (folder.read(&format!("s/{name}")), name);
+    folder.list("s").into_iter().map(with_text).collect()
+}
+
+#[test]
+fn a_count_adds_other_boards_after_the_plain_suite() {
+    for (flags, boards_each) in
+        [("", 1), ("--size 2x4 --goal snail", 1), ("--problem hdu3567", 100), ("--size 3x4", 1)]
+    {
+        let (plain, longer) = (suite_files(flags), suite_files(&format!("{flags} --count 64")));
+        assert_eq!((longer.len(), &longer[..plain.len()]), (128, &plain[..]), "{flags}");
+        let inputs: HashSet<_> =
+            longer.iter().filter(|(_, name)| name.ends_with(".in")).map(|(text, _)| text).collect();
+        assert_eq!(inputs.len(), 64, "{flags}");
+        let last_answers = &longer[126].0;
+        assert_eq!(last_answers.matches("Case").count().max(1), boards_each, "{flags}");
+    }
+    run("gen --suite s --count 5").says(0, "as a suite has no fewer");
+    run("gen --suite s --count 99 --size 2x2").says(0, "as there are no more boards");
+}
+
+/// Users rely on these too.
+#[test]
+fn the_added_boards_are_pinned() {
+    let pinned =
+        ["--count 200", "--count 64 --goal snail", "--count 50 --depth 12..20"].map(|flags| {
+            hash(
+                &suite_files(flags)
+                    .into_iter()
+                    .map(|(text, name)| name + &text)
+                    .collect::<String>(),
+            )
+        });
+    assert_eq!(pinned, [0, 0, 0]);
+}
+
+#[test]
+fn a_suite_keeps_to_its_depths() {
+    for (flags, depths) in [
+        ("--depth 0..8 --count 40", 0..=8),
+        ("--depth 24..40 --count 40", 24..=31),
+        ("--depth 19 --count 40", 19..=19),
+        ("--depth 20..24 --count 40 --size 4x4", 20..=24),
+    ] {
+        let answers = suite_files(flags).into_iter().filter(|(_, name)| name.ends_with(".ans"));
+        let found: Vec<i32> = answers.map(|(text, _)| text.trim().parse().unwrap()).collect();
+        assert!(found.len() == 40 && found.contains(depths.end()), "{flags}");
+        assert!(found.iter().all(|depth| depths.contains(depth)), "{flags}");
+    }
+    run("gen --suite s --depth 40").says(2, "the deepest need 31");
+}
+
 #[test]
 fn a_suite_passes_its_own_audit_and_replaces_nothing() {
     for name in run("problems").ok().lines().map(|line| line.split(' ').next().unwrap()) {

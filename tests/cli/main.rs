@@ -12,6 +12,8 @@ mod generate;
 mod grade;
 #[cfg(unix)]
 mod groups;
+#[cfg(unix)]
+mod hints;
 #[cfg(target_os = "linux")]
 mod host_faults;
 #[cfg(unix)]
@@ -22,6 +24,8 @@ mod problems;
 mod programs;
 #[cfg(target_os = "linux")]
 mod sandbox;
+#[cfg(unix)]
+mod shrinking;
 mod sizes;
 mod solve;
 #[cfg(unix)]

@@ -132,13 +132,13 @@ fn no_board_is_sent_that_the_problem_rules_out() {
     );
     folder
         .run(&format!("stress --problem p.toml -j 1 --batch 250 {spy}"))
-        .says(0, "right on 1000 boards");
+        .says(0, "right on 129 boards, which is every one there is");
     folder
         .run(&format!("stress --problem p.toml --all --batch 250 {spy}"))
         .says(0, "right on 129 boards");
     let answers = folder.run("solve sent --goal snail").ok();
     assert!(
-        answers.lines().count() == 1129
+        answers.lines().count() == 2 * 129
             && answers.lines().all(|answer| matches!(answer.parse(), Ok(0..=6)))
     );
 }
@@ -166,5 +166,59 @@ fn one_signal_ends_a_long_run_of_the_engines() {
     }
     signal(&child, "TERM");
     let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stdout.as_slice()), (Some(143), &b""[..]));
+    assert_eq!(output.status.code(), Some(143));
+    assert!(output.stdout.starts_with(b"AC   the engines  interrupted; right on "));
+}
+
+/// A right program that adds the boards that it gets to the file `sent`.
+fn recorder() -> String {
+    format!("-- sh -c 'tee -a sent | \"$0\" solve' '{}'", env!("CARGO_BIN_EXE_tilejudge"))
+}
+
+#[test]
+fn no_board_is_tried_twice_and_what_is_claimed_was_tried() {
+    let folder = TestFolder::new();
+    folder
+        .run(&format!("stress --seed 1 -j 1 --count 5000 --batch 999 {}", recorder()))
+        .says(0, "right on 5000 boards, among them every board of up to 13 moves");
+    let sent = folder.read("sent");
+    assert_eq!(sent.lines().collect::<std::collections::HashSet<_>>().len(), 5000);
+    let answers = folder.run("solve sent").ok();
+    // OEIS A089473 has 2,874 boards of up to 13 moves, and 1,893 of 14.
+    let up_to =
+        |most| answers.lines().filter(|line| line.parse().is_ok_and(|n: u8| n <= most)).count();
+    assert!(up_to(13) == 2874 && up_to(14) < 2874 + 1893);
+}
+
+#[test]
+fn a_time_takes_the_place_of_a_count() {
+    let folder = TestFolder::new();
+    let ran = folder.run(&format!("stress --time 0.001 -j 1 {}", recorder())).says(0, "AC");
+    let sent = folder.read("sent").lines().count();
+    assert!((1..1000).contains(&sent) && ran.out.contains(&format!("right on {sent} board")));
+    folder.run("stress --time 5 --count 5").says(2, "cannot be used with");
+    let ran = folder.run("stress --seed 1 --time 600 --solution testdata/programs/nine-moves.c");
+    let again = ran.out.lines().find_map(|line| line.strip_prefix("search again: tilejudge "));
+    assert_eq!(folder.run(again.unwrap()).out.lines().next(), ran.out.lines().next());
+}
+
+#[test]
+fn rare_bugs_pass_the_plain_suite_but_not_one_of_64_cases() {
+    let folder = TestFolder::new();
+    folder.run("gen --suite plain --seed 1").says(0, "--count 64");
+    folder.run("gen --suite strong --seed 1 --count 64").ok();
+    folder.run("grade plain --solution testdata/programs/rare").says(0, "2 of 2");
+    let ran = folder.run("grade strong --solution testdata/programs/rare").says(1, "0 of 2");
+    assert_eq!(ran.out.matches("every wrong answer is 2 moves too long").count(), 2, "{}", ran.out);
+    folder.run("grade strong --solution testdata/programs/right/astar.c").says(0, "64 of 64");
+}
+
+#[test]
+fn one_persons_counterexample_tests_everyone() {
+    let folder = TestFolder::new();
+    folder
+        .run("stress --seed 1 --save finds --solution testdata/programs/nine-moves.c")
+        .says(1, "WA");
+    folder.run("stress --seed 1 --save finds -- echo 0").says(1, "finds/failure-2.in");
+    folder.run("grade testdata/cases finds --solution testdata/class").says(1, "/8");
 }

@@ -11,9 +11,11 @@ use crate::cli::signals::exit_on_signal;
 use crate::cli::terminal::{Destination, ProgressBar, note};
 use crate::format::problem::parse_depths;
 use crate::format::write::InputWriter;
-use crate::generate::{SampleOptions, Sampler, fresh_seed, write_boards, write_suite};
+use crate::generate::{
+    SampleOptions, Sampler, SuiteOptions, fresh_seed, write_boards, write_suite,
+};
 use crate::search::Engine;
-use crate::support::{escape, refuse_to_overwrite};
+use crate::support::{counted, escape, refuse_to_overwrite};
 
 /// All 479,001,600 arrangements of 12 cells fill 13 GB; the next size would take 3 TB.
 const MAX_CELLS_FOR_ALL: usize = 12;
@@ -24,11 +26,12 @@ const MAX_CELLS_FOR_ALL: usize = 12;
 Examples:
   tilejudge gen --count 1000 --seed 7 --unsolvable-share 0.5
   tilejudge gen --depth 20..31 --count 50 --distinct --problem lightoj1139
-  tilejudge gen --suite cases")]
+  tilejudge gen --suite cases --count 64
+  tilejudge gen --suite cases/easy --depth 0..12")]
 pub struct Args {
-    /// How many boards
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    count: u64,
+    /// How many boards [default: 1], or with --suite how many cases
+    #[arg(long, value_name = "N")]
+    count: Option<u64>,
 
     /// Gives the same boards on every machine and in every release [default: random, and printed]
     #[arg(long, value_name = "S")]
@@ -50,8 +53,8 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["count", "depth", "unsolvable_share"])]
     all: bool,
 
-    /// Write up to 40 pairs of NN-name.in and .ans that catch the classic mistakes
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["count", "depth", "unsolvable_share", "all", "output", "format"])]
+    /// Write pairs of NN-name.in and .ans that catch the classic mistakes; --count adds boards for rare ones
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["unsolvable_share", "all", "output", "format"])]
     suite: Option<PathBuf>,
 
     #[command(flatten)]
@@ -87,9 +90,17 @@ pub fn run(args: Args) -> Result<Status> {
     exit_on_signal()?;
     let pool = args.work.solvers(Engine::Auto, None)?;
     if let Some(folder) = &args.suite {
-        let cases =
-            write_suite(folder, &problem, seed_or_fresh(args.seed), &mut pool.any_worker())?;
-        note(format_args!("{cases} cases in {}", escape::path(folder)));
+        let count = args.count.map(|count| usize::try_from(count).unwrap_or(usize::MAX));
+        let seed = seed_or_fresh(args.seed);
+        let options = SuiteOptions { seed, count: count.unwrap_or(0), depths: args.depth };
+        let cases = write_suite(folder, &problem, options, &mut pool.any_worker())?;
+        let remark = match count {
+            None => "; --count 64 adds boards that catch rare bugs",
+            Some(count) if count < cases => ", as a suite has no fewer",
+            Some(count) if count > cases => ", as there are no more boards",
+            Some(_) => "",
+        };
+        note(format_args!("{} in {}{remark}", counted(cases as u64, "case"), escape::path(folder)));
         return Ok(Status::RIGHT);
     }
     let sampler = if args.all {
@@ -97,7 +108,7 @@ pub fn run(args: Args) -> Result<Status> {
     } else {
         let options = SampleOptions {
             seed: seed_or_fresh(args.seed),
-            count: args.count,
+            count: args.count.unwrap_or(1),
             depths: args.depth,
             unsolvable_share: args.unsolvable_share,
             distinct: args.distinct,

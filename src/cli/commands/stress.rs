@@ -10,22 +10,28 @@ use crate::cli::exit::Status;
 use crate::cli::flags::{ProblemArgs, ProgramArgs, WorkArgs};
 use crate::cli::signals::cancel_on_signal;
 use crate::cli::terminal::StressView;
+use crate::format::problem::Seconds;
 use crate::judge::stress::{self, Amount, StressPlan};
 use crate::judge::submission::Submission;
 
-/// Try random boards on a program, and hand back the smallest one that fails
+/// Try many boards on a program, and hand back a small one that fails
 ///
 /// With no program, the engines are run against each other.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   tilejudge stress --solution astar.cpp
+  tilejudge stress --time 60 --class download.zip --save finds
   tilejudge stress --problem hdu1043 --batch 50 -- python3 mine.py
   tilejudge stress --all --batch 100000 -- ./table")]
 pub struct Args {
-    /// How many boards: the suite's first, then some of every depth
+    /// How many boards: the suite's first, then strong, shallow and random ones, none twice
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]
     count: u64,
+
+    /// Test each program for this long, in place of --count
+    #[arg(long, value_name = "SECONDS", conflicts_with_all = ["count", "all"])]
+    time: Option<Seconds>,
 
     /// Gives the same boards, and so the same failure, at any -j [default: random, and printed]
     #[arg(long, value_name = "S")]
@@ -62,7 +68,11 @@ pub fn run(args: Args) -> Result<Status> {
         submissions,
         problem,
         jobs: args.work.jobs(),
-        amount: if args.all { Amount::All } else { Amount::Boards(args.count) },
+        amount: match args.time {
+            Some(time) => Amount::Time(time.0),
+            None if args.all => Amount::All,
+            None => Amount::Boards(args.count),
+        },
         // With all boards, the seed only picks the shallower ones that shrinking tries.
         seed: if args.all { args.seed.unwrap_or(0) } else { seed_or_fresh(args.seed) },
         boards_per_run: args.batch,

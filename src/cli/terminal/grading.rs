@@ -138,6 +138,9 @@ impl GradingView {
             passed = self.screen.coloured(Outcome::ACCEPTED, passed);
         }
         self.screen.line(passed + &self.failures(tally));
+        if let Some(hint) = &grade.hint {
+            self.screen.line(format_args!("likely cause: {}", hint.text));
+        }
         if let Some(points) = grade.points_text() {
             for group in &grade.groups {
                 let [earned, most] = [group.points(), group.max_points].map(Hundredths::of);

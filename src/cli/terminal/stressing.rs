@@ -43,15 +43,14 @@ impl<'a> StressView<'a> {
             StressEvent::Finished { submission, finding } => {
                 self.screen.finding(name_of(submission), finding)
             }
-            StressEvent::Failed { submission, run, shrunk } => {
+            StressEvent::Failed { submission, run, shrunk, path } => {
                 let mut subject = format!("{}  failed run {run}", name_of(submission));
                 if let Some(group) = &shrunk.failure.group {
                     subject += &format!(" [{group}]");
                 }
                 self.show_failure(&subject, shrunk);
-            }
-            StressEvent::Saved { submission, failure, path } => {
-                self.show_saved(submission, failure, path)
+                self.show_saved(submission, &shrunk.failure, path);
+                self.show_search_command(submission, run);
             }
         }
     }
@@ -67,9 +66,17 @@ impl<'a> StressView<'a> {
             }
         }
         match shrunk.shrinking {
-            Shrinking::Complete => {}
-            Shrinking::CutShort => {
-                self.screen.line("Shrinking was cut short, so a smaller failure may exist.")
+            Shrinking::Complete | Shrinking::Shallowest { shallower_boards: 0 } => {}
+            Shrinking::Shallowest { shallower_boards } => self.screen.line(format_args!(
+                "This is the shallowest failure: it is right on the {} of fewer moves.",
+                counted(shallower_boards, "board")
+            )),
+            Shrinking::CutShort { swept_depth } => {
+                self.screen.line("Shrinking was cut short, so a smaller failure may exist.");
+                if let Some(depth @ 1..) = swept_depth {
+                    let moves = counted(depth.into(), "move");
+                    self.screen.line(format_args!("It is right on every board of up to {moves}."));
+                }
             }
             Shrinking::DidNotRepeat => {
                 self.screen
@@ -80,7 +87,7 @@ impl<'a> StressView<'a> {
         }
     }
 
-    /// Says where a failure is, and prints the commands that bring it back.
+    /// Says where a failure is, and prints the command that brings it back.
     fn show_saved(&mut self, submission: Option<&Submission>, failure: &Failure, path: &Path) {
         self.screen.line(format_args!(
             "saved {} as {}",
@@ -91,10 +98,14 @@ impl<'a> StressView<'a> {
             let flags = (self.flags_for)(submission, failure.group.as_deref());
             self.show_command("repeat it", [vec!["grade".into(), path.into()], flags].concat());
         }
+    }
+
+    fn show_search_command(&mut self, submission: Option<&Submission>, failed_run: u64) {
         let mut words: Vec<OsString> =
             vec!["stress".into(), format!("--seed={}", self.plan.seed).into()];
         words.push(match self.plan.amount {
             Amount::Boards(count) => format!("--count={count}").into(),
+            Amount::Time(_) => format!("--count={}", failed_run * self.plan.boards_per_run).into(),
             Amount::All => "--all".into(),
         });
         if self.plan.boards_per_run > 1 {

@@ -120,6 +120,21 @@ impl Batch {
         Some(first.board.size())
     }
 
+    /// The cells in which some board has its blank, a bit each.
+    pub fn blank_cells(&self) -> u16 {
+        let mut cells = 0;
+        for entry in &self.entries {
+            match entry {
+                Entry::One(Item { puzzle: Some(puzzle), .. }) => cells |= 1 << puzzle.board.blank(),
+                Entry::One(_) => {}
+                Entry::Ranked(RankedBoards { ranks, goal, .. }) => {
+                    ranks.iter().for_each(|rank| cells |= 1 << rank.blank(goal.size()))
+                }
+            }
+        }
+        cells
+    }
+
     pub fn first_error(&self) -> Option<String> {
         self.notices.iter().find(|notice| notice.is_error()).map(Notice::to_string)
     }

@@ -77,7 +77,8 @@ impl PreparedCase {
         })?;
         let content = match &audit.finding {
             Some(finding) if !finding.is_accepted() => {
-                Err(Arc::new(finding.clone().about_expected_file(&audit.case.expected_name())))
+                let finding = Finding { observations: Vec::new(), ..finding.clone() };
+                Err(Arc::new(finding.about_expected_file(&audit.case.expected_name())))
             }
             _ => {
                 let answers = Answers::new(&audit.case, boards, &batches);

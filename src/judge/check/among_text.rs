@@ -7,6 +7,7 @@ use std::io::Read;
 
 use super::checker::check_plain;
 use super::find::{Found, find_answer, not_found};
+use super::hints::{Observation, Said};
 use super::{CheckError, Finding, Verdict};
 use crate::batch::solve_batch;
 use crate::format::Solved;
@@ -43,15 +44,28 @@ impl TextCheck<'_> {
             return Err(CheckError::case_faulty("the input has no board"));
         };
         let found = find_answer(text, self.form, self.find, puzzle);
-        match (found, truth, &self.find.unsolvable) {
-            (Ok(Found::Unsolvable), ..) => self.check_count(self.unsolvable_text(), solver),
-            (Err(_), Answer::Unsolvable, Some(pattern)) => Ok(self
-                .wrong(puzzle, &format!("it has no solution, but {}", not_found(pattern, text)))),
-            (Err(missing), ..) => Ok(self.wrong(puzzle, &missing)),
-            (Ok(Found::Solution { count, paths }), ..) => {
-                self.check_solution(puzzle, count.as_deref(), &paths, solver)
+        let mut finding = match (found, truth, &self.find.unsolvable) {
+            (Ok(Found::Unsolvable), ..) => self.check_count(self.unsolvable_text(), solver)?,
+            (Err(_), Answer::Unsolvable, Some(pattern)) => {
+                self.wrong(puzzle, &format!("it has no solution, but {}", not_found(pattern, text)))
             }
+            (Err(missing), ..) => self.wrong(puzzle, &missing),
+            (Ok(Found::Solution { count, paths }), ..) => {
+                self.check_solution(puzzle, count.as_deref(), &paths, solver)?
+            }
+        };
+        if finding.observations.is_empty() {
+            let is_right = finding.is_accepted();
+            let said = if is_right { Said::truthfully(truth, &[]) } else { Said::Other };
+            finding.observations.push(Observation {
+                puzzle,
+                truth,
+                said,
+                is_right,
+                is_first: true,
+            });
         }
+        Ok(finding)
     }
 
     /// What messages call the answer for a board that cannot be solved.

@@ -3,21 +3,17 @@
 use std::io::{self, Read};
 
 use super::among_text::{TextCheck, read_text};
-use super::extract::Extractor;
-use super::hints::{Evidence, likely_cause};
+use super::extract::{Claim, Extractor};
+use super::hints::{EMPTY_PATH_IS_DUE, Evidence, Observation, Said, form_hint};
 use super::message::describe;
 use super::verify::{Truth, WrongAnswer, verify};
 use super::{Finding, Verdict};
 use crate::format::Solved;
 use crate::format::read::decoded;
 use crate::format::write::AnswerWriter;
-use crate::puzzle::Puzzle;
 use crate::search::{Answer, Solver};
 use crate::support::escape::excerpt;
 use crate::support::{Cancelled, counted};
-
-/// How many right answers, and how many wrong ones, the hints are drawn from.
-const MAX_EVIDENCE: usize = 12;
 
 /// Takes the right answers, batch by batch, each with the text that the writer makes of it.
 pub type AnswerSink<'a> = dyn FnMut(&Solved, &[u8]) + Send + 'a;
@@ -114,12 +110,12 @@ pub(super) fn check_plain(
         extractor,
         boards: 0,
         wrong_boards: 0,
-        first_mistake: String::new(),
-        right: Vec::new(),
-        wrong: Vec::new(),
+        first_mistake: None,
+        has_ended: false,
+        evidence: Evidence::default(),
     };
     right_answers(solver, &mut |solved, text| checker.check_batch(solved, text))?;
-    checker.finish(solver)
+    checker.finish()
 }
 
 struct Checker<'a, R> {
@@ -128,45 +124,60 @@ struct Checker<'a, R> {
     output_is_empty: bool,
     boards: u64,
     wrong_boards: u64,
-    /// Where the first wrong answer stands, and what is wrong with it.
-    first_mistake: String,
-    /// The first few right answers and wrong ones, for the hints.
-    right: Vec<(Puzzle, Answer)>,
-    wrong: Vec<WrongAnswer>,
+    first_mistake: Option<Finding>,
+    /// Whether an answer was missing, as all later ones then are.
+    has_ended: bool,
+    evidence: Evidence,
 }
 
 impl<R: Read> Checker<'_, R> {
     fn check_batch(&mut self, solved: &Solved, right_text: &[u8]) {
         self.boards += solved.answers.len() as u64;
         if self.skip_if_identical(solved, right_text) {
-            let boards =
-                solved.boards().filter_map(|(item, answer, _)| Some((item.puzzle?, answer)));
-            self.right.extend(boards.take(MAX_EVIDENCE - self.right.len()));
+            self.evidence.add_right(solved);
             return;
         }
         let form = self.writer.form();
         for (number, (item, answer, path)) in (solved.batch.first + 1..).zip(solved.boards()) {
             let Some(puzzle) = item.puzzle else { continue };
             let truth = Truth { puzzle, answer, path };
+            let observed = |said, is_right| Observation {
+                puzzle,
+                truth: answer,
+                said,
+                is_right,
+                is_first: number == 1,
+            };
             let claim = self.extractor.next_claim(number, puzzle, answer != Answer::Unsolvable);
             if verify(&claim, truth, form).is_ok() {
-                if self.right.len() < MAX_EVIDENCE {
-                    self.right.push((puzzle, answer));
-                }
+                let said = match &claim {
+                    Claim::Path { moves, .. } => Said::path(moves),
+                    _ => Said::truthfully(answer, &[]),
+                };
+                self.evidence.add(observed(said, true));
                 continue;
             }
             self.wrong_boards += 1;
             let (claim, text) = self.extractor.skip_wrong_answer(claim);
-            if self.wrong.len() < MAX_EVIDENCE
+            match claim {
+                Claim::Missing if self.has_ended => {}
+                Claim::Missing => self.evidence.add(observed(Said::Nothing, false)),
+                Claim::WithoutPrefix(_) => self.evidence.add(observed(Said::Other, false)),
+                _ => self.evidence.add(observed(Said::in_text(text, form), false)),
+            }
+            self.has_ended |= claim == Claim::Missing;
+            if self.first_mistake.is_none()
                 && let Err(mistake) = verify(&claim, truth, form)
             {
                 let wrong = WrongAnswer { puzzle, truth: answer, text: text.to_vec(), mistake };
-                if self.wrong.is_empty() {
-                    let what = describe(&wrong, path, self.writer, self.output_is_empty);
-                    self.first_mistake =
-                        format!("board {number} ({}:{}): {what}", solved.batch.file, item.line);
-                }
-                self.wrong.push(wrong);
+                let what = describe(&wrong, path, self.writer, self.output_is_empty);
+                let message =
+                    format!("board {number} ({}:{}): {what}", solved.batch.file, item.line);
+                self.first_mistake = Some(Finding {
+                    hint: form_hint(&wrong, form),
+                    puzzle: Some(puzzle),
+                    ..Finding::judged(Verdict::WrongAnswer, message)
+                });
             }
         }
     }
@@ -180,35 +191,31 @@ impl<R: Read> Checker<'_, R> {
         !ends_in_empty_path && !right_text.is_empty() && self.extractor.skip_exactly(right_text)
     }
 
-    fn finish(self, solver: &mut Solver) -> Result<Finding, CheckError> {
+    fn finish(self) -> Result<Finding, CheckError> {
         let extra = self.extractor.finish().map_err(CheckError::UnreadableOutput)?;
         let answers = counted(self.boards, "answer");
-        if let Some(first) = self.wrong.first() {
-            let mut finding = Finding::judged(Verdict::WrongAnswer, self.first_mistake);
+        let mut observations = self.evidence.into_observations();
+        if let Some(mut finding) = self.first_mistake {
             if self.boards > 1 {
                 finding.message += &format!("; {} of {answers} wrong", self.wrong_boards);
             }
-            let evidence = Evidence {
-                form: self.writer.form(),
-                first,
-                wrong: &self.wrong,
-                right: &self.right,
-            };
-            finding.hint = likely_cause(&evidence, solver)?;
-            finding.puzzle = Some(first.puzzle);
-            return Ok(finding);
+            return Ok(Finding { observations, ..finding });
         }
         if extra.is_empty() {
-            return Ok(Finding::accepted());
+            return Ok(Finding { observations, ..Finding::accepted() });
         }
         let message = format!("extra output after {answers}: {}", excerpt(extra));
         let mut finding = Finding::judged(Verdict::WrongAnswer, message);
-        if let [(puzzle, answer)] = self.right[..] {
-            finding.puzzle = Some(puzzle);
-            if self.writer.needs_paths() && answer == Answer::Moves(0) {
-                finding.hint = Some("the board is already solved, so its path is empty".into());
+        if let [only] = &observations[..] {
+            finding.puzzle = Some(only.puzzle);
+            if self.writer.needs_paths() && only.truth == Answer::Moves(0) {
+                finding.hint = Some(EMPTY_PATH_IS_DUE.into());
             }
         }
-        Ok(finding)
+        // What follows the last answer is held against that answer's board.
+        if let Some(last) = observations.last_mut() {
+            (last.said, last.is_right) = (Said::Other, false);
+        }
+        Ok(Finding { observations, ..finding })
     }
 }

@@ -50,7 +50,7 @@ impl Comparison<'_> {
                 Verdict::Accepted,
                 format!("{} right", counted(boards, "answer")),
             )),
-            Ok(finding) => Ok(finding),
+            Ok(finding) => Ok(finding.with_hint_from_itself()),
             Err(error) => error.into_finding(&output.name),
         }
     }
@@ -83,7 +83,9 @@ impl Comparison<'_> {
         if audit.is_accepted() {
             return Ok(());
         }
-        Err(CheckError::CaseFaulty(Box::new(audit.about_expected_file(&expected.name))))
+        Err(CheckError::CaseFaulty(Box::new(
+            audit.with_hint_from_itself().about_expected_file(&expected.name),
+        )))
     }
 
     /// Gives `sink` the input's answers. A faulty input is read to its end too, so that all its

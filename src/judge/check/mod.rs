@@ -1,7 +1,8 @@
 //! An output against the right answers. `compare`, `grade` and `stress` all judge through [`check`].
 //!
 //! For each board, `extract` finds what the output claims, and `verify` says whether that is right.
-//! Once the output has been read, `message` words the first mistake and `hints` looks for its cause.
+//! Once the output has been read, `message` words the first mistake and `hints` looks for its cause,
+//! in all of a submission's outputs together.
 //! Under `[output.find]`, `among_text` first has `find` pick the answer out of the rest.
 
 mod among_text;
@@ -17,4 +18,5 @@ mod verify;
 
 pub use checker::{AnswerSink, Author, CheckError, check};
 pub use compare::{Comparison, NamedOutput};
+pub use hints::{Evidence, Hint, Observation};
 pub use verdict::{Finding, Outcome, Severity, Verdict};

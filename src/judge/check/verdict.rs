@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::hints::Observation;
 use crate::puzzle::Puzzle;
 
 /// What a program, or an output, has earned.
@@ -113,11 +114,14 @@ pub struct Finding {
     pub log: String,
     /// The board that shows the fault.
     pub puzzle: Option<Puzzle>,
+    /// What was said about each board, until it is moved to the submission's [`Evidence`](super::Evidence).
+    pub observations: Vec<Observation>,
 }
 
 impl Finding {
     fn new(outcome: Outcome, message: String) -> Finding {
-        Finding { outcome, message, hint: None, log: String::new(), puzzle: None }
+        let observations = Vec::new();
+        Finding { outcome, message, hint: None, log: String::new(), puzzle: None, observations }
     }
 
     pub fn judged(verdict: Verdict, message: impl Into<String>) -> Finding {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{GroupGrade, Hundredths, Plan};
 use crate::judge::cases::{Coverage, CoverageSummary, SizeCoverage};
-use crate::judge::check::{Finding, Outcome, Severity, Verdict};
+use crate::judge::check::{Evidence, Finding, Hint, Outcome, Severity, Verdict};
 use crate::runner::Usage;
 use crate::support::counted;
 
@@ -32,6 +32,9 @@ pub struct Grade {
     pub results: Vec<CaseResult>,
     /// The result that best stands for them all.
     pub main_result: Option<CaseResult>,
+    /// What all of its answers together show, once it is finished. `results` and `main_result` have it too.
+    pub hint: Option<Hint>,
+    evidence: Evidence,
     /// Whether every case has a result.
     pub is_finished: bool,
     /// The latest finding that was about the submission itself, and the first case to have it.
@@ -84,6 +87,10 @@ impl Gradebook {
     /// Adds the next result of the `nth` submission. Gives its grade so far, and that result.
     pub(super) fn record(&mut self, nth: usize, mut result: CaseResult) -> (&Grade, CaseResult) {
         let grade = &mut self.grades[nth];
+        // A finding that is shared is about no run, and so has no evidence.
+        if let Some(finding) = Arc::get_mut(&mut result.finding) {
+            grade.evidence.take_from(finding);
+        }
         if let Some(group) = result.group {
             grade.groups[group].total += 1;
             grade.groups[group].passed += u64::from(result.finding.is_accepted());
@@ -104,6 +111,9 @@ impl Gradebook {
         }
         if grade.main_result.as_ref().is_none_or(|main| importance(&result) > importance(main)) {
             grade.main_result = Some(result.clone());
+        }
+        if grade.is_finished {
+            grade.draw_hint();
         }
         (grade, result)
     }
@@ -182,9 +192,21 @@ impl Grade {
             tally: Tally::default(),
             results: Vec::new(),
             main_result: None,
+            hint: None,
+            evidence: Evidence::default(),
             is_finished: false,
             last_own_cause: None,
         }
+    }
+
+    fn draw_hint(&mut self) {
+        let Some(hint) = std::mem::take(&mut self.evidence).hint() else { return };
+        for result in self.results.iter_mut().chain(&mut self.main_result) {
+            if hint.bears_on(result.finding.outcome) {
+                hint.add_to(Arc::make_mut(&mut result.finding));
+            }
+        }
+        self.hint = Some(hint);
     }
 
     /// Such as "5/6", unless that would pass for the score of a submission that has none.

@@ -8,7 +8,7 @@ use super::groups::args_of;
 use crate::format::problem::{OutputForm, Problem};
 use crate::format::write::AnswerWriter;
 use crate::judge::cases::SoundCase;
-use crate::judge::check::{Author, CheckError, Finding, Outcome, Verdict, check};
+use crate::judge::check::{Author, CheckError, Evidence, Finding, Outcome, Verdict, check};
 use crate::judge::submission::{Invocation, Program, ProgramRun};
 use crate::runner::{Ending, FinishedRun, Limits, RunError, Usage, signal_name};
 use crate::search::Solver;
@@ -115,7 +115,21 @@ impl<'a> Grader<'a> {
                 finding.message += ": `main` must return 0";
             }
         }
-        Ok(Finding { puzzle: case.only_puzzle(), ..finding })
+        self.without_answers(finding, case, solver)
+    }
+
+    /// Completes the `finding` on a run whose output does not count.
+    fn without_answers(
+        &self,
+        finding: Finding,
+        case: &SoundCase,
+        solver: &mut Solver,
+    ) -> Result<Finding, RunError> {
+        let mut evidence = Evidence::default();
+        case.right_answers(self.problem, solver, |solved| evidence.add_failed_run(solved))
+            .map_err(as_run_error)?;
+        let observations = evidence.into_observations();
+        Ok(Finding { puzzle: case.only_puzzle(), observations, ..finding })
     }
 
     fn check_output(
@@ -133,24 +147,26 @@ impl<'a> Grader<'a> {
                 None => {
                     let message =
                         format!("it left no file {} in its folder", escape::excerpt(name));
-                    return Ok(Finding {
-                        puzzle: case.only_puzzle(),
-                        ..Finding::judged(Verdict::WrongAnswer, message)
-                    });
+                    let finding = Finding::judged(Verdict::WrongAnswer, message);
+                    return self.without_answers(finding, case, solver);
                 }
             },
         };
         let checked = check(writer, Author::Program, output, solver, |solver, sink| {
             case.right_answers(self.problem, solver, |solved| sink(solved, &writer.text(solved)))
         });
-        checked.map_err(|error| match error {
-            // The case passed its audit and cannot have changed, so our copy could not be read.
-            CheckError::CaseFaulty(finding) => RunError::Host(finding.message),
-            CheckError::UnreadableOutput(error) => {
-                RunError::Host(format!("cannot read the output back: {error}"))
-            }
-            CheckError::Cancelled => Cancelled.into(),
-        })
+        checked.map_err(as_run_error)
+    }
+}
+
+fn as_run_error(error: CheckError) -> RunError {
+    match error {
+        // The case passed its audit and cannot have changed, so our copy could not be read.
+        CheckError::CaseFaulty(finding) => RunError::Host(finding.message),
+        CheckError::UnreadableOutput(error) => {
+            RunError::Host(format!("cannot read the output back: {error}"))
+        }
+        CheckError::Cancelled => Cancelled.into(),
     }
 }
 

@@ -13,7 +13,7 @@ use super::{CaseResult, Event, Gradebook, Grader, Plan, Progress, Worker};
 use crate::batch::{InOrder, Pool};
 use crate::format::read::{Level, Notice};
 use crate::judge::cases::{Audit, Auditor, Coverage, PreparedCase};
-use crate::judge::check::{Finding, Outcome};
+use crate::judge::check::{Evidence, Finding, Outcome};
 use crate::judge::submission::{Builder, Built};
 use crate::support::{ByteStore, Cancel, Cancelled};
 
@@ -116,9 +116,13 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
             PreparedCase::new(case, &store, &auditor, &mut worker.solver)
         };
         let mut cases = Vec::new();
+        let mut expected_answers = Evidence::default();
         pool.run(InOrder::new(plan.cases.iter(), AHEAD), prepare, |prepared| {
-            let (audit, case) = prepared?;
+            let (mut audit, case) = prepared?;
             self.note_audit(&audit);
+            if let Some(finding) = &mut audit.finding {
+                expected_answers.take_from(finding);
+            }
             if let Err(finding) = &case.content
                 && finding.outcome == Outcome::CaseFaulty
             {
@@ -127,6 +131,11 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
             cases.push(case);
             self.finish_step()
         })?;
+        if let Some(hint) = expected_answers.hint() {
+            let (file, text) =
+                ("the expected files".into(), format!("likely cause: {}", hint.text));
+            (self.on_event)(Event::Notice(&Notice { level: Level::Note, file, line: None, text }));
+        }
         Ok(cases)
     }
 

@@ -1,9 +1,10 @@
 //! Generated boards against a program, or against the engines, until one fails.
 //!
-//! `rounds` chooses the boards and `tester` tries them. A failure is made as small as it can be in
-//! `shrink`, and kept as a case by `saving`.
+//! `rounds` chooses the boards and `tester` tries them. `record` holds what the runs have shown. A
+//! failure is kept as a case by `saving`, and then made as small as it can be in `shrink`.
 
 mod cross_check;
+mod record;
 mod rounds;
 mod run;
 mod saving;
@@ -17,6 +18,7 @@ pub use tester::Failure;
 use std::io;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::check::Finding;
 use super::grade::Progress;
@@ -43,6 +45,8 @@ pub struct StressPlan {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Amount {
     Boards(u64),
+    /// As many as it gets through in this time.
+    Time(Duration),
     /// Every board that the problem allows.
     All,
 }
@@ -50,21 +54,16 @@ pub enum Amount {
 /// What a stress test tells its listener. A `submission` of `None` stands for the engines.
 pub enum StressEvent<'a> {
     Progress(Progress),
-    /// The submission was right on all boards, or could not be tested, as `finding` says.
+    /// The submission was right on all boards that it got, or could not be tested, as `finding` says.
     Finished {
         submission: Option<&'a Submission>,
         finding: &'a Finding,
     },
-    /// The submission failed its run with this number, counting from 1.
+    /// The submission failed its run with this number, counting from 1. The failure is saved at `path`.
     Failed {
         submission: Option<&'a Submission>,
         run: u64,
         shrunk: &'a Shrunk,
-    },
-    /// The last failure is now the case at `path`.
-    Saved {
-        submission: Option<&'a Submission>,
-        failure: &'a Failure,
         path: &'a Path,
     },
 }

@@ -1,68 +1,105 @@
-//! The boards of a stress test, as a function of their number.
+//! The boards of a stress test, cut into runs.
 
-use std::ops::Range;
 use std::sync::OnceLock;
+use std::time::Instant;
 
 use super::{Amount, StressPlan};
-use crate::format::problem::Problem;
-use crate::generate::{DepthSampler, GenError, Random, Sampler, suite};
+use crate::batch::ranges;
+use crate::generate::{DepthSampler, GenError, Mix, Sampler};
 use crate::puzzle::{MAX_RANKED_CELLS, Puzzle};
 use crate::search::Solver;
 
 pub struct Rounds<'a> {
-    /// How many boards there are in all.
-    pub count: u64,
-    problem: &'a Problem,
-    seed: u64,
-    order: Order,
-    /// It takes a search to make, and a test of all boards needs it only to shrink a failure.
-    depth_sampler: OnceLock<DepthSampler>,
+    plan: &'a StressPlan,
+    order: Order<'a>,
 }
 
-enum Order {
-    All(Sampler),
-    /// These first, then random ones of every depth.
-    SuiteThenRandom(Vec<Puzzle>),
+enum Order<'a> {
+    Mixed(Mix<'a>),
+    /// The depths take a search to list, and are needed only to shrink a failure.
+    All(Sampler, OnceLock<DepthSampler>),
 }
+
+/// The boards of each run in turn.
+pub type Runs<'a> = Box<dyn Iterator<Item = Result<Vec<Puzzle>, GenError>> + Send + 'a>;
 
 impl<'a> Rounds<'a> {
     pub fn new(plan: &'a StressPlan, solver: &mut Solver) -> Result<Rounds<'a>, GenError> {
-        let (problem, seed) = (&plan.problem, plan.seed);
-        let Amount::Boards(count) = plan.amount else {
-            let all = Sampler::all(problem, MAX_RANKED_CELLS)?;
-            return Ok(Rounds {
-                count: all.count,
-                problem,
-                seed,
-                order: Order::All(all),
-                depth_sampler: OnceLock::new(),
-            });
+        let order = match plan.amount {
+            Amount::All => {
+                Order::All(Sampler::all(&plan.problem, MAX_RANKED_CELLS)?, OnceLock::new())
+            }
+            _ => Order::Mixed(Mix::new(&plan.problem, plan.seed, solver)?),
         };
-        let depth_sampler = DepthSampler::new(problem);
-        let cases = suite(problem, &depth_sampler, seed, solver)?;
-        let single_boards = cases.into_iter().filter(|case| case.puzzles.len() == 1);
-        let order = Order::SuiteThenRandom(single_boards.flat_map(|case| case.puzzles).collect());
-        Ok(Rounds { count, problem, seed, order, depth_sampler: depth_sampler.into() })
+        Ok(Rounds { plan, order })
+    }
+
+    /// Does the slow part of choosing boards. The first runs need not wait for it.
+    pub fn prepare(&self) {
+        if let Order::Mixed(mix) = &self.order {
+            mix.prepare(self.most_boards());
+        }
     }
 
     pub fn depth_sampler(&self) -> &DepthSampler {
-        self.depth_sampler.get_or_init(|| DepthSampler::new(self.problem))
+        match &self.order {
+            Order::Mixed(mix) => &mix.sampler,
+            Order::All(_, sampler) => sampler.get_or_init(|| DepthSampler::new(&self.plan.problem)),
+        }
     }
 
-    /// The boards with these numbers, counting from 0.
-    pub fn puzzles(
-        &self,
-        numbers: Range<u64>,
-        solver: &mut Solver,
-    ) -> Result<Vec<Puzzle>, GenError> {
-        let suite = match &self.order {
-            Order::All(sampler) => return sampler.range(numbers, solver),
-            Order::SuiteThenRandom(suite) => suite,
+    /// How many boards the problem allows, where a test can try them all.
+    pub fn total(&self) -> Option<u64> {
+        match &self.order {
+            Order::Mixed(mix) => mix.total(),
+            Order::All(sampler, _) => Some(sampler.count),
+        }
+    }
+
+    fn most_boards(&self) -> u64 {
+        let asked = match self.plan.amount {
+            Amount::Boards(count) => count,
+            Amount::Time(_) | Amount::All => u64::MAX,
         };
-        let puzzle = |nth: u64| match suite.get(nth as usize) {
-            Some(&puzzle) => Ok(puzzle),
-            None => self.depth_sampler().draw(&mut Random::new(self.seed).fork(nth), solver),
-        };
-        numbers.map(puzzle).collect()
+        asked.min(self.total().unwrap_or(u64::MAX))
+    }
+
+    /// How many boards a right program gets, if that is known at the start.
+    pub fn count(&self) -> Option<u64> {
+        match self.plan.amount {
+            Amount::Time(_) => None,
+            _ => Some(self.most_boards()),
+        }
+    }
+
+    /// The runs of one submission's test. Its time, if it has one, starts now.
+    pub fn runs(&self, solver: Solver) -> Runs<'_> {
+        let runs = self.first_runs(self.most_boards(), solver);
+        let Amount::Time(time) = self.plan.amount else { return runs };
+        let started = Instant::now();
+        let in_time =
+            runs.enumerate().take_while(move |(nth, _)| *nth == 0 || started.elapsed() < time);
+        Box::new(in_time.map(|(_, run)| run))
+    }
+
+    /// The runs that hold the first `count` boards.
+    pub fn first_runs(&self, count: u64, mut solver: Solver) -> Runs<'_> {
+        let ranges = ranges(count.min(self.total().unwrap_or(u64::MAX)), self.plan.boards_per_run);
+        match &self.order {
+            Order::All(sampler, _) => {
+                Box::new(ranges.map(move |range| sampler.range(range, &mut solver)))
+            }
+            Order::Mixed(mix) => {
+                let mut boards = mix.boards(solver);
+                let runs = ranges.map(move |range| {
+                    boards.by_ref().take((range.end - range.start) as usize).collect()
+                });
+                Box::new(
+                    runs.take_while(|run: &Result<Vec<_>, _>| {
+                        !run.as_ref().is_ok_and(Vec::is_empty)
+                    }),
+                )
+            }
+        }
     }
 }

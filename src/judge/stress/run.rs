@@ -1,21 +1,28 @@
-//! The stages of a stress test: build the submissions; then for each, search, shrink and save.
+//! The stages of a stress test: build the submissions; then for each, search, save and shrink.
 
+use std::time::{Duration, Instant};
+
+use super::record::Record;
 use super::rounds::Rounds;
-use super::saving::save_failure;
-use super::shrink::shrink;
+use super::saving::{replace_failure, save_failure};
+use super::shrink::{Shrinking, shrink};
 use super::tester::Tester;
-use super::{Amount, StressError, StressEvent, StressPlan};
-use crate::batch::{InOrder, ranges};
-use crate::judge::check::{Finding, Severity, Verdict};
+use super::{StressError, StressEvent, StressPlan};
+use crate::batch::{InOrder, Pool};
+use crate::judge::check::{Finding, Outcome, Severity, Verdict};
 use crate::judge::grade::{BUILDS_AHEAD, Grader, LazyBuild, Progress, Worker};
 use crate::judge::submission::{Builder, Built, Submission};
+use crate::puzzle::Goal;
 use crate::support::{Cancel, counted};
+
+const BOARDS_FOR_A_HINT: u64 = 100;
+const TIME_FOR_A_HINT: Duration = Duration::from_secs(5);
 
 /// Tests each submission in `plan`, and says how the worst of them did.
 pub fn run(
     plan: &StressPlan,
     cancel: &Cancel,
-    mut on_event: impl FnMut(StressEvent<'_>) + Send,
+    on_event: impl FnMut(StressEvent<'_>) + Send,
 ) -> Result<Severity, StressError> {
     if let Some(reason) = plan.problem.why_one_board()
         && plan.boards_per_run > 1
@@ -25,6 +32,19 @@ pub fn run(
     }
     let pool = &Worker::pool(plan.jobs, cancel)?;
     let rounds = &Rounds::new(plan, &mut pool.any_worker().solver)?;
+    std::thread::scope(|scope| {
+        // Without this thread, the first run that needs its work does that itself.
+        _ = std::thread::Builder::new().spawn_scoped(scope, || rounds.prepare());
+        build_and_test(plan, pool, rounds, on_event)
+    })
+}
+
+fn build_and_test(
+    plan: &StressPlan,
+    pool: &Pool<Worker>,
+    rounds: &Rounds<'_>,
+    mut on_event: impl FnMut(StressEvent<'_>) + Send,
+) -> Result<Severity, StressError> {
     let grader = &Grader::new(&plan.problem);
     if plan.submissions.is_empty() {
         return test(&Tester { plan, pool, grader, program: None }, None, rounds, &mut on_event);
@@ -69,30 +89,71 @@ fn test(
 ) -> Result<Severity, StressError> {
     let plan = tester.plan;
     let mut on_progress = |progress| on_event(StressEvent::Progress(progress));
-    on_progress(Progress::Stage { steps: "boards", total: Some(rounds.count) });
-    let mut passed_runs = 0;
-    let found = tester.first_failure(
-        ranges(rounds.count, plan.boards_per_run),
-        |numbers, solver| rounds.puzzles(numbers, solver),
-        |boards| {
-            passed_runs += 1;
-            on_progress(Progress::Steps(boards));
+    on_progress(Progress::Stage { steps: "boards", total: rounds.count() });
+    let mut record = Record::default();
+    let found = tester.try_until(
+        rounds.runs(tester.spare_solver()),
+        |boards, _| boards,
+        |mut trial| {
+            record.add(&mut trial);
+            on_progress(Progress::Steps(trial.answers.len() as u64));
+            trial.failure
         },
     );
     let failure = match found {
         Ok(Some(failure)) => failure,
-        Ok(None) => return Ok(finish(submission, &all_right(plan, rounds), on_event)),
+        Ok(None) => {
+            return Ok(finish(submission, &all_right("", &record, tester, rounds), on_event));
+        }
         Err(StressError::NotRun(finding)) => return Ok(finish(submission, &finding, on_event)),
+        Err(error @ StressError::Cancelled(_)) if record.passed_boards > 0 => {
+            finish(submission, &all_right("interrupted; ", &record, tester, rounds), on_event);
+            return Err(error);
+        }
         Err(error) => return Err(error),
     };
+    let run = record.passed_runs + 1;
+    let path = &save_failure(plan, &failure.puzzles)?;
 
     on_progress(Progress::Stage { steps: "smaller cases tried", total: None });
-    let shrunk = shrink(tester, rounds, failure, &mut || on_progress(Progress::Steps(1)))?;
-    on_event(StressEvent::Failed { submission, run: passed_runs + 1, shrunk: &shrunk });
-
-    let path = &save_failure(plan, &shrunk.failure.puzzles)?;
-    on_event(StressEvent::Saved { submission, failure: &shrunk.failure, path });
+    let on_run = &mut || on_progress(Progress::Steps(1));
+    if failure.finding.outcome != Outcome::Judged(Verdict::TimeLimit) {
+        gather_evidence(tester, rounds, run, &mut record, on_run);
+    }
+    let mut shrunk = shrink(tester, rounds, &failure, &mut record, on_run)?;
+    if shrunk.failure.puzzles != failure.puzzles {
+        replace_failure(plan, &shrunk.failure.puzzles, path)?;
+    }
+    if let Some(hint) = record.evidence.hint()
+        && shrunk.shrinking != Shrinking::DidNotRepeat
+    {
+        hint.add_to(&mut shrunk.failure.finding);
+    }
+    on_event(StressEvent::Failed { submission, run, shrunk: &shrunk, path });
     Ok(shrunk.failure.finding.outcome.severity())
+}
+
+/// Goes on past a failure that came early, since a hint needs more than a few answers to go by.
+fn gather_evidence(
+    tester: &Tester<'_>,
+    rounds: &Rounds<'_>,
+    runs_made: u64,
+    record: &mut Record,
+    on_run: &mut (dyn FnMut() + Send),
+) {
+    let started = Instant::now();
+    let runs = rounds.first_runs(BOARDS_FOR_A_HINT, tester.spare_solver()).skip(runs_made as usize);
+    let in_time = runs.take_while(|_| started.elapsed() < TIME_FOR_A_HINT);
+    // A signal or a fault of the host's only leaves less evidence. Shrinking will meet it again.
+    _ = tester.try_until(
+        in_time,
+        |boards, _| boards,
+        |mut trial| {
+            record.add(&mut trial);
+            on_run();
+            None::<()>
+        },
+    );
 }
 
 /// Ends a submission's test with no failing board to shrink.
@@ -105,10 +166,15 @@ fn finish(
     finding.outcome.severity()
 }
 
-fn all_right(plan: &StressPlan, rounds: &Rounds<'_>) -> Finding {
-    let mut message = format!("right on {}", counted(rounds.count, "board"));
-    if plan.amount == Amount::All {
+/// Says what the passed runs have shown.
+fn all_right(prefix: &str, record: &Record, tester: &Tester<'_>, rounds: &Rounds<'_>) -> Finding {
+    let mut message = format!("{prefix}right on {}", counted(record.passed_boards, "board"));
+    if rounds.total() == Some(record.passed_boards) {
         message += ", which is every one there is";
+    } else if tester.plan.problem.goal != Goal::Paired
+        && let Some(depth @ 1..) = record.swept_depth(&rounds.depth_sampler().by_depth)
+    {
+        message += &format!(", among them every board of up to {}", counted(depth.into(), "move"));
     }
     Finding::judged(Verdict::Accepted, message)
 }

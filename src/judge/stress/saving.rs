@@ -1,7 +1,7 @@
 //! Failures kept as cases that `grade` reads back.
 
 use std::fs;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::{StressError, StressPlan};
@@ -16,18 +16,39 @@ const DEFAULT_FOLDER: &str = "stress-failures";
 
 /// Saves `puzzles` and their answers under names that are not taken, and gives the input's.
 pub fn save_failure(plan: &StressPlan, puzzles: &[Puzzle]) -> Result<PathBuf, StressError> {
-    // A failure is worth keeping even after a signal, when the workers' solvers refuse to search.
-    let solver = &mut Solver::new(Engine::Auto);
-    let case = GeneratedCase::new(&plan.problem, puzzles, FAILURE_FILE, solver)?;
+    let (input, answers) = texts(plan, puzzles)?;
     let folder = match &plan.save_in {
         // With `./` before it, the path cannot be taken for a flag in the command that we print.
         Some(folder) => Path::new(".").join(folder),
         None => new_numbered_folder()?,
     };
-    let path = write_input(&folder, &case.input)?;
-    let answers = AnswerWriter::plain(&plan.problem.output).text(&case.solved);
+    let path = write_input(&folder, &input)?;
     AtomicFile::write_new(&path.with_extension("ans"), &answers)?;
     Ok(path)
+}
+
+/// Puts `puzzles` in place of the failure that was saved at `path`.
+pub fn replace_failure(
+    plan: &StressPlan,
+    puzzles: &[Puzzle],
+    path: &Path,
+) -> Result<(), StressError> {
+    let (input, answers) = texts(plan, puzzles)?;
+    // The old answers go first: a case with none can be graded, but one with another's cannot.
+    let answers_path = &path.with_extension("ans");
+    _ = fs::remove_file(answers_path);
+    let mut file = AtomicFile::create_with_folders(path)?;
+    file.write_all(&input)?;
+    file.finish()?;
+    Ok(AtomicFile::write_new(answers_path, &answers)?)
+}
+
+/// The input and the answers.
+fn texts(plan: &StressPlan, puzzles: &[Puzzle]) -> Result<(Vec<u8>, Vec<u8>), StressError> {
+    // A failure is worth keeping even after a signal, when the workers' solvers refuse to search.
+    let solver = &mut Solver::new(Engine::Auto);
+    let case = GeneratedCase::new(&plan.problem, puzzles, FAILURE_FILE, solver)?;
+    Ok((case.input, AnswerWriter::plain(&plan.problem.output).text(&case.solved)))
 }
 
 fn write_input(folder: &Path, input: &[u8]) -> io::Result<PathBuf> {

@@ -3,17 +3,19 @@
 //! Candidates are tried from the smallest up, and the first to fail is kept. So however slow a
 //! failing run is, each step pays for only one.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use super::StressError;
+use super::record::Record;
 use super::rounds::Rounds;
 use super::tester::{Failure, Tester};
 use crate::generate::{GenError, Random};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Goal, Puzzle};
 use crate::search::Solver;
 
-/// A depth with more boards than this is sampled.
-const TRIES_PER_DEPTH: u64 = 64;
+/// So many boards of each depth are tried before all are. That gets a common bug shallow at little cost.
+const SAMPLE_PER_DEPTH: u64 = 32;
 /// How often a failure must come back to count as repeatable.
 const REPEATS: usize = 2;
 
@@ -25,69 +27,42 @@ pub struct Shrunk {
 /// How shrinking ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shrinking {
+    /// The failure is one board, and each of this many shallower ones has passed.
+    Shallowest { shallower_boards: u64 },
+    /// Nothing more was to be tried, though that proves nothing.
     Complete,
-    /// By its deadline, a signal or a fault of the host's, so a smaller failure may exist.
-    CutShort,
+    /// A smaller failure may exist. `swept_depth` is the greatest up to which every board has passed.
+    CutShort { swept_depth: Option<u8> },
     /// The same input passed at another try. The failure is the one that was first found.
     DidNotRepeat,
 }
 
-/// Takes ten time limits at most, or 10 s if that is more, and then the runs under way. `on_pass` is
-/// called for each candidate that did not fail.
+/// Takes ten time limits at most, or 10 s if that is more, and then the runs under way. `on_run` is
+/// called for each candidate.
 pub fn shrink(
     tester: &Tester<'_>,
     rounds: &Rounds<'_>,
-    found: Failure,
-    on_pass: &mut (dyn FnMut() + Send),
-) -> Result<Shrunk, StressError> {
-    match shrink_if_repeatable(tester, rounds, &found, on_pass) {
-        Ok(Some(shrunk)) => Ok(shrunk),
-        Ok(None) => Ok(Shrunk { failure: found, shrinking: Shrinking::DidNotRepeat }),
-        // A failure is worth keeping, even if shrinking it was interrupted.
-        Err(StressError::Cancelled(_) | StressError::NotRun(_)) => {
-            Ok(Shrunk { failure: found, shrinking: Shrinking::CutShort })
-        }
-        Err(error) => Err(error),
-    }
-}
-
-fn shrink_if_repeatable(
-    tester: &Tester<'_>,
-    rounds: &Rounds<'_>,
     found: &Failure,
-    on_pass: &mut (dyn FnMut() + Send),
-) -> Result<Option<Shrunk>, StressError> {
-    if !repeats(tester, found)? {
-        return Ok(None);
-    }
+    record: &mut Record,
+    on_run: &mut (dyn FnMut() + Send),
+) -> Result<Shrunk, StressError> {
     let time_limit = match tester.program {
         Some(program) => program.limits(None).cpu,
         None => tester.plan.settings.limits.cpu,
     };
     let deadline = Instant::now() + (10 * time_limit).max(Duration::from_secs(10));
-    let mut shrinker = Shrinker { tester, rounds, failure: found.clone(), deadline, on_pass };
-    shrinker.drop_boards()?;
-    for place in 0..shrinker.failure.puzzles.len() {
-        if shrinker.has_time() {
-            shrinker.move_along_path(place)?;
-            shrinker.try_shallower_boards(place)?;
+    let mut shrinker =
+        Shrinker { tester, rounds, failure: found.clone(), deadline, record, on_run };
+    let shrinking = match shrinker.shrink_if_repeatable() {
+        Ok(false) => {
+            return Ok(Shrunk { failure: found.clone(), shrinking: Shrinking::DidNotRepeat });
         }
-    }
-    let shrinking = if shrinker.has_time() { Shrinking::Complete } else { Shrinking::CutShort };
-    let failure = shrinker.failure;
-    if failure.puzzles != found.puzzles && !repeats(tester, &failure)? {
-        return Ok(None);
-    }
-    Ok(Some(Shrunk { failure, shrinking }))
-}
-
-fn repeats(tester: &Tester<'_>, failure: &Failure) -> Result<bool, StressError> {
-    for _ in 0..REPEATS {
-        if tester.try_boards(&mut tester.pool.any_worker(), failure.puzzles.clone())?.is_none() {
-            return Ok(false);
-        }
-    }
-    Ok(true)
+        Ok(true) => shrinker.what_is_shown(shrinker.has_time()),
+        // A failure is worth keeping, even if shrinking it was interrupted.
+        Err(StressError::Cancelled(_) | StressError::NotRun(_)) => shrinker.what_is_shown(false),
+        Err(error) => return Err(error),
+    };
+    Ok(Shrunk { failure: shrinker.failure, shrinking })
 }
 
 struct Shrinker<'a> {
@@ -96,12 +71,72 @@ struct Shrinker<'a> {
     /// The smallest so far.
     failure: Failure,
     deadline: Instant,
-    on_pass: &'a mut (dyn FnMut() + Send),
+    record: &'a mut Record,
+    on_run: &'a mut (dyn FnMut() + Send),
 }
 
 impl Shrinker<'_> {
     fn has_time(&self) -> bool {
         Instant::now() < self.deadline
+    }
+
+    /// Says whether the failure repeats, both as it was found and as it ends up.
+    fn shrink_if_repeatable(&mut self) -> Result<bool, StressError> {
+        let found = self.failure.puzzles.clone();
+        if !self.repeats()? {
+            return Ok(false);
+        }
+        self.drop_boards()?;
+        for place in 0..self.failure.puzzles.len() {
+            if self.has_time() {
+                self.move_along_path(place)?;
+                self.sample_shallower_boards(place)?;
+            }
+        }
+        for place in 0..self.failure.puzzles.len() {
+            if self.has_time() {
+                self.try_all_shallower_boards(place)?;
+            }
+        }
+        Ok(self.failure.puzzles == found || self.repeats()?)
+    }
+
+    fn repeats(&self) -> Result<bool, StressError> {
+        for _ in 0..REPEATS {
+            let worker = &mut self.tester.pool.any_worker();
+            if self.tester.try_boards(worker, self.failure.puzzles.clone())?.failure.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// This goes by the boards that have passed, not by the steps that were taken.
+    fn what_is_shown(&self, has_ended_by_itself: bool) -> Shrinking {
+        let unproven = if has_ended_by_itself {
+            Shrinking::Complete
+        } else {
+            Shrinking::CutShort { swept_depth: None }
+        };
+        let [puzzle] = self.failure.puzzles[..] else { return unproven };
+        // With paired goals, a board stands for many that differ in their tiles' names.
+        if !puzzle.is_solvable() || self.tester.plan.problem.goal == Goal::Paired {
+            return unproven;
+        }
+        let by_depth = &self.rounds.depth_sampler().by_depth;
+        let (mut swept_depth, mut shallower_boards) = (None, 0);
+        for depth in 0..=u8::MAX {
+            let Some(count @ 1..) = by_depth.count(&(depth..=depth)) else { break };
+            let boards = || by_depth.listed(depth..=depth, Random::new(0));
+            if boards().any(|other| other == puzzle) {
+                return Shrinking::Shallowest { shallower_boards };
+            }
+            if !boards().all(|other| self.record.passed_alone().contains(&other)) {
+                break;
+            }
+            (swept_depth, shallower_boards) = (Some(depth), shallower_boards + count);
+        }
+        Shrinking::CutShort { swept_depth }
     }
 
     /// Keeps the first candidate that fails, and says whether there was one.
@@ -111,10 +146,12 @@ impl Shrinker<'_> {
         boards_for: impl Fn(J, &mut Solver) -> Result<Vec<Puzzle>, GenError> + Sync,
     ) -> Result<bool, StressError> {
         let in_time = candidates.take_while(|_| Instant::now() < self.deadline);
-        let Some(failure) = self.tester.first_failure(in_time, boards_for, |_| (self.on_pass)())?
-        else {
-            return Ok(false);
-        };
+        let found = self.tester.try_until(in_time, boards_for, |mut trial| {
+            self.record.add(&mut trial);
+            (self.on_run)();
+            trial.failure
+        })?;
+        let Some(failure) = found else { return Ok(false) };
         self.failure = failure;
         Ok(true)
     }
@@ -168,27 +205,39 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Replaces the board at `place` with any shallower one, trying some of each depth.
-    fn try_shallower_boards(&mut self, place: usize) -> Result<(), StressError> {
+    /// The depth of the board at `place`, unless it is unsolvable.
+    fn depth_at(&self, place: usize) -> Result<Option<u8>, StressError> {
+        Ok(self.tester.pool.any_worker().solver.distance(self.failure.puzzles[place])?)
+    }
+
+    /// Replaces the board at `place` with a shallower one, trying a few of each depth that has many.
+    fn sample_shallower_boards(&mut self, place: usize) -> Result<(), StressError> {
         let puzzles = self.failure.puzzles.clone();
-        let Some(own_depth) = self.tester.pool.any_worker().solver.distance(puzzles[place])? else {
-            return Ok(());
-        };
+        let Some(own_depth) = self.depth_at(place)? else { return Ok(()) };
         let by_depth = &self.rounds.depth_sampler().by_depth;
         let random = Random::new(self.tester.plan.seed);
-        let boards_at = |depth: u8| by_depth.count(&(depth..=depth)).unwrap_or(u64::MAX);
-        let tries = (0..own_depth).flat_map(|depth| {
-            (0..boards_at(depth).min(TRIES_PER_DEPTH)).map(move |nth| (depth, nth))
-        });
+        let has_many = |depth: &u8| {
+            by_depth.count(&(*depth..=*depth)).is_none_or(|count| count > SAMPLE_PER_DEPTH)
+        };
+        let depths = (0..own_depth).filter(has_many);
+        let tries = depths.flat_map(|depth| (0..SAMPLE_PER_DEPTH).map(move |nth| (depth, nth)));
         self.try_each(tries, |(depth, nth), solver| {
             let random = &mut random.fork(depth.into()).fork(nth);
-            let puzzle = if boards_at(depth) <= TRIES_PER_DEPTH {
-                by_depth.nth(&(depth..=depth), nth, random).expect("it is below the count")
-            } else {
-                by_depth.draw(&(depth..=depth), random, solver)?
-            };
-            Ok(replaced(&puzzles, place, puzzle))
+            Ok(replaced(&puzzles, place, by_depth.draw(&(depth..=depth), random, solver)?))
         })?;
+        Ok(())
+    }
+
+    /// Replaces the board at `place` with the shallowest that fails there.
+    fn try_all_shallower_boards(&mut self, place: usize) -> Result<(), StressError> {
+        let puzzles = self.failure.puzzles.clone();
+        let Some(own_depth @ 1..) = self.depth_at(place)? else { return Ok(()) };
+        let by_depth = &self.rounds.depth_sampler().by_depth;
+        let passed =
+            if puzzles.len() == 1 { self.record.passed_alone().clone() } else { HashSet::new() };
+        let shallower = by_depth.listed(0..=own_depth - 1, Random::new(self.tester.plan.seed));
+        let untried = shallower.filter(|puzzle| !passed.contains(puzzle));
+        self.try_each(untried, |puzzle, _| Ok(replaced(&puzzles, place, puzzle)))?;
         Ok(())
     }
 }

@@ -6,11 +6,11 @@ use super::{StressError, StressPlan};
 use crate::batch::{InOrder, Pool};
 use crate::generate::{GenError, GeneratedCase};
 use crate::judge::cases::SoundCase;
-use crate::judge::check::{Finding, Outcome};
+use crate::judge::check::{Finding, Observation, Outcome};
 use crate::judge::grade::{Grader, Worker, runs_of};
 use crate::judge::submission::Program;
 use crate::puzzle::Puzzle;
-use crate::search::Solver;
+use crate::search::{PackedAnswer, Solver};
 
 /// How many passed runs may wait behind a slow one, for each worker. They are wasted if it fails.
 const AHEAD: usize = 16;
@@ -32,10 +32,14 @@ pub struct Tester<'a> {
     pub program: Option<&'a Program>,
 }
 
-/// Why a search for a failure ended early.
-enum EarlyEnd {
-    Found(Box<Failure>),
-    Error(StressError),
+/// What became of one list of boards.
+pub struct Trial {
+    pub failure: Option<Failure>,
+    pub observations: Vec<Observation>,
+    /// The right answers.
+    pub answers: Vec<PackedAnswer>,
+    /// The board, if there was just one.
+    pub only_puzzle: Option<Puzzle>,
 }
 
 impl Tester<'_> {
@@ -44,61 +48,71 @@ impl Tester<'_> {
         &self,
         worker: &mut Worker,
         puzzles: Vec<Puzzle>,
-    ) -> Result<Option<Failure>, StressError> {
+    ) -> Result<Trial, StressError> {
+        let problem = &self.plan.problem;
+        let case = GeneratedCase::new(problem, &puzzles, FAILURE_FILE, &mut worker.solver)?;
+        let mut trial = Trial {
+            failure: None,
+            observations: Vec::new(),
+            answers: case.solved.answers.clone(),
+            only_puzzle: if puzzles.len() == 1 { Some(puzzles[0]) } else { None },
+        };
         let Some(program) = self.program else {
             let finding = cross_check(worker, &puzzles)?;
-            return Ok(if finding.is_accepted() {
-                None
-            } else {
-                Some(Failure { puzzles, finding, group: None })
-            });
+            if !finding.is_accepted() {
+                trial.failure = Some(Failure { puzzles, finding, group: None });
+            }
+            return Ok(trial);
         };
-        let problem = &self.plan.problem;
-        let case = SoundCase::from(GeneratedCase::new(
-            problem,
-            &puzzles,
-            FAILURE_FILE,
-            &mut worker.solver,
-        )?);
+        let case = SoundCase::from(case);
         for groups in runs_of(problem, None, case.facts) {
             let judged = self.grader.judge(worker, program, &case, &groups)?;
-            for (finding, group) in judged.findings.into_iter().zip(groups) {
+            for (mut finding, group) in judged.findings.into_iter().zip(groups) {
                 if finding.outcome == Outcome::NotRun {
                     return Err(StressError::NotRun(finding.into()));
                 }
+                trial.observations.append(&mut finding.observations);
                 if !finding.is_accepted() {
                     let group = group.map(|nth| problem.groups[nth].name.clone());
-                    return Ok(Some(Failure { puzzles, finding, group }));
+                    trial.failure = Some(Failure { puzzles, finding, group });
+                    return Ok(trial);
                 }
             }
         }
-        Ok(None)
+        Ok(trial)
     }
 
-    /// Makes a run for each job, in parallel, of the boards that `boards_for` gives for it. The first
-    /// to fail is the same at any `-j`. `on_pass` gets the number of boards in each run before it.
-    pub fn first_failure<J>(
+    /// Makes a run for each job, in parallel, of the boards that `boards_for` gives for it. `on_trial` gets
+    /// them in order, until it gives a value. So that value is the same at any `-j`.
+    pub fn try_until<J, T: Send>(
         &self,
         jobs: impl Iterator<Item = J> + Send,
         boards_for: impl Fn(J, &mut Solver) -> Result<Vec<Puzzle>, GenError> + Sync,
-        mut on_pass: impl FnMut(u64) + Send,
-    ) -> Result<Option<Failure>, StressError> {
+        mut on_trial: impl FnMut(Trial) -> Option<T> + Send,
+    ) -> Result<Option<T>, StressError> {
         let try_job = |worker: &mut Worker, job| {
             let puzzles = boards_for(job, &mut worker.solver)?;
-            Ok((puzzles.len() as u64, self.try_boards(worker, puzzles)?))
+            self.try_boards(worker, puzzles)
         };
         let ended = self.pool.run(InOrder::new(jobs, AHEAD), try_job, |tried| {
-            let (boards, failure) = tried.map_err(EarlyEnd::Error)?;
-            if let Some(failure) = failure {
-                return Err(EarlyEnd::Found(failure.into()));
+            match on_trial(tried.map_err(EarlyEnd::Error)?) {
+                Some(value) => Err(EarlyEnd::Found(value)),
+                None => Ok(()),
             }
-            on_pass(boards);
-            Ok(())
         });
         match ended {
             Ok(()) => Ok(None),
-            Err(EarlyEnd::Found(failure)) => Ok(Some(*failure)),
+            Err(EarlyEnd::Found(value)) => Ok(Some(value)),
             Err(EarlyEnd::Error(error)) => Err(error),
         }
     }
+
+    pub fn spare_solver(&self) -> Solver {
+        self.pool.any_worker().solver.for_another_thread()
+    }
+}
+
+enum EarlyEnd<T> {
+    Found(T),
+    Error(StressError),
 }

@@ -1,0 +1,217 @@
+//! What a submission said about each board, kept in bounded memory.
+
+use std::collections::HashSet;
+use std::mem::{Discriminant, discriminant};
+
+use crate::format::Solved;
+use crate::format::problem::{AnswerKind, OutputForm};
+use crate::judge::check::extract::count_in;
+use crate::judge::check::{Finding, Outcome, Verdict};
+use crate::puzzle::{Move, Puzzle};
+use crate::search::Answer;
+
+/// So many right answers are kept, and so many wrong ones. Of the rest, only those of a new kind are.
+const MAX_KEPT: usize = 256;
+/// A longer path is not kept.
+const MAX_MOVES: usize = 256;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Said {
+    Count(u64),
+    Path(Vec<Move>),
+    Unsolvable,
+    /// The output ended here.
+    Nothing,
+    /// Text that is none of the above.
+    Other,
+    /// The run crashed or passed a limit.
+    RunFailed,
+}
+
+impl Said {
+    /// What `text`, which stands where one answer is due, says.
+    pub fn in_text(text: &[u8], form: &OutputForm) -> Said {
+        if text.trim_ascii() == form.unsolvable_text().as_bytes() {
+            return Said::Unsolvable;
+        }
+        let said = match form.answer {
+            AnswerKind::Count => count_in(text).map(Said::Count),
+            AnswerKind::Moves | AnswerKind::Steps => {
+                form.path_in(text).map(|path| Said::path(&path))
+            }
+        };
+        said.unwrap_or(Said::Other)
+    }
+
+    pub fn path(moves: &[Move]) -> Said {
+        if moves.len() <= MAX_MOVES { Said::Path(moves.to_vec()) } else { Said::Other }
+    }
+
+    /// The answer `truth`, as a path if one was worked out.
+    pub fn truthfully(truth: Answer, path: &[Move]) -> Said {
+        match truth.moves() {
+            None => Said::Unsolvable,
+            Some(moves) if path.is_empty() => Said::Count(moves.into()),
+            Some(_) => Said::path(path),
+        }
+    }
+}
+
+/// One board, and what was said about it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Observation {
+    pub puzzle: Puzzle,
+    pub truth: Answer,
+    pub said: Said,
+    pub is_right: bool,
+    /// Whether it was the first board of its run.
+    pub is_first: bool,
+}
+
+impl Observation {
+    /// How many moves too many a count has, or a path that reaches the goal.
+    pub fn excess(&self) -> Option<i64> {
+        let moves = match &self.said {
+            Said::Count(count) => *count as i64,
+            Said::Path(path) if solves(self.puzzle, path.iter().copied()) => path.len() as i64,
+            _ => return None,
+        };
+        Some(moves - i64::from(self.truth.moves()?))
+    }
+
+    fn kind(&self) -> Kind {
+        let excess = self.excess().map(|excess| excess.clamp(-64, 64));
+        let Observation { is_right, is_first, .. } = *self;
+        Kind { said: discriminant(&self.said), excess, is_right, is_first }
+    }
+}
+
+pub fn solves(puzzle: Puzzle, path: impl IntoIterator<Item = Move>) -> bool {
+    puzzle.board.after(path) == Ok(puzzle.goal)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Kind {
+    said: Discriminant<Said>,
+    excess: Option<i64>,
+    is_right: bool,
+    is_first: bool,
+}
+
+/// However many answers it is given, it keeps one of each kind for each depth and each cell of the blank.
+/// So what it holds contradicts any claim about those that the whole would contradict.
+#[derive(Default)]
+pub struct Evidence {
+    kept: Vec<Observation>,
+    right_count: usize,
+    wrong_count: usize,
+    kinds_by_truth: HashSet<(Kind, usize)>,
+    kinds_by_blank: HashSet<(Kind, usize)>,
+    /// For [`Evidence::add_right`]: the answers that it has been given, by their index.
+    is_right_on_answer: Vec<bool>,
+    /// The same for the cells of the blank, a bit each.
+    right_blank_cells: u16,
+}
+
+impl Evidence {
+    pub fn add(&mut self, seen: Observation) {
+        let count = if seen.is_right { &mut self.right_count } else { &mut self.wrong_count };
+        *count += 1;
+        if *count > MAX_KEPT {
+            let kind = seen.kind();
+            let has_new_truth = self.kinds_by_truth.insert((kind, seen.truth.pack().index()));
+            let has_new_blank = self.kinds_by_blank.insert((kind, seen.puzzle.board.blank()));
+            if !has_new_truth && !has_new_blank {
+                return;
+            }
+        }
+        self.kept.push(seen);
+    }
+
+    /// Adds a batch whose answers were all right. This is quick once there is nothing new in it.
+    pub fn add_right(&mut self, solved: &Solved) {
+        if self.right_count > MAX_KEPT {
+            self.is_right_on_answer.resize(256, false);
+            let cells = solved.batch.size().map_or(0, |size| size.cells());
+            let mut is_new = false;
+            if self.right_blank_cells.count_ones() < cells as u32 {
+                let blank_cells = solved.batch.blank_cells();
+                is_new = blank_cells & !self.right_blank_cells != 0;
+                self.right_blank_cells |= blank_cells;
+            }
+            let is_known = &mut self.is_right_on_answer[..256];
+            if !is_new && solved.answers.iter().all(|answer| is_known[answer.index()]) {
+                return;
+            }
+            solved.answers.iter().for_each(|answer| is_known[answer.index()] = true);
+        }
+        self.add_batch(solved, true, Said::truthfully);
+    }
+
+    /// Adds a batch from a run that crashed or passed a limit. Any of its boards may be the cause.
+    pub fn add_failed_run(&mut self, solved: &Solved) {
+        self.add_batch(solved, false, |_, _| Said::RunFailed);
+    }
+
+    fn add_batch(&mut self, solved: &Solved, is_right: bool, said: fn(Answer, &[Move]) -> Said) {
+        for (place, (item, truth, path)) in (solved.batch.first..).zip(solved.boards()) {
+            if let Some(puzzle) = item.puzzle {
+                let said = said(truth, path);
+                self.add(Observation { puzzle, truth, said, is_right, is_first: place == 0 });
+            }
+        }
+    }
+
+    /// Moves here what was seen in the run that `finding` is about.
+    pub fn take_from(&mut self, finding: &mut Finding) {
+        for seen in std::mem::take(&mut finding.observations) {
+            self.add(seen);
+        }
+    }
+
+    pub fn observations(&self) -> &[Observation] {
+        &self.kept
+    }
+
+    pub fn into_observations(self) -> Vec<Observation> {
+        self.kept
+    }
+}
+
+impl Finding {
+    /// With the hint that its own answers give, for an output that is all there is to go by.
+    pub fn with_hint_from_itself(mut self) -> Finding {
+        if self.outcome == Outcome::Judged(Verdict::WrongAnswer) {
+            let mut evidence = Evidence::default();
+            evidence.take_from(&mut self);
+            if let Some(hint) = evidence.hint() {
+                hint.add_to(&mut self);
+            }
+        }
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::{Board, Size};
+
+    #[test]
+    fn one_answer_among_a_great_many_still_contradicts_a_hint() {
+        let goal = Board::standard(Size::EIGHT_PUZZLE);
+        let too_many = |truth: u8, excess| Observation {
+            puzzle: Puzzle { board: Board::nth(goal.size(), truth.into()), goal },
+            truth: Answer::Moves(truth),
+            said: Said::Count(u64::from(truth) + excess),
+            is_right: false,
+            is_first: true,
+        };
+        let mut evidence = Evidence::default();
+        (0..50_000).for_each(|nth| evidence.add(too_many(1 + (nth % 30) as u8, 1)));
+        assert!(evidence.hint().unwrap().text.starts_with("always one too many"));
+        evidence.add(too_many(7, 3));
+        assert!(evidence.hint().is_none());
+        assert!(evidence.observations().len() < 2 * MAX_KEPT);
+    }
+}

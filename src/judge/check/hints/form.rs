@@ -1,0 +1,70 @@
+//! Hints on how one wrong answer is written.
+
+use super::Said;
+use super::evidence::solves;
+use crate::format::problem::{AnswerKind, OutputForm};
+use crate::judge::check::extract::count_in;
+use crate::judge::check::verify::{Mistake, WrongAnswer};
+use crate::puzzle::Move;
+use crate::search::Answer;
+use crate::support::escape::excerpt;
+
+pub const EMPTY_PATH_IS_DUE: &str = "the board is already solved, so its path is empty";
+
+pub fn form_hint(wrong: &WrongAnswer, form: &OutputForm) -> Option<String> {
+    if let Some(hint) = not_text(&wrong.text) {
+        return Some(hint.into());
+    }
+    if wrong.mistake != Mistake::Differs || Said::in_text(&wrong.text, form) != Said::Other {
+        return None;
+    }
+    let is_number = str::from_utf8(&wrong.text).is_ok_and(|text| text.parse::<f64>().is_ok());
+    let is_path = form.path_in(&wrong.text).is_some();
+    let hint = match (wrong.truth, form.answer) {
+        (Answer::Unsolvable, _) => format!(
+            "that is no answer: this problem says {} for an unsolvable board (see --unsolvable-text)",
+            excerpt(form.unsolvable_text())
+        ),
+        (_, AnswerKind::Count) if is_number => return None,
+        (_, AnswerKind::Count) if is_path => {
+            "it prints a path where a count is due (see --answer)".into()
+        }
+        (_, AnswerKind::Count) => {
+            "that is no answer: a count is due, with nothing around it".into()
+        }
+        (Answer::Moves(0), _) => EMPTY_PATH_IS_DUE.into(),
+        _ if is_path => return None,
+        _ => not_a_path(wrong, form),
+    };
+    Some(hint)
+}
+
+fn not_text(text: &[u8]) -> Option<&'static str> {
+    // Only the start of a long line is kept, so the text may end inside a character.
+    let not_utf8 = str::from_utf8(text).is_err_and(|error| error.error_len().is_some());
+    if text.contains(&0) || not_utf8 {
+        Some("the output is not text: it is binary, or in an unknown encoding")
+    } else if text.contains(&0x1B) {
+        Some("the output holds terminal escapes, such as colours")
+    } else {
+        None
+    }
+}
+
+fn not_a_path(wrong: &WrongAnswer, form: &OutputForm) -> String {
+    let is_right =
+        |word: Vec<u8>| form.path_in(&word).is_some_and(|path| solves(wrong.puzzle, path));
+    let letters_only = wrong.text.iter().copied().filter(u8::is_ascii_alphabetic).collect();
+    let other_letter_case = wrong.text.iter().map(|letter| letter ^ 0x20).collect();
+    let letters =
+        excerpt([Move::Up, Move::Down, Move::Left, Move::Right].map(|step| form.letters.of(step)));
+    if count_in(&wrong.text).is_some() {
+        "it prints a count where a path is due (see --answer)".into()
+    } else if is_right(letters_only) {
+        "the moves must be one word, with nothing between them".into()
+    } else if is_right(other_letter_case) {
+        format!("the letters must be {letters}")
+    } else {
+        format!("that is no answer: a path is due, as one word of the letters {letters}")
+    }
+}

@@ -1,0 +1,102 @@
+//! The likely cause of failures, where the evidence shows one. A false hint is worse than none.
+//!
+//! `form` remarks on how one answer is written, which no other answer can contradict. Every other hint is
+//! drawn from all of a submission's answers, right and wrong, which `evidence` collects. Each is a function
+//! in `answers` or `boards` that fails if one answer contradicts it. To add one, write it there and give it
+//! a place in [`Evidence::hint`], which takes the first that fits.
+
+mod answers;
+mod boards;
+mod evidence;
+mod form;
+
+pub use evidence::{Evidence, Observation, Said};
+pub use form::{EMPTY_PATH_IS_DUE, form_hint};
+
+use super::{Finding, Outcome, Verdict};
+
+#[derive(Clone, Debug)]
+pub struct Hint {
+    pub text: String,
+    /// Whether it bears on a crash or a passed limit too, and not only on wrong answers.
+    is_for_any_failure: bool,
+}
+
+impl Evidence {
+    pub fn hint(&self) -> Option<Hint> {
+        let all: Vec<&Observation> = self.observations().iter().collect();
+        let answered: Vec<&Observation> =
+            all.iter().copied().filter(|seen| seen.said != Said::RunFailed).collect();
+        let about_answers = |text| Hint { text, is_for_any_failure: false };
+
+        let exact_causes = [
+            answers::one_board_a_run,
+            answers::not_reset,
+            answers::always_the_same,
+            answers::off_by_one,
+            answers::path_in_wrong_direction,
+            answers::other_goal,
+        ];
+        if let Some(text) = first_to_fit(&exact_causes, &answered) {
+            return Some(about_answers(text));
+        }
+        let failing_boards =
+            [boards::only_solved, boards::only_unsolvable, boards::by_blank, boards::by_depth];
+        if let Some(text) = first_to_fit(&failing_boards, &all) {
+            return Some(Hint { text, is_for_any_failure: true });
+        }
+        let kinds_of_mistake = [
+            answers::stops_early,
+            answers::solves_the_unsolvable,
+            answers::gives_up,
+            answers::too_long,
+            answers::too_short,
+        ];
+        first_to_fit(&kinds_of_mistake, &answered).map(about_answers)
+    }
+}
+
+/// The answers that a hint is drawn from. There is at least one wrong one.
+struct Answers<'a> {
+    right: Vec<&'a Observation>,
+    wrong: Vec<&'a Observation>,
+}
+
+impl Answers<'_> {
+    fn all(&self) -> impl Iterator<Item = &Observation> {
+        self.wrong.iter().chain(&self.right).copied()
+    }
+}
+
+type Rule = fn(&Answers<'_>) -> Option<String>;
+
+fn first_to_fit(rules: &[Rule], observations: &[&Observation]) -> Option<String> {
+    let (right, wrong): (Vec<_>, Vec<_>) = observations.iter().partition(|seen| seen.is_right);
+    if wrong.is_empty() {
+        return None;
+    }
+    let answers = Answers { right, wrong };
+    rules.iter().find_map(|rule| rule(&answers))
+}
+
+impl Hint {
+    pub fn bears_on(&self, outcome: Outcome) -> bool {
+        match outcome {
+            Outcome::Judged(Verdict::WrongAnswer) => true,
+            Outcome::Judged(Verdict::Accepted | Verdict::CompileError) => false,
+            Outcome::Judged(_) => self.is_for_any_failure,
+            Outcome::CaseFaulty | Outcome::NotRun => false,
+        }
+    }
+
+    /// Puts it after the finding's own hint, if it bears on that finding.
+    pub fn add_to(&self, finding: &mut Finding) {
+        if !self.bears_on(finding.outcome) {
+            return;
+        }
+        finding.hint = Some(match finding.hint.take() {
+            Some(own) => format!("{own}; {}", self.text),
+            None => self.text.clone(),
+        });
+    }
+}

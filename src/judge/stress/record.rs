@@ -1,0 +1,52 @@
+//! What one submission's runs have shown so far.
+
+use std::collections::HashSet;
+
+use super::tester::Trial;
+use crate::generate::BoardsByDepth;
+use crate::judge::check::Evidence;
+use crate::puzzle::Puzzle;
+
+#[derive(Default)]
+pub struct Record {
+    pub evidence: Evidence,
+    pub passed_runs: u64,
+    pub passed_boards: u64,
+    /// How many boards have passed at each depth.
+    passed_by_depth: Vec<u64>,
+    /// The boards that have passed in a run of their own.
+    passed_alone: HashSet<Puzzle>,
+}
+
+impl Record {
+    pub fn add(&mut self, trial: &mut Trial) {
+        for seen in trial.observations.drain(..) {
+            self.evidence.add(seen);
+        }
+        if trial.failure.is_some() {
+            return;
+        }
+        self.passed_runs += 1;
+        self.passed_boards += trial.answers.len() as u64;
+        for depth in trial.answers.iter().filter_map(|answer| answer.get().moves()) {
+            let depth = usize::from(depth);
+            if depth >= self.passed_by_depth.len() {
+                self.passed_by_depth.resize(depth + 1, 0);
+            }
+            self.passed_by_depth[depth] += 1;
+        }
+        self.passed_alone.extend(trial.only_puzzle);
+    }
+
+    /// The greatest depth up to which every board has passed. No board may have been added twice.
+    pub fn swept_depth(&self, by_depth: &BoardsByDepth) -> Option<u8> {
+        let depths = (0..=u8::MAX).zip(&self.passed_by_depth);
+        let whole =
+            depths.take_while(|&(depth, &passed)| by_depth.count(&(depth..=depth)) == Some(passed));
+        whole.last().map(|(depth, _)| depth)
+    }
+
+    pub fn passed_alone(&self) -> &HashSet<Puzzle> {
+        &self.passed_alone
+    }
+}
