@@ -38,7 +38,7 @@ impl GeneratedCase {
 mod tests {
     use super::*;
     use crate::format::problem::PRESETS;
-    use crate::format::read::Parser;
+    use crate::format::read::FileReader;
     use crate::puzzle::Board;
     use crate::search::Engine;
 
@@ -52,7 +52,7 @@ mod tests {
                 [goal, goal.with_other_parity(), goal].map(|board| Puzzle { board, goal });
             let case = GeneratedCase::new(&problem, &puzzles, "f", &mut Solver::new(Engine::Auto))
                 .unwrap();
-            let read = Parser::new("f".into(), &problem.read_options()).read_whole(&case.input);
+            let read = FileReader::read_slowly(&problem.read_options(), &case.input);
             assert!(case.solved.batch.items().eq(read.items()), "{name}");
         }
     }

@@ -79,6 +79,14 @@ impl Graph {
         }
     }
 
+    /// The place of the board that `step` leads to.
+    pub fn after(&self, place: usize, step: Move) -> Option<usize> {
+        match self.nodes[place].neighbours[step as usize] {
+            NONE => None,
+            next => Some(next as usize),
+        }
+    }
+
     fn neighbours(&self, place: usize) -> impl Iterator<Item = usize> {
         self.nodes[place]
             .neighbours

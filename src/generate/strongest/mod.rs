@@ -3,11 +3,13 @@
 //! A search that is not quite optimal goes wrong only if it overlooks every shortest path, and finds a
 //! longer one. So a board is strong if it has few shortest paths and many detours, which are paths two moves
 //! too long. The first boards matter most, as a suite has room for few: `varied` keeps them from being
-//! alike, and `two_ended` adds those for one bug that no ranking finds.
+//! alike, and `two_ended` and `blank_counted` add those for two bugs that no ranking finds.
 //!
 //! What `gen --suite --count` writes is a promise to users, so change nothing here that moves it.
 
+mod blank_counted;
 mod graph;
+mod orders;
 mod two_ended;
 mod varied;
 
@@ -21,8 +23,8 @@ use graph::Graph;
 const VARIED: usize = 100;
 /// They are chosen from so many of the strongest.
 const CANDIDATES: usize = 3000;
-/// So many of them come before those for a two-ended search. On 3x3, both then fit in 64 cases.
-const VARIED_FIRST: usize = 18;
+/// So many boards come before those for a two-ended search. On 3x3, all then fit in 64 cases.
+const BEFORE_TWO_ENDED: usize = 18;
 
 /// Up to `count` boards at the sampler's depths, strongest first. There are none above 10 cells.
 pub fn strongest(sampler: &DepthSampler, count: usize) -> Vec<Puzzle> {
@@ -35,7 +37,8 @@ pub fn strongest(sampler: &DepthSampler, count: usize) -> Vec<Puzzle> {
     let mut varied =
         varied::choose(graph, &ranked[..ranked.len().min(CANDIDATES)], VARIED).into_iter();
 
-    let mut boards: Vec<Board> = varied.by_ref().take(VARIED_FIRST).collect();
+    let mut boards: Vec<Board> = blank_counted::trip_boards(graph, &sampler.allowed);
+    boards.extend(varied.by_ref().take(BEFORE_TWO_ENDED.saturating_sub(boards.len())));
     boards.extend(two_ended::trip_boards(graph, &sampler.allowed));
     boards.extend(varied);
     boards.extend(ranked.into_iter().map(|place| graph.nodes[place].board));

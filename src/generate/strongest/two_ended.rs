@@ -5,23 +5,19 @@
 //! longer meeting may come first. That needs both to have the same place in their queues, which is so rare
 //! that no ranking finds it, and it depends on the order in which the search tries the moves.
 
-use std::collections::BTreeMap;
-
 use super::graph::{Graph, slot};
+use super::orders::{Order, Tripped, covering_boards, orders};
 use crate::generate::by_depth::Depths;
 use crate::puzzle::{Board, Move};
 
 /// How far into the queues to look. This reaches boards of about 19 moves on 3x3.
 const TURNS: usize = 400;
 
-type Order = [Move; 4];
-
 /// Boards that together trip the search under every order of moves that can be tripped, best first.
 pub fn trip_boards(graph: &Graph, depths: &Depths) -> Vec<Board> {
     let goal = graph.nodes[0].board;
     let mut ends = [(); 2].map(|()| Search::new(graph.nodes.len()));
-    // For each board's key, the searches that it trips, a bit each.
-    let mut tripped: BTreeMap<u64, u64> = BTreeMap::new();
+    let mut tripped = Tripped::new();
     for (nth, order) in orders().enumerate() {
         for board in passing_boards(graph, order, &mut ends[0]) {
             let depth = graph.nodes[graph.place(board)].depth;
@@ -32,21 +28,7 @@ pub fn trip_boards(graph: &Graph, depths: &Depths) -> Vec<Board> {
             }
         }
     }
-    let mut chosen = Vec::new();
-    let mut covered = 0;
-    while let Some((&key, &searches)) =
-        tripped.iter().max_by_key(|&(_, searches)| (searches & !covered).count_ones())
-        && searches & !covered != 0
-    {
-        chosen.push(Board::from_key(goal.size(), key));
-        covered |= searches;
-    }
-    chosen
-}
-
-fn orders() -> impl Iterator<Item = Order> {
-    let all = (0..256usize).map(|digits| [0, 2, 4, 6].map(|shift| Move::ALL[digits >> shift & 3]));
-    all.filter(|order| Move::ALL.iter().all(|step| order.contains(step)))
+    covering_boards(&tripped, goal.size())
 }
 
 /// The boards whose two ends pass each other on their only shortest path.

@@ -17,7 +17,7 @@ fn class_on(cases: &[&str], jobs: usize) -> Plan {
     let problem = Problem::default();
     let paths: Vec<_> = cases.iter().map(|name| testdata(name)).collect();
     Plan {
-        cases: Cases::find(&paths, &problem, None, |_| false).unwrap(),
+        cases: Cases::find(&paths, problem.read_options(), |_| false).unwrap(),
         submissions: find_submissions(&testdata("class"), problem.languages.all(), |notice| {
             panic!("{notice}")
         })
@@ -55,7 +55,7 @@ fn a_class_gets_the_same_events_and_scores_on_any_number_of_workers() {
                         events += &format!("\n{} {steps}:", total.unwrap())
                     }
                     Event::Progress(Progress::Steps(_)) => {}
-                    Event::Notice(notice) => panic!("{notice}"),
+                    Event::Notice(_) => events += " hint",
                     Event::CaseFaulty { .. } => events += " faulty",
                     Event::CaseGraded { result, .. } => {
                         events += &format!(" {}", result.finding.outcome)
@@ -66,7 +66,7 @@ fn a_class_gets_the_same_events_and_scores_on_any_number_of_workers() {
             .unwrap();
         assert_eq!(
             events,
-            "\n7 cases: faulty\n21 runs: AC AC AC AC AC AC JE; AC AC AC AC WA AC JE; RE RE RE RE RE RE JE;"
+            "\n7 cases: faulty hint\n21 runs: AC AC AC AC AC AC JE; AC AC AC AC WA AC JE; RE RE RE RE RE RE JE;"
         );
         assert_eq!(scores(&book), ["100.00", "83.33", "0.00"].map(|score| Some(score.into())));
         assert_eq!(book.headline(), "1 of 3 submissions passed every case that could be judged");

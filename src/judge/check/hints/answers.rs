@@ -90,7 +90,8 @@ pub fn path_in_wrong_direction(answers: &Answers<'_>) -> Option<String> {
 
 pub fn other_goal(answers: &Answers<'_>) -> Option<String> {
     // "Unsolvable" says nothing, as half of all boards are for any goal. One count in ten fits by chance.
-    let counted_boards: HashSet<Puzzle> = (answers.wrong.iter())
+    let counted_boards: HashSet<Puzzle> = answers
+        .all()
         .filter(|seen| matches!(seen.said, Said::Count(_)))
         .map(|seen| seen.puzzle)
         .collect();
