@@ -39,15 +39,15 @@ impl Engine {
         Ok(())
     }
 
-    /// How many boards of `size` are worth handing to a worker at once.
+    /// The most boards of `size` that are worth handing to a worker at once.
     pub(crate) fn batch_size(self, size: Size) -> usize {
         if size.cells() > MAX_RANKED_CELLS {
-            return 1;
+            return 32;
         }
         match self {
             Engine::Auto | Engine::Table => usize::MAX,
             Engine::Bfs => 128,
-            Engine::Ida => 8,
+            Engine::Ida => 32,
         }
     }
 }

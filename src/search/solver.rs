@@ -33,6 +33,7 @@ pub struct Solver {
     /// Shared by all the solvers of a pool.
     patterns: Arc<PatternCache>,
     limits: SearchLimits,
+    stats: SearchStats,
 }
 
 impl fmt::Debug for Solver {
@@ -50,7 +51,8 @@ impl Solver {
     /// The first solver of a pool of `jobs` workers. [`Solver::for_another_thread`] makes the others.
     pub(crate) fn for_pool(engine: Engine, jobs: NonZero<usize>, limits: SearchLimits) -> Solver {
         let patterns = Arc::new(PatternCache::new(jobs.get()));
-        Solver { engine, tables: Vec::new(), searches: Vec::new(), patterns, limits }
+        let stats = SearchStats::default();
+        Solver { engine, tables: Vec::new(), searches: Vec::new(), patterns, limits, stats }
     }
 
     /// A solver with buffers of its own, and the same limits and pattern databases.
@@ -61,6 +63,7 @@ impl Solver {
             searches: Vec::new(),
             patterns: self.patterns.clone(),
             limits: self.limits.clone(),
+            stats: SearchStats::default(),
         }
     }
 
@@ -76,9 +79,9 @@ impl Solver {
         vec![named(Engine::Ida), ("ida without tables".into(), without_tables)]
     }
 
-    /// What the `ida` engine has done, for all the solvers of this one's pool together.
+    /// What the `ida` engine has done for this solver.
     pub(crate) fn stats(&self) -> SearchStats {
-        self.patterns.stats()
+        self.stats
     }
 
     /// The alphabetically first of the shortest paths from `board` to `goal`, or `None` if there is
@@ -116,7 +119,8 @@ impl Solver {
         let size = puzzle.board.size();
         let engine = self.engine_for(size);
         if engine == Engine::Ida {
-            let Some(found) = ida::search(&self.patterns, puzzle, &self.limits)? else {
+            let Some(found) = ida::search(&self.patterns, puzzle, &self.limits, &mut self.stats)?
+            else {
                 return Ok(Answer::Timeout);
             };
             if let Some(path) = path {
@@ -146,12 +150,8 @@ impl Solver {
         mut paths: Option<&mut Vec<Move>>,
     ) -> Result<(), Cancelled> {
         self.limits.cancel.check()?;
-        let uses_table = match self.engine {
-            Engine::Table => true,
-            Engine::Auto => ranks.len() >= BOARDS_WORTH_A_TABLE,
-            Engine::Bfs | Engine::Ida => false,
-        };
-        if !uses_table {
+        let is_worth_a_table = self.engine == Engine::Auto && ranks.len() >= BOARDS_WORTH_A_TABLE;
+        if !is_worth_a_table && self.engine_for(goal.size()) != Engine::Table {
             for rank in ranks {
                 let puzzle = Puzzle { board: rank.board(goal.size()), goal };
                 answers.push(self.answer(puzzle, paths.as_deref_mut())?.pack());
@@ -166,6 +166,45 @@ impl Solver {
             let solvable = answered.filter(|(_, answer)| answer.get().moves().is_some());
             table.paths(solvable.map(|(rank, _)| rank.index()), paths);
         }
+        Ok(())
+    }
+
+    /// Like [`Solver::answer_ranked`], for boards that each have a goal of their own.
+    pub(crate) fn answer_pairs(
+        &mut self,
+        pairs: &[[Rank; 2]],
+        size: Size,
+        answers: &mut Vec<PackedAnswer>,
+        mut paths: Option<&mut Vec<Move>>,
+    ) -> Result<(), Cancelled> {
+        self.limits.cancel.check()?;
+        let puzzles = pairs
+            .iter()
+            .map(|[board, goal]| Puzzle { board: board.board(size), goal: goal.board(size) });
+        if paths.is_some()
+            || pairs.len() < BOARDS_WORTH_A_TABLE
+            || self.engine_for(size) != Engine::Table
+        {
+            for puzzle in puzzles {
+                answers.push(self.answer(puzzle, paths.as_deref_mut())?.pack());
+            }
+            return Ok(());
+        }
+        // Relabelling leaves one goal for each cell of the blank. Each of them gets its boards at once.
+        let mut by_blank = vec![Vec::new(); size.cells()];
+        for puzzle in puzzles {
+            by_blank[puzzle.goal.blank()].push(Rank::of(puzzle.canonical_board()));
+        }
+        let mut answers_by_blank = Vec::new();
+        for (blank, ranks) in by_blank.iter().enumerate() {
+            let mut answers = Vec::new();
+            if !ranks.is_empty() {
+                self.table(Board::ordered(size, blank)).answer_all(ranks, &mut answers);
+            }
+            answers_by_blank.push(answers.into_iter());
+        }
+        answers
+            .extend(pairs.iter().filter_map(|[_, goal]| answers_by_blank[goal.blank(size)].next()));
         Ok(())
     }
 
@@ -227,8 +266,11 @@ mod tests {
         let puzzle = Puzzle { board, goal: Board::standard(board.size()) };
         let limits = SearchLimits { timeout: Some(Duration::ZERO), ..SearchLimits::default() };
         let cache = PatternCache::manhattan_only();
-        assert_eq!(ida::search(&cache, puzzle, &limits), Ok(None));
+        assert_eq!(ida::search(&cache, puzzle, &limits, &mut SearchStats::default()), Ok(None));
         limits.cancel.request();
-        assert_eq!(ida::search(&cache, puzzle, &limits), Err(Cancelled));
+        assert_eq!(
+            ida::search(&cache, puzzle, &limits, &mut SearchStats::default()),
+            Err(Cancelled)
+        );
     }
 }

@@ -1,10 +1,13 @@
-//! When a search has to stop: for better tables, for its timeout, or because it was cancelled.
+//! What a search costs, and when it has to stop.
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::AddAssign;
 use std::time::{Duration, Instant};
 
-use super::cache::{PatternCache, PatternSet};
+use super::cache::PatternSet;
 use crate::support::Cancel;
+
+/// How many nodes pass between two checks of the budget.
+const CHECK_EVERY: u64 = 8192;
 
 /// When to give up on a board.
 #[derive(Clone, Debug, Default)]
@@ -14,44 +17,92 @@ pub struct SearchLimits {
     pub cancel: Cancel,
 }
 
-/// Why a search ended.
+/// What the `ida` engine has done.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SearchStats {
+    /// Boards generated, as published figures count them.
+    pub nodes: u64,
+    pub searching: Duration,
+    pub building: Duration,
+}
+
+impl AddAssign for SearchStats {
+    fn add_assign(&mut self, more: SearchStats) {
+        self.nodes += more.nodes;
+        self.searching += more.searching;
+        self.building += more.building;
+    }
+}
+
+/// Why a round of search was cut short.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
-    Found,
     TimedOut,
     Cancelled,
-    /// Larger tables are now worth building, and the search should start again with them.
+    /// Larger tables are now worth building, and the round should start again with them.
     BetterTables,
 }
 
-/// Decides whether a search with one tier of tables may go on.
+/// Counts the nodes of one thread in one round, and decides whether it may go on.
 pub struct Budget<'a> {
-    pub cache: &'a PatternCache,
-    pub set: &'a PatternSet,
-    pub tier: usize,
-    pub cancel: &'a Cancel,
-    pub deadline: Option<Instant>,
-    /// How many of the search's nodes have been added to `set`.
-    pub counted_nodes: u64,
+    cancel: &'a Cancel,
+    deadline: Option<Instant>,
+    /// Where the nodes count toward larger tables, and the tier that the round uses.
+    tables: Option<(&'a PatternSet, usize)>,
+    counted: u64,
+    not_yet_counted: u64,
 }
 
-impl Budget<'_> {
-    /// Notes that the search has generated `nodes` in all.
-    pub fn count(&mut self, nodes: u64) {
-        self.set.add_nodes(nodes - self.counted_nodes);
-        self.counted_nodes = nodes;
+impl<'a> Budget<'a> {
+    pub fn new(
+        cancel: &'a Cancel,
+        deadline: Option<Instant>,
+        tables: Option<(&'a PatternSet, usize)>,
+    ) -> Budget<'a> {
+        Budget { cancel, deadline, tables, counted: 0, not_yet_counted: 0 }
+    }
+
+    /// The same limits, for a thread that helps with the round.
+    pub fn for_another_thread(&self) -> Budget<'a> {
+        Budget::new(self.cancel, self.deadline, self.tables)
+    }
+
+    /// Takes over the count of a thread that helped.
+    pub fn merge(&mut self, helper: Budget<'_>) {
+        self.counted += helper.counted;
+        self.not_yet_counted += helper.not_yet_counted;
+    }
+
+    #[inline]
+    pub fn spend(&mut self, nodes: u64) -> Result<(), Halt> {
+        self.not_yet_counted += nodes;
+        if self.not_yet_counted < CHECK_EVERY { Ok(()) } else { self.check() }
+    }
+
+    /// The round's nodes.
+    pub fn finish(mut self) -> u64 {
+        self.count();
+        self.counted
+    }
+
+    fn count(&mut self) {
+        if let Some((set, _)) = self.tables {
+            set.add_nodes(self.not_yet_counted);
+        }
+        self.counted += std::mem::take(&mut self.not_yet_counted);
     }
 
     #[cold]
-    pub fn check(&mut self, nodes: u64) -> ControlFlow<Halt> {
-        self.count(nodes);
+    fn check(&mut self) -> Result<(), Halt> {
+        self.count();
         if self.cancel.check().is_err() {
-            Break(Halt::Cancelled)
-        } else if self.cache.best_tier(self.set) > self.tier {
-            Break(Halt::BetterTables)
+            Err(Halt::Cancelled)
+        } else if self.tables.is_some_and(|(set, tier)| set.best_tier() > tier) {
+            Err(Halt::BetterTables)
         } else if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
-            Break(Halt::TimedOut)
+            Err(Halt::TimedOut)
         } else {
-            Continue(())
+            Ok(())
         }
     }
 }

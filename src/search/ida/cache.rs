@@ -1,143 +1,135 @@
 //! The pattern databases of a run: shared by its workers, and built only when the work calls for them.
 //!
-//! Groups grow in tiers. The next tier is built once searching has cost about as much as building it
-//! will, so an easy board pays for nothing, and no run takes much over twice what the best choice would.
+//! Groups grow in tiers. The next tier is built once the searching that is done, with what the current
+//! boards are expected to need, costs about as much as building will. So an easy board pays for
+//! nothing, and a hard one does not first waste the time that it is about to save.
 
 use std::collections::HashMap;
-use std::ops::AddAssign;
 use std::panic::RefUnwindSafe;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
+use super::cores::Cores;
 use super::layouts::{Layouts, MAX_GROUP};
+use super::move_filter::MoveFilter;
 use super::pattern::Pattern;
 use crate::puzzle::Size;
 
 struct Tier {
     /// Tiles in a group.
     tiles: usize,
-    /// How many nodes must have been searched for these tables to be worth building.
+    /// The length of the longest redundant move sequences that are filtered out.
+    filter_length: usize,
+    /// How many nodes of search these tables are worth.
     after_nodes: u64,
 }
 
-/// Groups of one tile are Manhattan distance.
-const TIERS: [Tier; 4] = [
-    Tier { tiles: 1, after_nodes: 0 },
-    Tier { tiles: 4, after_nodes: 100_000 },
-    Tier { tiles: 6, after_nodes: 2_000_000 },
-    Tier { tiles: MAX_GROUP, after_nodes: 100_000_000 },
+/// Tier 0 has no tables, and tier 1 is the first of these.
+const TIERS: [Tier; 3] = [
+    Tier { tiles: 4, filter_length: 8, after_nodes: 200_000 },
+    Tier { tiles: 6, filter_length: 12, after_nodes: 10_000_000 },
+    Tier { tiles: MAX_GROUP, filter_length: 14, after_nodes: 300_000_000 },
 ];
 /// Leaves room for everything else under 512 MiB.
 const MAX_BYTES: usize = 420 << 20;
 
-/// What the `ida` engine has done so far, over all workers.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct SearchStats {
-    pub nodes: u64,
-    pub searching: Duration,
-    pub building: Duration,
-}
-
-impl AddAssign for SearchStats {
-    fn add_assign(&mut self, more: SearchStats) {
-        self.nodes += more.nodes;
-        self.searching += more.searching;
-        self.building += more.building;
-    }
-}
-
 pub struct PatternCache {
-    /// How many threads may build tables at once.
-    threads: usize,
-    /// How many of [`TIERS`] may be used.
-    tiers: usize,
+    pub(super) cores: Cores,
+    highest_tier: usize,
     /// By the board's size and the cell of the goal's blank.
     sets: Mutex<HashMap<(Size, usize), Arc<PatternSet>>>,
     /// The memory that tables take, with those being built.
     bytes: AtomicUsize,
-    stats: Mutex<SearchStats>,
 }
 
-// No panic can leave what the locks guard half changed. The public `Solver` needs this to be
+// No panic can leave what the lock guards half changed. The public `Solver` needs this to be
 // `UnwindSafe`.
 impl RefUnwindSafe for PatternCache {}
+
+/// What one tier gives a search.
+pub struct Tables {
+    pub patterns: Vec<Pattern>,
+    pub filter: MoveFilter,
+}
 
 /// The tables for one size and one position of the goal's blank.
 pub struct PatternSet {
     size: Size,
     blank: usize,
+    highest_tier: usize,
     /// How many nodes have been searched with this set.
     nodes: AtomicU64,
+    /// The most that `nodes` has been expected to reach.
+    expected_nodes: AtomicU64,
     /// Each tier's tables once they are built, or `None` if there was no room for them.
-    tiers: [OnceLock<Option<Vec<Pattern>>>; TIERS.len()],
+    tiers: [OnceLock<Option<Tables>>; TIERS.len()],
 }
 
 impl PatternSet {
     pub fn add_nodes(&self, nodes: u64) {
         self.nodes.fetch_add(nodes, Relaxed);
     }
+
+    /// Notes that a board is likely to take this many more.
+    pub fn expect_nodes(&self, more: u64) {
+        self.expected_nodes.fetch_max(self.nodes.load(Relaxed) + more, Relaxed);
+    }
+
+    /// The highest tier that is worth building. It never falls.
+    pub fn best_tier(&self) -> usize {
+        let nodes = self.nodes.load(Relaxed).max(self.expected_nodes.load(Relaxed));
+        // A group of nearly all the tiles would be the whole puzzle, not an estimate of it.
+        let pays = |tier: &&Tier| tier.after_nodes <= nodes && tier.tiles + 3 <= self.size.cells();
+        TIERS[..self.highest_tier].iter().take_while(pays).count()
+    }
 }
 
 impl PatternCache {
-    pub fn new(threads: usize) -> PatternCache {
+    /// A cache for a pool of `jobs` workers.
+    pub fn new(jobs: usize) -> PatternCache {
         PatternCache {
-            threads,
-            tiers: TIERS.len(),
+            cores: Cores::new(jobs),
+            highest_tier: TIERS.len(),
             sets: Mutex::default(),
             bytes: AtomicUsize::new(0),
-            stats: Mutex::default(),
         }
     }
 
     /// A cache that never goes beyond Manhattan distance, to check the others against.
     pub fn manhattan_only() -> PatternCache {
-        PatternCache { tiers: 1, ..PatternCache::new(1) }
+        PatternCache { highest_tier: 0, ..PatternCache::new(1) }
     }
 
-    pub fn stats(&self) -> SearchStats {
-        *self.stats.lock()
-    }
-
-    pub fn add_stats(&self, more: SearchStats) {
-        *self.stats.lock() += more;
-    }
-
-    pub fn set_for(&self, size: Size, blank: usize) -> Arc<PatternSet> {
-        let empty =
-            || PatternSet { size, blank, nodes: AtomicU64::new(0), tiers: Default::default() };
+    pub(super) fn set_for(&self, size: Size, blank: usize) -> Arc<PatternSet> {
+        let empty = || PatternSet {
+            size,
+            blank,
+            highest_tier: self.highest_tier,
+            nodes: AtomicU64::new(0),
+            expected_nodes: AtomicU64::new(0),
+            tiers: Default::default(),
+        };
         self.sets.lock().entry((size, blank)).or_insert_with(|| Arc::new(empty())).clone()
     }
 
-    /// The highest tier that is worth building for the nodes that `set` has searched.
-    pub fn best_tier(&self, set: &PatternSet) -> usize {
-        let nodes = set.nodes.load(Relaxed);
-        // A group of nearly all the tiles would be the whole puzzle, not an estimate of it.
-        let pays = |tier: &Tier| tier.after_nodes <= nodes && tier.tiles + 3 <= set.size.cells();
-        TIERS[..self.tiers].iter().rposition(pays).unwrap_or(0)
-    }
-
     /// The tables of `tier`, or of the highest below it that there is room for.
-    pub fn patterns<'a>(&self, set: &'a PatternSet, tier: usize) -> &'a [Pattern] {
-        let built = |tier: usize| {
-            set.tiers[tier].get_or_init(|| self.build(set, TIERS[tier].tiles)).as_deref()
-        };
-        (0..=tier).rev().find_map(built).expect("there is always room for single tiles")
+    pub(super) fn tables<'a>(&self, set: &'a PatternSet, tier: usize) -> Option<&'a Tables> {
+        let mut tiers = set.tiers.iter().zip(&TIERS).take(tier).rev();
+        tiers.find_map(|(tables, tier)| tables.get_or_init(|| self.build(set, tier)).as_ref())
     }
 
-    /// The tables for groups of `tiles`, unless there is no room for them.
-    fn build(&self, set: &PatternSet, tiles: usize) -> Option<Vec<Pattern>> {
-        let started = Instant::now();
-        let full_group = Arc::new(Layouts::new(set.size, tiles));
+    /// The tables of `tier`, unless there is no room for them.
+    fn build(&self, set: &PatternSet, tier: &Tier) -> Option<Tables> {
+        let full_group = Arc::new(Layouts::new(set.size, tier.tiles));
         let mut tables = Vec::new();
         let (mut kept_bytes, mut peak_bytes) = (0, 0);
-        for homes in groups(set.size, set.blank, tiles) {
+        for homes in groups(set.size, set.blank, tier.tiles) {
             let layouts = match homes.count_ones() as usize {
-                count if count == tiles => full_group.clone(),
+                count if count == tier.tiles => full_group.clone(),
                 count => Arc::new(Layouts::new(set.size, count)),
             };
             let (kept, peak) = Pattern::bytes(&layouts);
@@ -146,19 +138,16 @@ impl PatternCache {
             tables.push((layouts, homes));
         }
         let reserve = |used: usize| {
-            if tiles == 1 || used + peak_bytes <= MAX_BYTES {
-                Some(used + peak_bytes)
-            } else {
-                None
-            }
+            if used + peak_bytes <= MAX_BYTES { Some(used + peak_bytes) } else { None }
         };
         self.bytes.fetch_update(Relaxed, Relaxed, reserve).ok()?;
 
+        // The filter comes first, so that the memory it needs for a moment is free again.
+        let filter = MoveFilter::new(set.size, tier.filter_length);
         let make = |(layouts, homes)| Pattern::new(layouts, homes, set.blank);
         // The pool's other workers are waiting for these tables, so their cores are free.
-        let threads = self.threads.min(tables.len());
-        let patterns = if tiles > 1
-            && threads > 1
+        let threads = self.cores.count.min(tables.len());
+        let patterns = if threads > 1
             && let Ok(pool) = ThreadPoolBuilder::new().num_threads(threads).build()
         {
             pool.install(|| tables.into_par_iter().with_max_len(1).map(make).collect())
@@ -166,8 +155,7 @@ impl PatternCache {
             tables.into_iter().map(make).collect()
         };
         self.bytes.fetch_sub(peak_bytes - kept_bytes, Relaxed);
-        self.add_stats(SearchStats { building: started.elapsed(), ..SearchStats::default() });
-        Some(patterns)
+        Some(Tables { patterns, filter })
     }
 }
 
@@ -185,11 +173,11 @@ fn groups(size: Size, blank: usize, tiles: usize) -> Vec<u16> {
 
 #[cfg(test)]
 impl PatternCache {
-    /// A cache that starts at `tier` for this size.
+    /// A cache that uses `tier` for this size from the start.
     pub fn starting_at(size: Size, tier: usize) -> PatternCache {
-        let cache = PatternCache { tiers: tier + 1, ..PatternCache::new(2) };
+        let cache = PatternCache { highest_tier: tier, ..PatternCache::new(2) };
         for blank in 0..size.cells() {
-            cache.set_for(size, blank).add_nodes(TIERS[tier].after_nodes);
+            cache.set_for(size, blank).expect_nodes(u64::MAX);
         }
         cache
     }

@@ -137,17 +137,40 @@ impl Layouts {
         self.by_blank[usize::from(self.set_numbers[usize::from(set)])][blank % MAX_CELLS].into()
     }
 
-    /// The occupied cells after the tile at `from` slides to `to`, and what becomes of each order
-    /// unless it stays as it is.
+    /// The place in a table of a group's state.
     #[inline]
-    pub fn slide(&self, set: u16, from: usize, to: usize) -> (u16, Option<&[u16]>) {
+    pub fn state(&self, set: u16, order: u16, blank: usize) -> usize {
+        self.layout(set, blank) * self.orders + usize::from(order)
+    }
+
+    /// The occupied cells and the order after the tile at `from` slides to `to`.
+    #[inline]
+    pub fn slide(&self, set: u16, order: u16, from: usize, to: usize) -> (u16, u16) {
+        let start = self.reordering_start(set, from, to);
+        (set ^ 1 << from | 1 << to, self.reorderings[start + usize::from(order)])
+    }
+
+    /// What becomes of each order when the tile at `from` slides to `to`.
+    pub fn reordering(&self, set: u16, from: usize, to: usize) -> &[u16] {
+        &self.reorderings[self.reordering_start(set, from, to)..][..self.orders]
+    }
+
+    #[inline]
+    fn reordering_start(&self, set: u16, from: usize, to: usize) -> usize {
+        // Baseline x86-64 has no instruction for `count_ones`, and a table is quicker than its stand-in.
+        const ONES: [u8; 256] = {
+            let (mut ones, mut byte) = ([0; 256], 0);
+            while byte < ones.len() {
+                ones[byte] = byte.count_ones() as u8;
+                byte += 1;
+            }
+            ones
+        };
         let others = set ^ 1 << from;
-        let moved = others | 1 << to;
-        if from.abs_diff(to) <= 1 {
-            return (moved, None);
-        }
-        let place = |cell: usize| (others & ((1 << cell) - 1)).count_ones() as usize;
-        let start = (place(from) * self.tiles + place(to)) * self.orders;
-        (moved, Some(&self.reorderings[start..][..self.orders]))
+        let place = |cell: usize| {
+            let [low, high] = (others & ((1 << cell) - 1)).to_le_bytes();
+            usize::from(ONES[usize::from(low)] + ONES[usize::from(high)])
+        };
+        (place(from) * self.tiles + place(to)) * self.orders
     }
 }

@@ -5,14 +5,22 @@
 //! blank is in, which makes them stronger than the usual kind, and a mirror image of the board gives
 //! a second estimate for free. Moves are tried in alphabetical order, so the first path found is the
 //! one that every engine prints.
+//!
+//! `search.rs` raises the bound. Each bound is one round of search: by `manhattan.rs` while there
+//! are no tables, then by `walk.rs`, which `split.rs` spreads over the idle cores.
 
 mod budget;
 mod cache;
+mod cores;
 mod layouts;
+mod manhattan;
+mod move_filter;
 mod pattern;
 mod search;
+mod split;
 mod view;
+mod walk;
 
-pub use budget::SearchLimits;
-pub use cache::{PatternCache, SearchStats};
+pub use budget::{SearchLimits, SearchStats};
+pub use cache::PatternCache;
 pub use search::search;

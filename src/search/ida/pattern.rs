@@ -63,9 +63,9 @@ impl Pattern {
         Pattern { homes, layouts, distances }
     }
 
-    #[inline]
-    pub fn distance(&self, set: u16, order: u16, blank: usize) -> u8 {
-        self.distances[self.layouts.layout(set, blank) * self.layouts.orders + usize::from(order)]
+    /// The moves that the group needs, by [`Layouts::state`].
+    pub fn distances(&self) -> &[u8] {
+        &self.distances
     }
 }
 
@@ -93,10 +93,11 @@ fn mark_neighbours(
     for from in cells_of(set) {
         let targets = Move::ALL.into_iter().filter_map(|step| layouts.size.neighbour(from, step));
         for to in targets.filter(|to| region >> to & 1 == 1) {
-            let (moved, reordering) = layouts.slide(set, from, to);
+            let moved = set ^ 1 << from | 1 << to;
             let target = &mut next[layouts.layout(moved, from) * bitmap.len()..][..bitmap.len()];
             let passes_a_tile = (from.min(to) + 1..from.max(to)).any(|cell| set >> cell & 1 == 1);
-            if passes_a_tile && let Some(reordering) = reordering {
+            if passes_a_tile {
+                let reordering = layouts.reordering(set, from, to);
                 for order in orders.iter().map(|&order| usize::from(reordering[order])) {
                     target[order / 64] |= 1 << (order % 64);
                 }

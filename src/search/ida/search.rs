@@ -1,142 +1,158 @@
-//! The depth-first search, deepened until it finds the goal.
+//! Rounds of search for ever longer paths, each with the best tables that are worth having.
 
-use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};
 
-use super::budget::{Budget, Halt, SearchLimits};
-use super::cache::{PatternCache, SearchStats};
-use super::view::{Change, View};
+use super::budget::{Budget, Halt, SearchLimits, SearchStats};
+use super::cache::{PatternCache, Tables};
+use super::manhattan::Manhattan;
+use super::split;
+use super::view::View;
+use super::walk::{Guide, Node, Walk};
 use crate::puzzle::{MAX_CELLS, Move, Puzzle};
 use crate::support::Cancelled;
 
-/// How many nodes pass between two checks of the budget.
-const CHECK_EVERY: u64 = 8192;
-const NO_CELL: u8 = u8::MAX;
+/// A board is searched this far without tables. Shallow boards thus touch nothing that workers
+/// share, and no number of them has tables built.
+const NODES_WITHOUT_TABLES: u64 = 400;
+/// After a round this large, the next is worth starting threads for.
+const NODES_WORTH_SPLITTING: u64 = 50_000;
+/// A round takes about this many times the nodes of the round before it.
+const GROWTH: u64 = 5;
 
 /// The first shortest path of a solvable puzzle, or `None` if the timeout passes first.
 pub fn search(
     cache: &PatternCache,
     puzzle: Puzzle,
     limits: &SearchLimits,
+    stats: &mut SearchStats,
 ) -> Result<Option<Vec<Move>>, Cancelled> {
-    // Tables are kept for the goal's blank in one quarter of the board; the puzzle is turned to match.
-    let (size, goal_blank) = (puzzle.board.size(), puzzle.goal.blank());
-    let home = size.symmetries().map(|turn| turn[goal_blank]).fold(u8::MAX, u8::min);
-    let turns: Vec<_> = size.symmetries().filter(|turn| turn[goal_blank] == home).take(2).collect();
-    let set = &cache.set_for(size, home.into());
-    let neighbours = std::array::from_fn(|cell| {
-        Move::ALL.map(|step| match size.neighbour(cell, step) {
-            Some(neighbour) => neighbour as u8,
-            None => NO_CELL,
-        })
-    });
-    let mut bound = 0;
-    let mut time_spent = Duration::ZERO;
-    loop {
-        let tier = cache.best_tier(set);
-        let patterns = cache.patterns(set, tier);
-        let started = Instant::now();
-        let deadline = limits.timeout.map(|timeout| started + timeout.saturating_sub(time_spent));
-        let mut search = Search {
-            views: turns.iter().map(|&turn| View::new(puzzle, turn, patterns)).collect(),
-            tiles: std::array::from_fn(|cell| puzzle.board.tile(cell)),
-            neighbours,
-            reversed_path: Vec::new(),
-            nodes: 0,
-            budget: Budget { cache, set, tier, cancel: &limits.cancel, deadline, counted_nodes: 0 },
-        };
-        let halt = search.deepen(puzzle.board.blank(), &mut bound);
-        let searching = started.elapsed();
-        search.budget.count(search.nodes);
-        cache.add_stats(SearchStats { nodes: search.nodes, searching, building: Duration::ZERO });
-        match halt {
-            Halt::Found => return Ok(Some(search.reversed_path.into_iter().rev().collect())),
-            Halt::TimedOut => return Ok(None),
-            Halt::Cancelled => return Err(Cancelled),
-            Halt::BetterTables => time_spent += searching,
-        }
+    let manhattan = Manhattan::new(puzzle);
+    let mut search = Search {
+        cache,
+        puzzle,
+        limits,
+        bound: manhattan.estimate,
+        manhattan,
+        last_round_nodes: 0,
+        started: Instant::now(),
+        stats: SearchStats::default(),
+    };
+    let outcome = search.run();
+    search.stats.searching = search.started.elapsed() - search.stats.building;
+    *stats += search.stats;
+    match outcome {
+        Ok(path) => Ok(Some(path)),
+        Err(Halt::Cancelled) => Err(Cancelled),
+        Err(_) => Ok(None),
     }
 }
 
 struct Search<'a> {
-    views: Vec<View<'a>>,
-    /// The tile in each cell. The entry for the blank's cell is out of date, and never read.
-    tiles: [u8; MAX_CELLS],
-    neighbours: [[u8; 4]; MAX_CELLS],
-    reversed_path: Vec<Move>,
-    /// Boards generated, as published figures count them.
-    nodes: u64,
-    budget: Budget<'a>,
+    cache: &'a PatternCache,
+    puzzle: Puzzle,
+    limits: &'a SearchLimits,
+    manhattan: Manhattan,
+    /// Every shorter length has been ruled out.
+    bound: u8,
+    last_round_nodes: u64,
+    started: Instant,
+    stats: SearchStats,
 }
 
 impl Search<'_> {
-    /// Searches for paths of `bound` moves, then ever longer ones. `bound` is raised as lengths are
-    /// ruled out, so that a search with better tables can go on from there.
-    fn deepen(&mut self, blank: usize, bound: &mut u8) -> Halt {
-        *bound = self.views.iter().map(|view| view.estimate).fold(*bound, u8::max);
+    fn run(&mut self) -> Result<Vec<Move>, Halt> {
+        while self.stats.nodes < NODES_WITHOUT_TABLES {
+            let budget = Budget::new(&self.limits.cancel, self.deadline(), None);
+            if let Some(path) = self.round(None, budget)? {
+                return Ok(path);
+            }
+        }
+        let turns = turns(self.puzzle);
+        let goal_blank = turns[0][self.puzzle.goal.blank()].into();
+        let set = &self.cache.set_for(self.puzzle.board.size(), goal_blank);
         loop {
-            let flow = match self.views.len() {
-                1 => self.descend::<1>(blank, NO_CELL, *bound),
-                _ => self.descend::<2>(blank, NO_CELL, *bound),
-            };
-            if let Break(halt) = flow {
-                return halt;
-            }
-            // Every move changes an estimate by one, so path lengths have the estimate's parity.
-            *bound += 2;
-        }
-    }
-
-    fn descend<const VIEWS: usize>(
-        &mut self,
-        blank: usize,
-        came_from: u8,
-        moves_left: u8,
-    ) -> ControlFlow<Halt> {
-        if self.views[0].estimate == 0 {
-            return Break(Halt::Found);
-        }
-        if self.nodes - self.budget.counted_nodes >= CHECK_EVERY {
-            self.budget.check(self.nodes)?;
-        }
-        'moves: for (step, cell) in Move::ALL.into_iter().zip(self.neighbours[blank % MAX_CELLS]) {
-            if cell == NO_CELL || cell == came_from {
-                continue;
-            }
-            self.nodes += 1;
-            let cell = usize::from(cell) % MAX_CELLS;
-            let (tile, mut changes) = (self.tiles[cell], [Change::default(); VIEWS]);
-            for (change, view) in changes.iter_mut().zip(&self.views[..VIEWS]) {
-                *change = view.change(tile, cell, blank);
-                if change.estimate >= moves_left {
-                    continue 'moves;
+            let tier = set.best_tier();
+            let building = Instant::now();
+            let tables = self.cache.tables(set, tier);
+            self.stats.building += building.elapsed();
+            let guide = tables.map(|tables| guide(self.puzzle, &turns, tables));
+            while set.best_tier() == tier {
+                let budget = Budget::new(&self.limits.cancel, self.deadline(), Some((set, tier)));
+                match self.round(guide.as_ref(), budget) {
+                    Ok(Some(path)) => return Ok(path),
+                    // The next round is certain to be needed, and the one after it is likely.
+                    Ok(None) => set.expect_nodes(self.last_round_nodes * GROWTH * GROWTH),
+                    Err(Halt::BetterTables) => {}
+                    Err(halt) => return Err(halt),
                 }
             }
-            self.tiles[blank % MAX_CELLS] = tile;
-            self.swap_views(&mut changes);
-            if let Break(halt) = self.descend::<VIEWS>(cell, blank as u8, moves_left - 1) {
-                self.reversed_path.push(step);
-                return Break(halt);
-            }
-            self.swap_views(&mut changes);
-            self.tiles[cell] = tile;
         }
-        Continue(())
     }
 
-    /// Applies a move's changes to the views. A second call takes them back.
-    #[inline(always)]
-    fn swap_views<const VIEWS: usize>(&mut self, changes: &mut [Change; VIEWS]) {
-        for (view, change) in self.views[..VIEWS].iter_mut().zip(changes) {
-            view.swap(change);
-        }
+    fn deadline(&self) -> Option<Instant> {
+        let timeout: Duration = self.limits.timeout?;
+        Some(self.started + self.stats.building + timeout)
     }
+
+    /// Looks for a path as long as the bound, and raises the bound if there is none.
+    fn round(
+        &mut self,
+        guide: Option<&Guide<'_>>,
+        mut budget: Budget<'_>,
+    ) -> Result<Option<Vec<Move>>, Halt> {
+        let cores = &self.cache.cores;
+        let is_long = self.last_round_nodes >= NODES_WORTH_SPLITTING;
+        let outcome = match guide {
+            None => self.manhattan.round(self.bound, &mut budget),
+            Some(guide) if is_long && cores.count > 1 => {
+                split::round(guide, guide.root(self.puzzle), self.bound, cores, &mut budget)
+            }
+            Some(guide) => round_alone(guide, guide.root(self.puzzle), self.bound, &mut budget),
+        };
+        let nodes = budget.finish();
+        self.stats.nodes += nodes;
+        if let Ok(None) = outcome {
+            // Every move changes Manhattan distance by one, so all paths have its parity.
+            self.bound += 2;
+            self.last_round_nodes = nodes;
+        }
+        outcome
+    }
+}
+
+fn round_alone(
+    guide: &Guide<'_>,
+    root: Node,
+    bound: u8,
+    budget: &mut Budget<'_>,
+) -> Result<Option<Vec<Move>>, Halt> {
+    let mut walk = Walk::new(guide);
+    let level = walk.start(&[root]);
+    let goal = walk.descend(level, bound, budget)?;
+    Ok(goal.map(|place| walk.path_to(place).1))
+}
+
+/// Tables are kept only for goals with the blank in the top left quarter of the board. These are
+/// one or two turns or reflections that take the goal's blank to the same cell there.
+fn turns(puzzle: Puzzle) -> Vec<[u8; MAX_CELLS]> {
+    let blank = puzzle.goal.blank();
+    let mut turns: Vec<[u8; MAX_CELLS]> = puzzle.board.size().symmetries().collect();
+    let home = turns.iter().map(|turn| turn[blank]).fold(u8::MAX, u8::min);
+    turns.retain(|turn| turn[blank] == home);
+    turns.truncate(2);
+    turns
+}
+
+fn guide<'a>(puzzle: Puzzle, turns: &[[u8; MAX_CELLS]], tables: &'a Tables) -> Guide<'a> {
+    let views = turns.iter().map(|&turn| View::new(puzzle, turn, &tables.patterns)).collect();
+    Guide { views, filter: &tables.filter }
 }
 
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
+    use super::super::cores::Cores;
     use super::*;
     use crate::puzzle::{Board, Size, factorial};
     use crate::search::{Engine, Solver};
@@ -158,8 +174,33 @@ mod tests {
                 let (board, goal) = (Board::nth(size, board), Board::nth(size, goal));
                 let board = if board.can_reach(goal) { board } else { board.with_other_parity() };
                 let right = table.borrow_mut().solve(board, goal).unwrap();
-                prop_assert_eq!(search(&cache, Puzzle { board, goal }, &SearchLimits::default()), Ok(right));
+                prop_assert_eq!(search(&cache, Puzzle { board, goal }, &SearchLimits::default(), &mut SearchStats::default()), Ok(right));
             });
+        }
+    }
+
+    #[test]
+    fn helper_threads_find_the_path_that_one_thread_does() {
+        let size = Size::FIFTEEN_PUZZLE;
+        let cache = PatternCache::starting_at(size, 1);
+        let set = cache.set_for(size, 0);
+        let tables = cache.tables(&set, 1).unwrap();
+        // Two of Korf's 100 boards, with their published distances.
+        for (board, moves) in [
+            ("14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15", 45),
+            ("14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3", 57),
+        ] {
+            let puzzle = Puzzle { board: board.parse().unwrap(), goal: Board::ordered(size, 0) };
+            let guide = guide(puzzle, &turns(puzzle), tables);
+            let cancel = Default::default();
+            let budget = &mut Budget::new(&cancel, None, None);
+            let alone = round_alone(&guide, guide.root(puzzle), moves, budget).unwrap();
+            assert_eq!(puzzle.board.after(alone.clone().unwrap()), Ok(puzzle.goal));
+            for cores in [1, 2, 5].map(Cores::new) {
+                let mut round =
+                    |bound| split::round(&guide, guide.root(puzzle), bound, &cores, budget);
+                assert_eq!((round(moves - 2), round(moves)), (Ok(None), Ok(alone.clone())));
+            }
         }
     }
 }

@@ -1,92 +1,107 @@
 //! The estimate of a board's distance, kept up to date move by move.
 //!
-//! In the hot methods, `% MAX_CELLS` changes no index. It lets the compiler drop the bounds checks.
+//! In the hot methods, a `%` changes no index. It lets the compiler drop the bounds checks.
 
-use super::layouts::{cells_of, rank};
+use super::layouts::{Layouts, cells_of, rank};
 use super::pattern::Pattern;
 use crate::puzzle::{MAX_CELLS, Puzzle};
 
-/// One group's tiles on the board, and how many moves they need.
+/// The smallest groups have four tiles.
+const MAX_GROUPS: usize = MAX_CELLS / 4;
+
+/// One group's tiles on the board.
 #[derive(Clone, Copy, Default)]
-struct TileGroup {
+pub struct TileGroup {
     set: u16,
     order: u16,
-    distance: u8,
 }
 
-/// The board as the tables see it, under one turn or reflection.
+/// One board in one view: where each group is, and how many moves it needs.
+#[derive(Clone, Copy, Default)]
+pub struct Estimate {
+    groups: [TileGroup; MAX_GROUPS],
+    distances: [u8; MAX_GROUPS],
+}
+
+impl Estimate {
+    #[inline]
+    pub fn total(&self) -> u8 {
+        // The product adds all four bytes up in its top byte.
+        (u32::from_le_bytes(self.distances).wrapping_mul(0x0101_0101) >> 24) as u8
+    }
+}
+
+/// What the tables hold about one tile.
+#[derive(Clone, Copy)]
+struct Tile<'a> {
+    group: usize,
+    layouts: &'a Layouts,
+    distances: &'a [u8],
+}
+
+/// The puzzle as the tables see it, under one turn or reflection.
 pub struct View<'a> {
     /// The cell that each cell of the board is seen as.
     turn: [u8; MAX_CELLS],
-    patterns: &'a [Pattern],
-    /// For each tile, its place in `patterns` and `groups`.
-    group_of: [u8; MAX_CELLS],
-    groups: [TileGroup; MAX_CELLS],
-    pub estimate: u8,
-}
-
-/// What a move does to a view.
-#[derive(Clone, Copy, Default)]
-pub struct Change {
-    /// Which group the moved tile is in.
-    nth: usize,
-    group: TileGroup,
-    pub estimate: u8,
+    tiles: [Tile<'a>; MAX_CELLS],
+    /// The estimate of the puzzle's own board.
+    pub start: Estimate,
 }
 
 impl<'a> View<'a> {
     pub fn new(puzzle: Puzzle, turn: [u8; MAX_CELLS], patterns: &'a [Pattern]) -> View<'a> {
         let (board, goal) = (puzzle.board.transformed(turn), puzzle.goal.transformed(turn));
-        let mut view = View {
-            turn,
-            patterns,
-            group_of: [0; MAX_CELLS],
-            groups: Default::default(),
-            estimate: 0,
+        let tile_of = |group: usize| Tile {
+            group,
+            layouts: &patterns[group].layouts,
+            distances: patterns[group].distances(),
         };
+        let mut view = View { turn, tiles: [tile_of(0); MAX_CELLS], start: Estimate::default() };
         for (nth, pattern) in patterns.iter().enumerate() {
             let tiles: Vec<u8> = cells_of(pattern.homes).map(|home| goal.tile(home)).collect();
             let mut set = 0;
             let mut order = Vec::new();
             for (cell, tile) in board.tiles().enumerate() {
                 if let Some(place) = tiles.iter().position(|&own| own == tile) {
-                    view.group_of[usize::from(tile)] = nth as u8;
+                    view.tiles[usize::from(tile)] = tile_of(nth);
                     set |= 1 << cell;
                     order.push(place as u8);
                 }
             }
             let order = rank(&order);
-            view.groups[nth] =
-                TileGroup { set, order, distance: pattern.distance(set, order, board.blank()) };
-            view.estimate += view.groups[nth].distance;
+            view.start.groups[nth] = TileGroup { set, order };
+            view.start.distances[nth] =
+                pattern.distances()[pattern.layouts.state(set, order, board.blank())];
         }
         view
     }
 
-    /// The effect of `tile` sliding from `from` into the blank at `to`. The other groups' distances
-    /// stand, since for them the blank stays within one free region.
-    #[inline(always)]
-    pub fn change(&self, tile: u8, from: usize, to: usize) -> Change {
-        let nth = usize::from(self.group_of[usize::from(tile) % MAX_CELLS]) % MAX_CELLS;
-        let (pattern, old) = (&self.patterns[nth], self.groups[nth]);
+    /// The group of `tile` after it slides from `from` into the blank at `to`, and the entry of the
+    /// table that has its distance. That entry is not read yet, as it is seldom in the cache.
+    #[inline]
+    pub fn slide(&self, old: &Estimate, tile: u8, from: usize, to: usize) -> (TileGroup, &'a u8) {
+        let Tile { group, layouts, distances } = self.tiles[usize::from(tile) % MAX_CELLS];
+        let old = old.groups[group % MAX_GROUPS];
         let [from, to] = [from, to].map(|cell| usize::from(self.turn[cell % MAX_CELLS]));
-        let (set, reordering) = pattern.layouts.slide(old.set, from, to);
-        let order = match reordering {
-            Some(reordering) => reordering[usize::from(old.order)],
-            None => old.order,
-        };
-        let distance = pattern.distance(set, order, from);
-        Change {
-            nth,
-            group: TileGroup { set, order, distance },
-            estimate: self.estimate - old.distance + distance,
-        }
+        let (set, order) = layouts.slide(old.set, old.order, from, to);
+        (TileGroup { set, order }, &distances[layouts.state(set, order, from)])
     }
 
-    /// Applies `change`, and leaves in it the change that takes it back.
-    #[inline(always)]
-    pub fn swap(&mut self, change: &mut Change) {
-        std::mem::swap(&mut self.groups[change.nth % MAX_CELLS], &mut change.group);
-        std::mem::swap(&mut self.estimate, &mut change.estimate);
+    /// The total of `old` once the group of `tile` needs `distance` moves. The other groups'
+    /// distances stand, since for them the blank stays within one free region.
+    #[inline]
+    pub fn total_with(&self, old: &Estimate, tile: u8, distance: u8) -> u8 {
+        old.total() - old.distances[self.group_of(tile)] + distance
+    }
+
+    #[inline]
+    pub fn update(&self, estimate: &mut Estimate, tile: u8, group: TileGroup, distance: u8) {
+        estimate.groups[self.group_of(tile)] = group;
+        estimate.distances[self.group_of(tile)] = distance;
+    }
+
+    #[inline]
+    fn group_of(&self, tile: u8) -> usize {
+        self.tiles[usize::from(tile) % MAX_CELLS].group % MAX_GROUPS
     }
 }

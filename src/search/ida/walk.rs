@@ -1,0 +1,215 @@
+//! One round of depth-first search with the tables, many boards at a time.
+//!
+//! A look-up in a large table waits about 100 ns for memory, and a plain depth-first search can do
+//! nothing meanwhile. So this one goes down with a chunk of boards at once. It lists all their moves,
+//! then reads all the distances in one short loop, in which the processor waits for many at a time.
+//! Boards stay in alphabetical order of their paths, so the goal is first reached by the first path.
+
+use std::ops::Range;
+
+use super::budget::{Budget, Halt};
+use super::move_filter::{History, MoveFilter};
+use super::view::{Estimate, TileGroup, View};
+use crate::puzzle::{Move, Puzzle};
+
+/// How many boards are expanded together.
+const CHUNK: usize = 128;
+const MAX_VIEWS: usize = 2;
+
+/// A board in the search.
+#[derive(Clone, Copy)]
+pub struct Node {
+    /// As in `Board::key`.
+    tiles: u64,
+    history: History,
+    estimates: [Estimate; MAX_VIEWS],
+    /// The parent's place in [`Walk::nodes`], and the move that led here from it.
+    parent: u32,
+    step: Move,
+}
+
+/// A move whose board may be worth keeping.
+#[derive(Clone, Copy)]
+struct Candidate {
+    history: History,
+    /// The place in the chunk of the board that it starts from.
+    parent: u8,
+    step: Move,
+    /// In each view, what the move makes of its tile's group, and that group's distance.
+    groups: [TileGroup; MAX_VIEWS],
+    distances: [u8; MAX_VIEWS],
+}
+
+/// What all walks for one puzzle share.
+pub struct Guide<'a> {
+    pub views: Vec<View<'a>>,
+    pub filter: &'a MoveFilter,
+}
+
+impl Guide<'_> {
+    pub fn root(&self, puzzle: Puzzle) -> Node {
+        let mut estimates = [Estimate::default(); MAX_VIEWS];
+        for (estimate, view) in estimates.iter_mut().zip(&self.views) {
+            *estimate = view.start;
+        }
+        let history = History::start(puzzle.board.blank());
+        Node { tiles: puzzle.board.key(), history, estimates, parent: 0, step: Move::Down }
+    }
+}
+
+impl Node {
+    #[inline]
+    fn tile(&self, cell: usize) -> u8 {
+        (self.tiles >> (4 * cell) & 15) as u8
+    }
+}
+
+pub struct Walk<'a> {
+    guide: &'a Guide<'a>,
+    /// The roots, then the children of some of them, then the children of some of those, and so on.
+    pub nodes: Vec<Node>,
+    roots: usize,
+    candidates: Box<[Candidate; 4 * CHUNK]>,
+    /// For each candidate, the entry of the table that has its distance in the current view.
+    entries: Box<[&'a u8; 4 * CHUNK]>,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(guide: &'a Guide<'a>) -> Walk<'a> {
+        let unused = Candidate {
+            history: History::BLOCKED,
+            parent: 0,
+            step: Move::Down,
+            groups: Default::default(),
+            distances: Default::default(),
+        };
+        let (candidates, entries) = (Box::new([unused; 4 * CHUNK]), Box::new([&0; 4 * CHUNK]));
+        Walk { guide, nodes: Vec::new(), roots: 0, candidates, entries }
+    }
+
+    /// Starts afresh from `roots`, and gives their places.
+    pub fn start(&mut self, roots: &[Node]) -> Range<usize> {
+        roots.clone_into(&mut self.nodes);
+        self.roots = roots.len();
+        0..roots.len()
+    }
+
+    /// The place of the goal, if one of the boards in `level` is `moves_left` away from it. None
+    /// may be nearer.
+    pub fn descend(
+        &mut self,
+        level: Range<usize>,
+        moves_left: u8,
+        budget: &mut Budget<'_>,
+    ) -> Result<Option<usize>, Halt> {
+        if moves_left == 0 {
+            // These boards were kept because their estimate is 0, which only the goal's is.
+            return Ok(level.min());
+        }
+        for start in level.clone().step_by(CHUNK) {
+            let children = self.expand(start..level.end.min(start + CHUNK), moves_left, budget)?;
+            if let Some(goal) = self.descend(children.clone(), moves_left - 1, budget)? {
+                return Ok(Some(goal));
+            }
+            self.nodes.truncate(children.start);
+        }
+        Ok(None)
+    }
+
+    /// The root above the node at `place`, and the moves from it to that node.
+    pub fn path_to(&self, mut place: usize) -> (usize, Vec<Move>) {
+        let mut path = Vec::new();
+        while place >= self.roots {
+            path.push(self.nodes[place].step);
+            place = self.nodes[place].parent as usize;
+        }
+        path.reverse();
+        (place, path)
+    }
+
+    /// Adds those children of `level` that may reach the goal in time, and gives their places.
+    pub fn expand(
+        &mut self,
+        level: Range<usize>,
+        moves_left: u8,
+        budget: &mut Budget<'_>,
+    ) -> Result<Range<usize>, Halt> {
+        let first_child = self.nodes.len();
+        for start in level.clone().step_by(CHUNK) {
+            let chunk = start..level.end.min(start + CHUNK);
+            let mut count = self.list_moves(chunk.clone());
+            budget.spend(count as u64)?;
+            for view in 0..self.guide.views.len().min(MAX_VIEWS) {
+                count = self.keep_promising(chunk.clone(), count, view, moves_left);
+            }
+            self.add_children(start, count);
+        }
+        Ok(first_child..self.nodes.len())
+    }
+
+    /// Makes a candidate of each move from the chunk's boards, and gives their number.
+    fn list_moves(&mut self, chunk: Range<usize>) -> usize {
+        let mut count = 0;
+        for (parent, node) in self.nodes[chunk].iter().enumerate() {
+            for (step, history) in Move::ALL.into_iter().zip(self.guide.filter.after(node.history))
+            {
+                // A blocked move is overwritten by the next. A branch here would often be mispredicted.
+                let candidate = &mut self.candidates[count % (4 * CHUNK)];
+                (candidate.history, candidate.parent, candidate.step) =
+                    (history, parent as u8, step);
+                count += usize::from(history != History::BLOCKED);
+            }
+        }
+        count
+    }
+
+    /// Drops the candidates that are too far from the goal in one view, and gives the number left.
+    fn keep_promising(
+        &mut self,
+        chunk: Range<usize>,
+        count: usize,
+        nth_view: usize,
+        moves_left: u8,
+    ) -> usize {
+        let (parents, view) = (&self.nodes[chunk], &self.guide.views[nth_view]);
+        let candidates = &mut self.candidates[..count];
+        for (candidate, entry) in candidates.iter_mut().zip(self.entries.iter_mut()) {
+            let parent = &parents[usize::from(candidate.parent)];
+            let (from, to) = (candidate.history.blank(), parent.history.blank());
+            (candidate.groups[nth_view], *entry) =
+                view.slide(&parent.estimates[nth_view], parent.tile(from), from, to);
+        }
+        for (candidate, entry) in candidates.iter_mut().zip(self.entries.iter()) {
+            candidate.distances[nth_view] = **entry;
+        }
+        let mut kept = 0;
+        for nth in 0..count {
+            let candidate = candidates[nth];
+            let parent = &parents[usize::from(candidate.parent)];
+            let (tile, distance) =
+                (parent.tile(candidate.history.blank()), candidate.distances[nth_view]);
+            candidates[kept] = candidate;
+            kept += usize::from(
+                view.total_with(&parent.estimates[nth_view], tile, distance) < moves_left,
+            );
+        }
+        kept
+    }
+
+    /// Makes a node of each candidate. Their chunk starts at `chunk_start`.
+    fn add_children(&mut self, chunk_start: usize, count: usize) {
+        for candidate in &self.candidates[..count] {
+            let parent = chunk_start + usize::from(candidate.parent);
+            let child = self.nodes.push_mut(self.nodes[parent]);
+            let (from, to) = (candidate.history.blank(), child.history.blank());
+            let tile = child.tile(from);
+            child.tiles ^= u64::from(tile) << (4 * from) | u64::from(tile) << (4 * to);
+            (child.history, child.parent, child.step) =
+                (candidate.history, parent as u32, candidate.step);
+            for (nth, view) in self.guide.views.iter().enumerate().take(MAX_VIEWS) {
+                let (group, distance) = (candidate.groups[nth], candidate.distances[nth]);
+                view.update(&mut child.estimates[nth], tile, group, distance);
+            }
+        }
+    }
+}
