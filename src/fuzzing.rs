@@ -5,7 +5,7 @@ use std::num::NonZero;
 
 use crate::batch::{Input, Pool};
 use crate::format::problem::{PRESETS, Problem};
-use crate::format::read::{Batch, Parser, ReadOptions};
+use crate::format::read::{Batch, FileReader, ReadOptions};
 use crate::format::write::{AnswerWriter, Format, InputWriter};
 use crate::judge::check::{Comparison, NamedOutput, Outcome, Verdict};
 use crate::puzzle::{Board, Goal, Move, Puzzle, Size};
@@ -43,6 +43,11 @@ fn check_reader(options: u8, block: u8, text: &[u8]) {
         goal: if options & 4 == 0 { Goal::Standard } else { Goal::Paired },
         counted: options & 8 != 0,
         keep_expected: options & 16 != 0,
+        column: if block % 8 == 7 {
+            Some(["2", "2-10"][usize::from(block >> 3 & 1)].into())
+        } else {
+            None
+        },
         ..Problem::default().read_options()
     };
     // Repeating the end makes the long regular stretches that the fast path is for.
@@ -51,12 +56,10 @@ fn check_reader(options: u8, block: u8, text: &[u8]) {
         &text[text.len() / 2..].repeat(if options & 32 != 0 && block >= 64 { 45 } else { 0 }),
     ]
     .concat();
-    let parser = || Parser::new("f".into(), &read_options);
-    let whole = parser().without_fast_path().read_whole(&text);
-    let mut parser = parser();
-    let mut pieces: Vec<Batch> =
-        text.chunks(usize::from(block).pow(2) + 1).map(|block| parser.feed(block)).collect();
-    pieces.push(parser.finish());
+    let whole = FileReader::read_slowly(&read_options, &text);
+    let workers = 1 + usize::from(block % 3);
+    let pieces =
+        FileReader::read_in_blocks(&read_options, &text, usize::from(block).pow(2) + 1, workers);
     assert!(pieces.iter().flat_map(Batch::items).eq(whole.items()));
     assert!(pieces.iter().flat_map(|piece| &piece.notices).eq(&whole.notices));
     assert!(whole.expected.is_empty() || whole.expected.len() == whole.len());

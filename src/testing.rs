@@ -40,7 +40,9 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 }
 
 pub fn spell(spelling: &str, board: Board, blank: u8) -> Vec<u8> {
-    let mut cells = board.tiles().map(|tile| if tile == 0 { blank } else { b'0' + tile });
+    let cells: Vec<u8> =
+        board.tiles().map(|tile| if tile == 0 { blank } else { b'0' + tile }).collect();
+    let mut cells = cells.into_iter().cycle();
     spelling.bytes().map(|byte| if byte == b'?' { cells.next().unwrap() } else { byte }).collect()
 }
 
@@ -53,7 +55,7 @@ pub fn damaged(
     text: impl Strategy<Value = Vec<u8>>,
     edits: Range<usize>,
 ) -> impl Strategy<Value = Vec<u8>> {
-    let byte = prop_oneof![any::<u8>(), select(&b"0123456789xX_.* ,;\"#/\r\n"[..])];
+    let byte = prop_oneof![any::<u8>(), select(&b"0123456789xX_.* \t,;\"\\#/\r\n"[..])];
     (text, prop::collection::vec((any::<Index>(), 0..3, byte), edits)).prop_map(
         |(mut text, edits)| {
             for (place, kind, byte) in edits {

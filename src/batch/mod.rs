@@ -1,20 +1,30 @@
 //! The ordered rayon pipeline.
 //!
-//! There is no reader thread and no writer thread. Each worker reads a block, takes its turn at the
-//! parser, searches and formats on its own, and writes whatever is next in order. A block thus stays
-//! in one core's cache from the read to the write, and no thread has to be woken to pass it on.
+//! | Stage | File | Runs |
+//! |---|---|---|
+//! | The reader cuts the inputs into blocks | `reader.rs`, on `source.rs` | In order |
+//! | A worker parses, searches and formats its block | `reader.rs`, `solve.rs` | On every core, in `pool.rs` |
+//! | The writer puts the results out | `writer.rs` | In order |
+//!
+//! The reader and the writer are stages, not threads. Each worker fetches its own bytes, and writes
+//! whatever is next in order. A block thus stays in one core's cache from the read to the write, and
+//! no thread has to be woken to pass it on.
 
-mod batches;
+mod jobs;
 mod ordered_lock;
 mod pool;
+mod reader;
 mod solve;
 mod source;
+mod stopwatch;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod writer;
 
-pub use batches::{ReadBuffer, read_batches};
-pub use pool::{InOrder, Pool, all_cores, ranges};
+pub use jobs::{InOrder, ranges};
+pub use pool::{Pool, all_cores};
+pub use reader::read_batches;
 pub use solve::{BatchSolver, solve_batch};
-pub use source::Input;
+pub use source::{Input, ReadBuffer};
 pub use stream::{StreamError, StreamOptions, StreamSummary, solve_stream};

@@ -25,17 +25,21 @@ impl<T> OrderedLock<T> {
 
     /// Runs `action` after all turns below `turn`.
     pub fn in_turn<R>(&self, turn: u64, action: impl FnOnce(&mut T) -> R) -> R {
-        let is_due = || self.turn.load(Ordering::Acquire) == turn;
+        self.wait_for_turns_below(turn);
+        let mut value = self.value.lock();
+        let _end_of_turn = EndOfTurn(self);
+        action(&mut value)
+    }
+
+    pub fn wait_for_turns_below(&self, turn: u64) {
+        let are_over = || self.turn.load(Ordering::Acquire) >= turn;
         for _ in 0..SPINS {
-            if is_due() {
-                break;
+            if are_over() {
+                return;
             }
             std::thread::yield_now();
         }
-        let mut value = self.value.lock();
-        self.turn_ended.wait_while(&mut value, |_| !is_due());
-        let _end_of_turn = EndOfTurn(self);
-        action(&mut value)
+        self.turn_ended.wait_while(&mut self.value.lock(), |_| !are_over());
     }
 }
 

@@ -1,10 +1,15 @@
-//! Reading, solving and formatting, put together.
+//! What a worker does with a batch: it searches, and formats the answers.
 
-use super::batches::Batches;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
 use super::pool::Pool;
+use super::reader::{JobSizes, Reader};
 use super::source::Input;
+use super::stopwatch::Stopwatch;
 use crate::format::Solved;
-use crate::format::read::{Batch, Entry, ReadOptions};
+use crate::format::read::{Batch, Entry, Goals, ReadOptions};
 use crate::format::write::AnswerWriter;
 use crate::search::{Answer, Engine, SolveError, Solver};
 use crate::support::Cancelled;
@@ -19,9 +24,14 @@ pub fn solve_batch(
     for entry in &batch.entries {
         let paths = if with_paths { Some(&mut paths) } else { None };
         match entry {
-            Entry::Ranked(boards) => {
-                solver.answer_ranked(&boards.ranks, boards.goal, &mut answers, paths)?
-            }
+            Entry::Ranked(boards) => match boards.goals {
+                Goals::Shared(goal) => {
+                    solver.answer_ranked(&boards.ranks, goal, &mut answers, paths)?
+                }
+                Goals::Paired(size) => {
+                    solver.answer_pairs(boards.ranks.as_chunks().0, size, &mut answers, paths)?
+                }
+            },
             Entry::One(item) => match item.puzzle {
                 Some(puzzle) => answers.push(solver.answer(puzzle, paths)?.pack()),
                 None => answers.push(Answer::Invalid.pack()),
@@ -40,7 +50,8 @@ pub struct BatchSolver<'a> {
 }
 
 impl BatchSolver<'_> {
-    /// Gives `sink` every batch of `inputs` in order, with its answers as text.
+    /// Gives `sink` every batch of `inputs` in order, with its answers as text. Returns the time spent
+    /// on what only one worker can do at a time, the sink included.
     ///
     /// The pool's solvers must have no `Cancel` that can be set. A worker may be blocked on a pipe,
     /// where it could not see one, so the commands that read streams end by exiting instead.
@@ -48,21 +59,35 @@ impl BatchSolver<'_> {
         &self,
         pool: &Pool<Solver>,
         inputs: Vec<Input<'_>>,
-        mut sink: impl FnMut(Solved, Vec<u8>) -> Result<(), E> + Send,
-    ) -> Result<(), E> {
-        let batch_size = |size| self.engine.batch_size(size).min(self.writer.batch_size());
+        mut sink: impl FnMut(&Solved, &[u8]) -> Result<(), E> + Send,
+    ) -> Result<Duration, E> {
+        let sizes = JobSizes {
+            engine: self.engine,
+            most_boards: self.writer.batch_size(),
+            workers: pool.workers().len(),
+        };
+        let sequential = Stopwatch::default();
+        // A new buffer for a block's text would cost a page fault for every 4 KiB.
+        let spare_texts: Mutex<Vec<Vec<u8>>> = Mutex::default();
         let work = |solver: &mut Solver, batch: Batch| {
             if let Some(size) = batch.size() {
                 self.engine.check_size(size)?;
             }
             let solved = solve_batch(solver, batch, self.writer.needs_paths())
                 .expect("these solvers cannot be cancelled");
-            let text = self.writer.text(&solved);
+            let mut text = spare_texts.lock().pop().unwrap_or_default();
+            text.clear();
+            self.writer.write(&solved, &mut text);
             Ok::<_, SolveError>((solved, text))
         };
-        pool.run(Batches::new(inputs, self.options, batch_size), work, |result| {
+        let mut write = |result: Result<(Solved, Vec<u8>), SolveError>| {
             let (solved, text) = result?;
-            sink(solved, text)
-        })
+            sink(&solved, &text)?;
+            spare_texts.lock().push(text);
+            Ok::<_, E>(())
+        };
+        let reader = Reader::new(inputs, self.options, sizes, &sequential);
+        pool.run(reader, work, |result| sequential.time(|| write(result)))?;
+        Ok(sequential.total())
     }
 }

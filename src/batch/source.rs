@@ -1,18 +1,21 @@
 //! Files and streams, one after another, as blocks of bytes.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::format::read::decoded;
+use crate::format::read::{BYTE_ORDER_MARK, decoded};
 use crate::support::escape;
 
 /// Small enough to stay in a core's L2 cache beside the table of distances.
-pub const BLOCK_BYTES: usize = 128 << 10;
+const BLOCK_BYTES: usize = 128 << 10;
+const PAGE_BYTES: usize = 4096;
 
 /// Something to read boards from.
 pub enum Input<'a> {
@@ -20,14 +23,40 @@ pub enum Input<'a> {
     Stream { name: &'a str, bytes: Box<dyn Read + Send + 'a> },
 }
 
+/// A worker's buffer for one block.
+pub struct ReadBuffer(Vec<u8>);
+
+impl Default for ReadBuffer {
+    fn default() -> ReadBuffer {
+        ReadBuffer(vec![0; BLOCK_BYTES + PAGE_BYTES])
+    }
+}
+
+impl ReadBuffer {
+    /// The kernel copies three times faster into a buffer that is aligned as its own pages are.
+    fn aligned(&mut self) -> &mut [u8] {
+        let start = self.0.as_ptr().addr().wrapping_neg() % PAGE_BYTES;
+        &mut self.0[start..start + BLOCK_BYTES]
+    }
+}
+
 /// The input that a block is part of.
 pub struct Origin {
     pub name: Arc<str>,
+    /// The number of its first block.
+    pub first_block: u64,
     /// Set once the rest of the input is of no use.
     pub abandoned: AtomicBool,
 }
 
-/// A block that has been given to a worker, and may still have to be read.
+/// A block that has been given to a worker. Every input's last block is empty, and marks its end.
+pub struct Block {
+    /// Its place among the blocks of all inputs.
+    pub number: u64,
+    pub origin: Arc<Origin>,
+    pub bytes: PendingRead,
+}
+
 pub enum PendingRead {
     /// This many bytes are in the worker's buffer.
     Read(usize),
@@ -42,11 +71,14 @@ pub enum PendingRead {
 
 impl PendingRead {
     /// The block's bytes, or `None` at the end of its input.
-    pub fn read(self, buffer: &mut [u8]) -> io::Result<Option<&[u8]>> {
+    pub fn read(self, buffer: &mut ReadBuffer) -> io::Result<Option<&[u8]>> {
+        let buffer = buffer.aligned();
         match self {
             PendingRead::Read(len) => Ok(Some(&buffer[..len])),
             PendingRead::At { file, offset } => {
-                read_at(&file, buffer, offset).map(|()| Some(&*buffer))
+                read_at(&file, buffer, offset)?;
+                let has_mark = offset == 0 && buffer.starts_with(BYTE_ORDER_MARK);
+                Ok(Some(if has_mark { &buffer[BYTE_ORDER_MARK.len()..] } else { buffer }))
             }
             PendingRead::Failed(error) => Err(error),
             PendingRead::End => Ok(None),
@@ -71,56 +103,106 @@ fn read_at(_: &File, _: &mut [u8], _: u64) -> io::Result<()> {
     Err(ErrorKind::Unsupported.into())
 }
 
-struct Open<'a> {
-    origin: Arc<Origin>,
-    /// A large file's whole blocks, which come before `rest`.
-    blocks: Option<(Arc<File>, std::ops::Range<u64>)>,
-    rest: Box<dyn Read + Send + 'a>,
-}
-
 pub struct BlockSource<'a> {
-    inputs: std::vec::IntoIter<Input<'a>>,
-    open: Option<Open<'a>>,
+    inputs: VecDeque<Input<'a>>,
+    open: Option<OpenInput<'a>>,
+    pub next_number: u64,
 }
 
 impl<'a> BlockSource<'a> {
     pub fn new(inputs: Vec<Input<'a>>) -> BlockSource<'a> {
-        BlockSource { inputs: inputs.into_iter(), open: None }
+        BlockSource { inputs: inputs.into(), open: None, next_number: 0 }
     }
 
-    /// The next block; every input's last is [`PendingRead::End`]. `buffer` is one block long.
-    pub fn next_block(&mut self, buffer: &mut [u8]) -> Option<(Arc<Origin>, PendingRead)> {
-        let mut open = match self.open.take() {
+    /// The input that the next block comes from, unless that is still to be opened.
+    pub fn open_input(&self) -> Option<&Origin> {
+        Some(&self.open.as_ref()?.origin)
+    }
+
+    /// Whether there is a next block, and getting it cannot mean waiting for a person or a program.
+    pub fn next_is_from_a_file(&self) -> bool {
+        match (&self.open, self.inputs.front()) {
+            (Some(open), _) => open.is_regular_file,
+            (None, Some(Input::File(path))) => path.is_file(),
+            (None, _) => false,
+        }
+    }
+
+    pub fn next_block(&mut self, buffer: &mut ReadBuffer) -> Option<Block> {
+        let number = self.next_number;
+        let open = match &mut self.open {
             Some(open) => open,
-            None => match open(self.inputs.next()?) {
-                (open, None) => open,
-                (open, Some(error)) => {
-                    return Some((
-                        self.open.insert(open).origin.clone(),
-                        PendingRead::Failed(error),
-                    ));
-                }
-            },
+            None => self.open.insert(OpenInput::new(self.inputs.pop_front()?, number)),
         };
-        let (origin, pending) = (open.origin.clone(), open.next_block(buffer));
-        self.open = Some(open).filter(|_| !matches!(pending, PendingRead::End));
-        Some((origin, pending))
+        let block = Block { number, origin: open.origin.clone(), bytes: open.next_bytes(buffer) };
+        if matches!(block.bytes, PendingRead::End) {
+            self.open = None;
+        }
+        self.next_number += 1;
+        Some(block)
     }
 }
 
-impl Open<'_> {
-    fn next_block(&mut self, buffer: &mut [u8]) -> PendingRead {
+struct OpenInput<'a> {
+    origin: Arc<Origin>,
+    is_regular_file: bool,
+    error_on_opening: Option<io::Error>,
+    /// A large file, and the numbers of its whole blocks, which come before `rest`.
+    whole_blocks: Option<(Arc<File>, Range<u64>)>,
+    rest: Box<dyn Read + Send + 'a>,
+}
+
+impl<'a> OpenInput<'a> {
+    fn new(input: Input<'a>, first_block: u64) -> OpenInput<'a> {
+        let name = match &input {
+            Input::File(path) => escape::path(path),
+            Input::Stream { name, .. } => escape::escaped(name),
+        };
+        let origin = Origin { name: name.into(), first_block, abandoned: AtomicBool::new(false) };
+        let mut open = OpenInput {
+            origin: Arc::new(origin),
+            is_regular_file: false,
+            error_on_opening: None,
+            whole_blocks: None,
+            rest: Box::new(io::empty()),
+        };
+        match input {
+            Input::File(path) => open.error_on_opening = open.open_file(path).err(),
+            Input::Stream { bytes, .. } => open.rest = Box::new(decoded(bytes)),
+        }
+        open
+    }
+
+    fn open_file(&mut self, path: &Path) -> io::Result<()> {
+        let mut file = File::open(path)?;
+        let metadata = file.metadata()?;
+        self.is_regular_file = metadata.is_file();
+        let blocks = metadata.len() / BLOCK_BYTES as u64;
+        if cfg!(unix) && metadata.is_file() && blocks > 0 && !needs_decoding(&file)? {
+            file.seek(SeekFrom::Start(blocks * BLOCK_BYTES as u64))?;
+            let file = Arc::new(file);
+            (self.whole_blocks, self.rest) = (Some((file.clone(), 0..blocks)), Box::new(file));
+        } else {
+            self.rest = Box::new(decoded(file));
+        }
+        Ok(())
+    }
+
+    fn next_bytes(&mut self, buffer: &mut ReadBuffer) -> PendingRead {
+        if let Some(error) = self.error_on_opening.take() {
+            return PendingRead::Failed(error);
+        }
         if self.origin.abandoned.load(Ordering::Relaxed) {
             return PendingRead::End;
         }
-        if let Some((file, blocks)) = &mut self.blocks
+        if let Some((file, blocks)) = &mut self.whole_blocks
             && let Some(block) = blocks.next()
         {
             return PendingRead::At { file: file.clone(), offset: block * BLOCK_BYTES as u64 };
         }
         loop {
             // One read, however short: slow input is answered without waiting for more.
-            match self.rest.read(buffer) {
+            match self.rest.read(buffer.aligned()) {
                 Ok(0) => return PendingRead::End,
                 Ok(len) => return PendingRead::Read(len),
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
@@ -131,39 +213,6 @@ impl Open<'_> {
             }
         }
     }
-}
-
-fn open(input: Input<'_>) -> (Open<'_>, Option<io::Error>) {
-    let empty = |name: String| Open {
-        origin: Arc::new(Origin { name: name.into(), abandoned: AtomicBool::new(false) }),
-        blocks: None,
-        rest: Box::new(io::empty()),
-    };
-    match input {
-        Input::Stream { name, bytes } => {
-            (Open { rest: Box::new(decoded(bytes)), ..empty(escape::escaped(name)) }, None)
-        }
-        Input::File(path) => {
-            let mut open = empty(escape::path(path));
-            let error = open_file(path, &mut open).err();
-            (open, error)
-        }
-    }
-}
-
-fn open_file(path: &Path, open: &mut Open<'_>) -> io::Result<()> {
-    let mut file = File::open(path)?;
-    let metadata = file.metadata()?;
-    let blocks =
-        if cfg!(unix) && metadata.is_file() { metadata.len() / BLOCK_BYTES as u64 } else { 0 };
-    if blocks == 0 || needs_decoding(&file)? {
-        open.rest = Box::new(decoded(file));
-    } else {
-        file.seek(SeekFrom::Start(blocks * BLOCK_BYTES as u64))?;
-        let file = Arc::new(file);
-        (open.blocks, open.rest) = (Some((file.clone(), 0..blocks)), Box::new(file));
-    }
-    Ok(())
 }
 
 /// Whether the file is in an encoding other than UTF-8.

@@ -83,11 +83,11 @@ pub fn solve_stream(
         &pool,
         vec![Input::Stream { name: "input", bytes: Box::new(input) }],
         |solved, text| {
-            output.write_all(&text)?;
+            output.write_all(text)?;
             output.flush()?;
             summary.boards += solved.answers.len() as u64;
             summary.invalid += solved.batch.invalid();
-            for notice in solved.batch.notices {
+            for notice in &solved.batch.notices {
                 if notice.level == Level::Failure {
                     return Err(StreamError::Input(notice.to_string()));
                 }

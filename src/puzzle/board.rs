@@ -7,6 +7,9 @@ use super::{MAX_CELLS, Move, Size};
 /// A 1 in each cell of a packed board.
 const NIBBLES: u64 = 0x1111_1111_1111_1111;
 
+/// Room for the text of any board.
+pub const MAX_BOARD_TEXT: usize = 64;
+
 /// An arrangement of the tiles 1, 2, … and one blank. A board that exists is valid, though it may
 /// not be solvable.
 ///
@@ -176,6 +179,23 @@ impl Board {
         Board::from_permutation(self.size, self.tiles().map(|tile| names[usize::from(tile)]))
     }
 
+    /// Puts the board's text, as `Display` has it, at the start of `text`, and gives its length.
+    #[inline]
+    pub(crate) fn spell(self, text: &mut [u8; MAX_BOARD_TEXT]) -> usize {
+        const TILES: &[u8; 4 * MAX_CELLS] =
+            b"x   1   2   3   4   5   6   7   8   9   10  11  12  13  14  15  ";
+        let mut len = 0;
+        for (cell, tile) in self.tiles().enumerate() {
+            if !self.size.is_square() && cell > 0 && cell % self.size.cols() == 0 {
+                text[len..len + 2].copy_from_slice(b"/ ");
+                len += 2;
+            }
+            text[len..len + 4].copy_from_slice(&TILES[4 * usize::from(tile)..][..4]);
+            len += if tile < 10 { 2 } else { 3 };
+        }
+        len - 1
+    }
+
     /// For each tile in row order, the number of smaller tiles after it: the Lehmer code.
     pub(super) fn inversions(self) -> impl Iterator<Item = u32> {
         // Nibble `t` counts the tiles below `t` that are still to come.
@@ -200,14 +220,9 @@ impl Board {
 /// so that the text says its own size.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (cell, tile) in self.tiles().enumerate() {
-            if cell > 0 {
-                let new_row = !self.size.is_square() && cell % self.size.cols() == 0;
-                f.write_str(if new_row { " / " } else { " " })?;
-            }
-            if tile == 0 { f.write_str("x")? } else { write!(f, "{tile}")? }
-        }
-        Ok(())
+        let mut text = [0; MAX_BOARD_TEXT];
+        let len = self.spell(&mut text);
+        f.write_str(&String::from_utf8_lossy(&text[..len]))
     }
 }
 

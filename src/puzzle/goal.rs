@@ -70,6 +70,22 @@ impl Puzzle {
 
     /// Relabelled so that the goal's tiles are in order, which leaves one goal per blank position.
     pub fn canonical(self) -> Puzzle {
-        self.relabelled(Board::ordered(self.goal.size(), self.goal.blank()))
+        Puzzle {
+            board: self.canonical_board(),
+            goal: Board::ordered(self.goal.size(), self.goal.blank()),
+        }
+    }
+
+    /// The board of [`Puzzle::canonical`].
+    #[inline]
+    pub fn canonical_board(self) -> Board {
+        let blank = self.goal.blank();
+        let mut names = [0; MAX_CELLS];
+        for (cell, tile) in self.goal.tiles().enumerate() {
+            names[usize::from(tile)] = (cell + usize::from(cell < blank)) as u8;
+        }
+        names[0] = 0;
+        let tiles = self.board.tiles().map(|tile| names[usize::from(tile)]);
+        Board::from_permutation(self.board.size(), tiles)
     }
 }

@@ -6,7 +6,7 @@ mod moves;
 mod rank;
 mod size;
 
-pub use board::{Board, BoardError};
+pub use board::{Board, BoardError, MAX_BOARD_TEXT};
 pub use goal::{Goal, Puzzle};
 pub use moves::Move;
 pub use rank::{MAX_RANKED_CELLS, Rank, factorial};

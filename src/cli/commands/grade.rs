@@ -8,6 +8,7 @@ use crate::cli::exit::Status;
 use crate::cli::flags::{ColumnArg, ProblemArgs, ProgramArgs, WorkArgs};
 use crate::cli::signals::cancel_on_signal;
 use crate::cli::terminal::{GradingView, Stream, note};
+use crate::format::read::ReadOptions;
 use crate::judge::cases::{AuditRules, Cases};
 use crate::judge::grade::{self, Plan};
 use crate::judge::report::{ReportFiles, ReportPaths};
@@ -36,6 +37,10 @@ pub struct Args {
 
     #[command(flatten)]
     table: ColumnArg,
+
+    /// The expected answer's column in a table [default: expected, answer, optimal, cost or moves]
+    #[arg(long, value_name = "NAME|N")]
+    expected_column: Option<String>,
 
     #[command(flatten)]
     programs: ProgramArgs,
@@ -73,7 +78,12 @@ struct ReportArgs {
 pub fn run(args: Args) -> Result<Status> {
     let problem = args.programs.adjust(args.problem.resolve()?)?;
     let is_program = |path: &Path| is_program(path, problem.languages.all());
-    let cases = Cases::find(&args.cases, &problem, args.table.column, is_program)?;
+    let table_options = ReadOptions {
+        column: args.table.column,
+        expected_column: args.expected_column,
+        ..problem.read_options()
+    };
+    let cases = Cases::find(&args.cases, table_options, is_program)?;
     cases.notices.iter().for_each(note);
     let submissions = args.programs.submissions(&problem)?;
     let paths = ReportPaths {

@@ -9,12 +9,12 @@ use crate::batch::BatchSolver;
 use crate::cli::exit::Status;
 use crate::cli::flags::{ColumnArg, OutputArgs, ProblemArgs, WorkArgs, input, total_bytes};
 use crate::cli::signals::exit_on_signal;
-use crate::cli::terminal::{Destination, Histogram, Notices, ProgressBar, note};
+use crate::cli::terminal::{Destination, Histogram, Notices, OtherGoal, ProgressBar, note};
 use crate::format::problem::{AnswerKind, Seconds};
 use crate::format::read::ReadOptions;
 use crate::format::write::{AnswerWriter, Format};
 use crate::puzzle::Goal;
-use crate::search::Engine;
+use crate::search::{Engine, SearchStats};
 use crate::support::refuse_to_overwrite;
 
 /// [`Engine`] as a flag. Deriving this on `Engine` itself would make clap part of the library's interface.
@@ -93,22 +93,25 @@ pub fn run(args: Args) -> Result<Status> {
     bar.start_stage("boards", total_bytes(&args.files));
     let mut notices = Notices::default();
     let mut histogram = Histogram::new();
+    let mut other_goal = OtherGoal::default();
     let mut boards = 0;
     output.write_or_exit(writer.header().as_bytes());
     let inputs = args.files.iter().map(|path| input(path)).collect();
-    BatchSolver { options, engine, writer }.run(&pool, inputs, |solved, text| {
-        output.write_or_exit(&text);
-        notices.show(&solved.batch);
-        if args.timeout.is_some() {
-            notices.show_timeouts(&solved);
-        }
-        if args.stats {
-            histogram.add(&solved.answers);
-        }
-        boards += solved.answers.len();
-        bar.advance(solved.batch.bytes, solved.answers.len() as u64);
-        anyhow::Ok(())
-    })?;
+    let sequential =
+        BatchSolver { options, engine, writer }.run(&pool, inputs, |solved, text| {
+            output.write_or_exit(text);
+            notices.show(&solved.batch);
+            if args.timeout.is_some() {
+                notices.show_timeouts(solved);
+            }
+            if args.stats {
+                histogram.add(&solved.answers);
+            }
+            other_goal.add(solved);
+            boards += solved.answers.len();
+            bar.advance(solved.batch.bytes, solved.answers.len() as u64);
+            anyhow::Ok(())
+        })?;
     drop(bar);
 
     // A mistyped file name must not replace last time's answers with nothing.
@@ -116,8 +119,17 @@ pub fn run(args: Args) -> Result<Status> {
         output.finish()?;
     }
     let is_faulty = notices.finish();
+    if args.problem.leave_goal_open()
+        && let Some(text) = other_goal.note()
+    {
+        note(text);
+    }
     if args.stats {
-        note(histogram.report(started.elapsed(), pool.any_worker().stats()));
+        let mut search = SearchStats::default();
+        for solver in pool.workers() {
+            search += solver.stats();
+        }
+        note(histogram.report(started.elapsed(), sequential, search));
     }
     Ok(if is_faulty { Status::FAULT } else { Status::RIGHT })
 }

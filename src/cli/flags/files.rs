@@ -26,8 +26,8 @@ impl OutputArgs {
 
 #[derive(clap::Args)]
 pub struct ColumnArg {
-    /// The board's column in a table [default: board, state, puzzle, or pos0, pos1, …]
-    #[arg(long, value_name = "NAME")]
+    /// The board's column by name, or its fields by number from 1 [default: board, state, puzzle, or a column a cell]
+    #[arg(long, value_name = "NAME|N|N-M")]
     pub column: Option<String>,
 }
 

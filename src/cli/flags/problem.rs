@@ -24,6 +24,14 @@ pub struct ProblemArgs {
     #[arg(long)]
     goal: Option<String>,
 
+    /// How boards spell the blank, such as 9, -1, E or '#'; x and 0 need no flag
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    blank: Option<String>,
+
+    /// How boards spell the tiles: one character for each, in order, such as 123456789ABCDEF
+    #[arg(long, value_name = "LETTERS")]
+    tiles: Option<String>,
+
     /// The number of moves, the blank's moves as udlr, or (solve only) the boards drawn [default: count]
     #[arg(long, value_name = "KIND", value_enum)]
     answer: Option<AnswerKind>,
@@ -58,8 +66,15 @@ impl ProblemArgs {
             answer: self.answer,
             unsolvable_text: self.unsolvable_text.clone(),
             paths: self.paths,
+            blank: self.blank.clone(),
+            tiles: self.tiles.clone(),
         };
         problem.overridden(overrides).map_err(|cause| anyhow!(cause))
+    }
+
+    /// Whether the goal is the default one only because no flag has chosen any.
+    pub fn leave_goal_open(&self) -> bool {
+        self.problem.is_none() && self.goal.is_none()
     }
 
     /// The flags that were given, for a command line that is printed.
@@ -68,6 +83,8 @@ impl ProblemArgs {
             self.problem.as_ref().map(|name| flag("problem", name)),
             self.size.map(|size| flag("size", size.to_string())),
             self.goal.as_ref().map(|goal| flag("goal", goal)),
+            self.blank.as_ref().map(|blank| flag("blank", blank)),
+            self.tiles.as_ref().map(|tiles| flag("tiles", tiles)),
             self.answer.and_then(|kind| choice_flag("answer", kind)),
             self.unsolvable_text.as_ref().map(|text| flag("unsolvable-text", text)),
             self.paths.and_then(|paths| choice_flag("paths", paths)),

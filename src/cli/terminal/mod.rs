@@ -2,6 +2,7 @@
 
 mod grading;
 mod notices;
+mod other_goal;
 mod output;
 mod progress;
 mod screen;
@@ -10,6 +11,7 @@ mod stressing;
 
 pub use grading::GradingView;
 pub use notices::Notices;
+pub use other_goal::OtherGoal;
 pub use output::Destination;
 pub use progress::{ProgressBar, When, clear_progress_bar, note};
 pub use screen::{Screen, Stream};

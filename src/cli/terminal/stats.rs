@@ -23,7 +23,8 @@ impl Histogram {
         }
     }
 
-    pub fn report(&self, elapsed: Duration, stats: SearchStats) -> String {
+    /// `sequential` is the part of `elapsed` that more workers could not shorten.
+    pub fn report(&self, elapsed: Duration, sequential: Duration, stats: SearchStats) -> String {
         let mut text = self.chart();
         if stats.nodes > 0 {
             _ = writeln!(
@@ -34,6 +35,11 @@ impl Histogram {
                 stats.searching.as_secs_f64()
             );
         }
+        _ = writeln!(
+            text,
+            "sequential: {:.3} s in the reader and the writer",
+            sequential.as_secs_f64()
+        );
         let boards: u64 = self.0.iter().sum();
         let noun = if boards == 1 { "board" } else { "boards" };
         let seconds = elapsed.as_secs_f64();

@@ -195,6 +195,8 @@ pub struct Overrides {
     pub answer: Option<AnswerKind>,
     pub unsolvable_text: Option<String>,
     pub paths: Option<Paths>,
+    pub blank: Option<String>,
+    pub tiles: Option<String>,
 }
 
 impl Default for Problem {
@@ -231,7 +233,15 @@ impl Problem {
                 goal.size()
             ));
         }
-        self.check().map_err(|conflict| conflict.cause)?;
+        let is_respelled = flags.blank.is_some() || flags.tiles.is_some();
+        self.input.blank = flags.blank.unwrap_or(self.input.blank);
+        self.input.tiles = flags.tiles.or(self.input.tiles);
+        self.check().map_err(|conflict| match conflict.key.last().map(String::as_str) {
+            Some(key @ ("blank" | "tiles")) if is_respelled => {
+                format!("--{key}: {}", conflict.cause)
+            }
+            _ => conflict.cause,
+        })?;
         if flags.paths.is_some() {
             self.groups.iter_mut().for_each(|group| group.paths = None);
         }
@@ -316,6 +326,7 @@ impl Problem {
             spelling: self.input.spelling(),
             size_first: self.input.size_first,
             column: None,
+            expected_column: None,
             keep_expected: false,
             expects_paths: self.output.answer == AnswerKind::Moves,
         }

@@ -1,47 +1,9 @@
 //! A stretch of one file, as boards.
 
-use std::fmt;
 use std::sync::Arc;
 
+use super::notice::Notice;
 use crate::puzzle::{Board, Puzzle, Rank, Size};
-
-/// How much a [`Notice`] matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
-    Note,
-    Warning,
-    /// One board is invalid; its place is kept.
-    Invalid,
-    /// The file, or the rest of it, could not be read.
-    Failure,
-}
-
-/// Something to tell the user about an input. Its text is safe to print.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Notice {
-    pub level: Level,
-    pub file: Arc<str>,
-    pub line: Option<u64>,
-    pub text: String,
-}
-
-impl Notice {
-    pub fn is_error(&self) -> bool {
-        matches!(self.level, Level::Invalid | Level::Failure)
-    }
-}
-
-impl fmt::Display for Notice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = self.line.map_or(String::new(), |line| format!(":{line}"));
-        let level = match self.level {
-            Level::Note => "note: ",
-            Level::Warning => "warning: ",
-            Level::Invalid | Level::Failure => "",
-        };
-        write!(f, "{}{line}: {level}{}", self.file, self.text)
-    }
-}
 
 /// One board's place in a file. An invalid board has no puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,13 +12,40 @@ pub struct Item {
     pub puzzle: Option<Puzzle>,
 }
 
-/// Boards that the fast path read, evenly spaced in the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goals {
+    Shared(Board),
+    /// Each board's rank is followed by its goal's.
+    Paired(Size),
+}
+
+/// Small valid boards that are evenly spaced in the file. Most of a large file becomes these.
 #[derive(Clone, Debug)]
 pub struct RankedBoards {
     pub ranks: Vec<Rank>,
-    pub goal: Board,
+    pub goals: Goals,
     pub line: u64,
     pub lines_each: u64,
+}
+
+impl RankedBoards {
+    pub fn ranks_each(&self) -> usize {
+        match self.goals {
+            Goals::Shared(_) => 1,
+            Goals::Paired(_) => 2,
+        }
+    }
+
+    #[inline]
+    fn puzzle(&self, nth: usize) -> Puzzle {
+        match self.goals {
+            Goals::Shared(goal) => Puzzle { board: self.ranks[nth].board(goal.size()), goal },
+            Goals::Paired(size) => Puzzle {
+                board: self.ranks[2 * nth].board(size),
+                goal: self.ranks[2 * nth + 1].board(size),
+            },
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -66,20 +55,21 @@ pub enum Entry {
 }
 
 impl Entry {
-    fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         match self {
             Entry::One(_) => 1,
-            Entry::Ranked(run) => run.ranks.len(),
+            Entry::Ranked(boards) => boards.ranks.len() / boards.ranks_each(),
         }
     }
 
+    #[inline]
     fn item(&self, nth: usize) -> Item {
         match self {
             Entry::One(item) => *item,
-            Entry::Ranked(RankedBoards { ranks, goal, line, lines_each }) => {
-                let puzzle = Puzzle { board: ranks[nth].board(goal.size()), goal: *goal };
-                Item { line: line + nth as u64 * lines_each, puzzle: Some(puzzle) }
-            }
+            Entry::Ranked(boards) => Item {
+                line: boards.line + nth as u64 * boards.lines_each,
+                puzzle: Some(boards.puzzle(nth)),
+            },
         }
     }
 }
@@ -124,11 +114,11 @@ impl Batch {
     pub fn blank_cells(&self) -> u16 {
         let mut cells = 0;
         for entry in &self.entries {
-            match entry {
-                Entry::One(Item { puzzle: Some(puzzle), .. }) => cells |= 1 << puzzle.board.blank(),
-                Entry::One(_) => {}
-                Entry::Ranked(RankedBoards { ranks, goal, .. }) => {
-                    ranks.iter().for_each(|rank| cells |= 1 << rank.blank(goal.size()))
+            let Some(first) = entry.item(0).puzzle else { continue };
+            cells |= 1 << first.board.blank();
+            if let Entry::Ranked(boards) = entry {
+                for rank in boards.ranks.iter().step_by(boards.ranks_each()) {
+                    cells |= 1 << rank.blank(first.board.size());
                 }
             }
         }
@@ -137,29 +127,5 @@ impl Batch {
 
     pub fn first_error(&self) -> Option<String> {
         self.notices.iter().find(|notice| notice.is_error()).map(Notice::to_string)
-    }
-
-    pub fn notify(&mut self, level: Level, line: Option<u64>, text: String) {
-        self.notices.push(Notice { level, file: self.file.clone(), line, text });
-    }
-
-    /// Cuts the batch into batches of at most `most` boards. The first takes the notices.
-    pub fn split(mut self, most: usize) -> Vec<Batch> {
-        let len = self.len();
-        if len <= most {
-            return vec![self];
-        }
-        let mut notices = std::mem::take(&mut self.notices);
-        let mut items = self.items();
-        let bytes_before = |nth: usize| self.bytes * nth.min(len) as u64 / len as u64;
-        let piece = |start: usize| Batch {
-            file: self.file.clone(),
-            first: self.first + start as u64,
-            bytes: bytes_before(start + most) - bytes_before(start),
-            entries: items.by_ref().take(most).map(Entry::One).collect(),
-            expected: self.expected.iter().skip(start).take(most).cloned().collect(),
-            notices: std::mem::take(&mut notices),
-        };
-        (0..len).step_by(most).map(piece).collect()
     }
 }

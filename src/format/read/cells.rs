@@ -1,15 +1,17 @@
 //! One line of text as a list of cells.
 
-use std::fmt;
 use std::sync::Arc;
 
-use crate::puzzle::{Board, BoardError, MAX_CELLS, Size};
-use crate::support::{counted, escape};
+use super::cause::Cause;
+use crate::puzzle::{Board, MAX_CELLS, Size};
+use crate::support::escape;
 
 /// Room for a board and its goal.
 const CAPACITY: usize = 2 * MAX_CELLS;
 /// Stands in for a word that is no tile.
 const JUNK: u8 = u8::MAX;
+const CELL_SEPARATOR: u8 = 100;
+const ROW_SEPARATOR: u8 = 101;
 
 /// The tile that one character stands for; the blank is 0.
 pub const fn tile_of(byte: u8) -> Option<u8> {
@@ -20,14 +22,31 @@ pub const fn tile_of(byte: u8) -> Option<u8> {
     }
 }
 
-fn splits_rows(byte: u8) -> bool {
+const fn splits_rows(byte: u8) -> bool {
     matches!(byte, b';' | b'|' | b'/' | b']' | b')' | b'}' | b'\n' | b'\r')
 }
 
-pub fn splits_cells(byte: u8) -> bool {
+pub const fn splits_cells(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b',' | b'[' | b'(' | b'{' | b'"' | b'\'' | 0x0B | 0x0C | 0x1A)
         || splits_rows(byte)
 }
+
+/// For each byte, the tile that it stands for, or else what kind of byte it is.
+pub const BYTE_KINDS: [u8; 256] = {
+    let (mut kinds, mut index) = ([JUNK; 256], 0);
+    while index < kinds.len() {
+        let byte = index as u8;
+        if let Some(tile) = tile_of(byte) {
+            kinds[index] = tile;
+        } else if splits_rows(byte) {
+            kinds[index] = ROW_SEPARATOR;
+        } else if splits_cells(byte) {
+            kinds[index] = CELL_SEPARATOR;
+        }
+        index += 1;
+    }
+    kinds
+};
 
 /// Turns typographic and full-width characters into the ASCII that they stand for. Bytes that are
 /// not UTF-8 count as Latin-1, which has the same `×` and no-break space.
@@ -52,11 +71,15 @@ fn to_ascii(text: &[u8]) -> Vec<u8> {
 
 /// Whether `text` starts with a `#` or `//` comment. A spreadsheet's error value is none: to skip it
 /// would drop a board and shift every later answer.
+#[inline]
 pub fn starts_comment(text: &[u8]) -> bool {
     const ERRORS: [&str; 10] =
         ["N/A", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!", "NULL!", "SPILL!", "CALC!", "ERROR!"];
     match text {
-        [b'#', rest @ ..] => !ERRORS.iter().any(|error| rest.starts_with(error.as_bytes())),
+        [b'#', b'A'..=b'Z', ..] => {
+            !ERRORS.iter().any(|error| text[1..].starts_with(error.as_bytes()))
+        }
+        [b'#', ..] => true,
         _ => text.starts_with(b"//"),
     }
 }
@@ -81,51 +104,6 @@ pub fn whole_number(text: &[u8]) -> Option<i64> {
     str::from_utf8(without_zero_fraction(to_ascii(text).trim_ascii(), b'.')).ok()?.parse().ok()
 }
 
-/// Why some text is not a board. Finding a file's size tries and drops many, so the usual ones are cheap.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Cause {
-    Tiles(BoardError),
-    Stray(Arc<str>),
-    Unspaced(Size),
-    Count { found: usize, expected: usize, size: Size },
-    PartlySpaced,
-    NoBlank(usize),
-    Shape { width: usize, size: Size },
-    Other(String),
-}
-
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Cause::Tiles(error) => error.fmt(f),
-            Cause::Stray(word) => write!(f, "{word} is not a tile"),
-            Cause::PartlySpaced => {
-                write!(f, "some cells are run together: put a space between all of them, or none")
-            }
-            Cause::Unspaced(size) => {
-                write!(f, "the tiles of a {size} board need spaces between them")
-            }
-            Cause::Count { found, expected, size } => {
-                write!(f, "{} where ", counted(*found as u64, "cell"))?;
-                match *expected {
-                    cells if cells == size.cells() => write!(f, "a {size} board has {cells}"),
-                    cells if cells == size.cols() => {
-                        write!(f, "a row of a {size} board has {cells}")
-                    }
-                    cells => write!(f, "a {size} board and its goal have {cells}"),
-                }
-            }
-            Cause::NoBlank(cells) => {
-                write!(f, "{cells} cells, no blank: did a spreadsheet drop a leading 0?")
-            }
-            Cause::Shape { width, size } => {
-                write!(f, "rows of {width} cells do not make a {size} board")
-            }
-            Cause::Other(text) => f.write_str(text),
-        }
-    }
-}
-
 /// A list that counts on past what it can keep.
 #[derive(Clone, Default)]
 struct List {
@@ -146,6 +124,25 @@ impl List {
     }
 }
 
+/// The lengths of the rows that brackets or slashes make within a line.
+#[derive(Default)]
+struct Rows {
+    /// How many words the rows so far have.
+    words: usize,
+    len: Option<usize>,
+    is_ragged: bool,
+}
+
+impl Rows {
+    fn end_row(&mut self, words_so_far: usize) {
+        let len = words_so_far - self.words;
+        if len > 0 {
+            self.is_ragged |= *self.len.get_or_insert(len) != len;
+            self.words = words_so_far;
+        }
+    }
+}
+
 /// A line read in both ways, since the board's size decides whether `12` is one tile or two.
 #[derive(Clone, Default)]
 pub struct Cells {
@@ -161,44 +158,76 @@ pub struct Cells {
 
 impl Cells {
     pub fn of(text: &[u8]) -> Cells {
-        if text.is_ascii() { Cells::of_plain(text) } else { Cells::of_plain(&to_ascii(text)) }
+        let text = before_comment(text);
+        if text.is_ascii() {
+            Cells::of_ascii(text)
+        } else {
+            // A comment may start with a full-width sign.
+            Cells::of_ascii(before_comment(&to_ascii(text)))
+        }
     }
 
-    fn of_plain(text: &[u8]) -> Cells {
-        let text = before_comment(text);
+    fn of_ascii(text: &[u8]) -> Cells {
         let mut cells = Cells::default();
         if text.iter().all(|&byte| splits_cells(byte) || b"-=+~".contains(&byte)) {
             return cells;
         }
-        let (mut start, mut row_start, mut row_len, mut ragged) = (0, 0, None, false);
-        for (at, &byte) in text.iter().chain(b"\n").enumerate().filter(|&(_, &b)| splits_cells(b)) {
-            if at > start {
-                cells.push_word(&text[start..at]);
+        let (mut word_start, mut rows) = (0, Rows::default());
+        for (at, &byte) in text.iter().enumerate() {
+            let kind = BYTE_KINDS[usize::from(byte)];
+            if kind == CELL_SEPARATOR || kind == ROW_SEPARATOR {
+                cells.push_word(&text[word_start..at]);
+                word_start = at + 1;
             }
-            start = at + 1;
-            if splits_rows(byte) && cells.words() > row_start {
-                let len = cells.words() - row_start;
-                ragged |= *row_len.get_or_insert(len) != len;
-                row_start = cells.words();
+            if kind == ROW_SEPARATOR {
+                rows.end_row(cells.words());
             }
         }
-        cells.row_len = row_len.filter(|&len| !ragged && 1 < len && len < cells.words());
+        cells.push_word(&text[word_start..]);
+        rows.end_row(cells.words());
+        cells.row_len = rows.len.filter(|&len| !rows.is_ragged && 1 < len && len < cells.words());
         cells
     }
 
-    fn push_word(&mut self, text: &[u8]) {
+    #[inline(always)]
+    fn push_word(&mut self, word: &[u8]) {
+        let kind = |byte: u8| BYTE_KINDS[usize::from(byte)];
+        match *word {
+            [] => {}
+            [byte] if kind(byte) != JUNK => {
+                self.push_tile(kind(byte), 1);
+                self.by_char.push(kind(byte));
+            }
+            [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
+                self.push_tile(10 * kind(tens) + kind(ones), 2);
+                self.by_char.push(kind(tens));
+                self.by_char.push(kind(ones));
+            }
+            _ => self.push_other_word(word),
+        }
+    }
+
+    fn push_other_word(&mut self, text: &[u8]) {
         let word = without_zero_fraction(text, b'.');
-        let number = || str::from_utf8(word).ok()?.parse().ok().filter(|_| word[0] != b'+');
-        let tile = if let [byte] = word { tile_of(*byte) } else { number() };
-        self.word_len =
-            if self.words() == 0 || self.word_len == word.len() { word.len() } else { 0 };
-        self.by_word.push(tile.unwrap_or(JUNK));
+        let tile = match word {
+            [byte] => tile_of(*byte),
+            [b'+', ..] => None,
+            _ => str::from_utf8(word).ok().and_then(|number| number.parse().ok()),
+        };
+        self.push_tile(tile.unwrap_or(JUNK), word.len());
         for &byte in word {
             self.by_char.push(tile_of(byte).unwrap_or(JUNK));
             if tile_of(byte).is_none() && self.stray.is_none() {
                 self.stray = Some(escape::excerpt(text).into());
             }
         }
+    }
+
+    /// Adds what a word of `len` bytes stands for as a whole.
+    #[inline(always)]
+    fn push_tile(&mut self, tile: u8, len: usize) {
+        self.word_len = if self.words() == 0 || self.word_len == len { len } else { 0 };
+        self.by_word.push(tile);
     }
 
     pub fn words(&self) -> usize {

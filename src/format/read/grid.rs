@@ -6,9 +6,9 @@
 
 use std::cmp::Reverse;
 
-use super::cells::{Cause, Cells, before_comment};
+use super::cause::Cause;
+use super::cells::{Cells, before_comment};
 use crate::puzzle::{Board, MAX_CELLS, Size};
-use crate::support::counted;
 
 /// A line with something on it, waiting to be part of a board.
 pub struct Line {
@@ -44,9 +44,24 @@ impl Line {
         self.has_prose() && 2 * self.tile_words() <= self.cells.words()
     }
 
+    /// Whether a board of `size` has all the line's tiles.
+    pub fn is_within(&self, size: Size) -> bool {
+        self.cells.tiles(size).iter().all(|&tile| usize::from(tile) < size.cells())
+    }
+
     pub fn is_sound_row(&self, size: Size) -> bool {
         self.cells.exactly(size.cols(), size).is_ok()
     }
+}
+
+/// How good a place is to end a damaged grid, from worst to best. A grid lines up if the rows after
+/// it make valid boards.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    None,
+    RightHeight,
+    LinesUp,
+    RightHeightAndLinesUp,
 }
 
 /// The board that `rows` make, or the cause and which of them shows it.
@@ -56,15 +71,21 @@ pub fn board(rows: &[Line], size: Size) -> Result<Board, (usize, Cause)> {
         place.copy_from_slice(row.cells.exactly(size.cols(), size).map_err(|cause| (nth, cause))?);
     }
     if rows.len() != size.rows() {
-        let found = counted(rows.len() as u64, "row");
-        return Err((0, Cause::Other(format!("{found} where a {size} board has {}", size.rows()))));
+        return Err((0, Cause::Rows { found: rows.len(), size }));
     }
     Board::new(size, &tiles[..size.cells()]).map_err(|error| (0, Cause::Tiles(error)))
+}
+
+/// Whether `rows` are a whole grid, of which at most one row has the wrong length.
+pub fn has_shape(rows: &[Line], size: Size) -> bool {
+    let misfits = rows.iter().filter(|row| row.cells.count(size) != size.cols()).count();
+    rows.len() == size.rows() && misfits <= 1
 }
 
 /// How many of `lines` belong to the grid that they start; `None` until more lines have come.
 pub fn extent(lines: &[Line], size: Size, at_end: bool) -> Option<usize> {
     let height = size.rows();
+    // A `cut` is a number of rows, after which the grid might end.
     let rows = &lines[..lines.iter().take_while(|line| line.is_row(size)).count()];
     let closed = at_end || rows.len() < lines.len();
     let ends_at = |cut: usize| closed && cut == rows.len();
@@ -87,10 +108,10 @@ pub fn extent(lines: &[Line], size: Size, at_end: bool) -> Option<usize> {
         let lines_up = |at| ends_at(at) || valid_at(at);
         let (next, after_next) = (lines_up(cut), ends_at(cut) || lines_up(cut + height));
         match cut == height {
-            true if next || after_next => 3,
-            false if next && after_next => 2,
-            true => 1,
-            false => 0,
+            true if next || after_next => Fit::RightHeightAndLinesUp,
+            false if next && after_next => Fit::LinesUp,
+            true => Fit::RightHeight,
+            false => Fit::None,
         }
     };
     (1..=rows.len().min(height + 1)).max_by_key(|&cut| (gap_at(cut), fit(cut), Reverse(cut)))

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::str::FromStr;
 
-use super::cells::{Cause, Cells};
+use super::cause::Cause;
+use super::cells::Cells;
 use super::grid::{self, Line};
 use crate::puzzle::{Board, MAX_CELLS, Size};
 
@@ -51,7 +52,7 @@ fn tiles_from(line: &Line, least: usize) -> usize {
 }
 
 /// The size for a line that stands alone, as a table's cell does.
-pub fn from_line(cells: &Cells, paired: bool) -> Inferred {
+fn from_line(cells: &Cells, paired: bool) -> Inferred {
     let tiles = cells.tiles(Size::FIFTEEN_PUZZLE);
     let per_board =
         if paired && cells.words() > MAX_CELLS + 1 { cells.words() / 2 } else { cells.words() };
@@ -62,6 +63,13 @@ pub fn from_line(cells: &Cells, paired: bool) -> Inferred {
             Inferred::TooLarge
         }
         None => Inferred::Size(USUAL[usize::from((13..=MAX_CELLS + 1).contains(&per_board))]),
+    }
+}
+
+pub fn from_line_unless_given(given: Option<Size>, cells: &Cells, paired: bool) -> Inferred {
+    match given {
+        Some(size) => Inferred::Size(size),
+        None => from_line(cells, paired),
     }
 }
 
@@ -105,8 +113,10 @@ impl Top<'_> {
     /// The lines in `range`, or as many of them as the file has.
     fn lines(&self, range: Range<usize>) -> Option<&[Line]> {
         let len = self.lines.len();
-        (self.at_end || range.end <= len)
-            .then(|| &self.lines[range.start.min(len)..range.end.min(len)])
+        if range.end > len && !self.at_end {
+            return None;
+        }
+        Some(&self.lines[range.start.min(len)..range.end.min(len)])
     }
 
     /// `1 2 3 0` is a 2x2 board, or the top of a 4x4 one: larger tiles below it tell which.
@@ -162,7 +172,7 @@ pub struct ParseBoardError(Cause);
 /// One board from `text`, which must show its size if `size` is not given.
 pub fn parse_board(text: &str, size: Option<Size>) -> Result<Board, ParseBoardError> {
     let cells = Cells::of(text.as_bytes());
-    let size = match size.map_or_else(|| from_line(&cells, false), Inferred::Size) {
+    let size = match from_line_unless_given(size, &cells, false) {
         Inferred::Size(size) => size,
         Inferred::Ambiguous(cause) => return Err(ParseBoardError(cause)),
         Inferred::TooLarge => return Err(ParseBoardError(Cause::Other(too_large()))),

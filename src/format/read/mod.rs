@@ -1,30 +1,46 @@
-//! Text to boards. [`Parser`] is the way in; `docs/input.md` lists what it accepts.
+//! Text to boards. [`FileReader`] is the way in; `docs/input.md` lists what it accepts.
+//!
+//! | Step | Files |
+//! |---|---|
+//! | Blocks to lines | `parser.rs` |
+//! | Lines to boards, in plain text | `plain.rs`, with `preamble.rs`, `infer.rs` and `grid.rs` |
+//! | Lines to boards, in a table | `table.rs`, with `header.rs`, `columns.rs`, `record.rs` and `json.rs` |
+//! | Some text to cells | `cells.rs`, `spelling.rs` |
+//! | Boards that are spelled like an earlier one | `fast/` |
+//! | What was found, to batches | `found.rs`, `builder.rs` |
 
 mod batch;
 mod builder;
+mod cause;
 mod cells;
+mod columns;
 mod encoding;
+mod fast;
+mod file;
+mod found;
 mod grid;
 mod header;
 mod infer;
+mod json;
+mod notice;
 mod parser;
+mod pieces;
 mod plain;
 mod preamble;
 mod record;
-mod rows;
+mod remedy;
 mod spelling;
 mod table;
-mod template;
 #[cfg(test)]
 mod tests;
-#[cfg(target_arch = "x86_64")]
-mod vector;
 mod words;
 
-pub use batch::{Batch, Entry, Item, Level, Notice};
-pub use encoding::{copy_as_plain_text, decoded};
+pub use batch::{Batch, Entry, Goals, Item};
+pub use encoding::{BYTE_ORDER_MARK, copy_as_plain_text, decoded};
+pub use file::{FileReader, Lookahead, ParsedAhead};
 pub use infer::{ParseBoardError, parse_board};
-pub use parser::Parser;
+pub use notice::{Level, Notice};
+pub use pieces::Pieces;
 pub use spelling::Spelling;
 pub use words::{MAX_WORD_BYTES, Words};
 
@@ -46,9 +62,18 @@ pub struct ReadOptions {
     pub spelling: Spelling,
     /// Whether the problem puts the side length above each board.
     pub size_first: bool,
-    /// The board's column in a table, if it has none of the usual names.
+    /// The board's column in a table, by its name or as `N` or `N-M`.
     pub column: Option<String>,
+    /// The expected answer's column, by its name or number.
+    pub expected_column: Option<String>,
     /// Whether to read a table's expected answers, and explain every invalid row.
     pub keep_expected: bool,
     pub expects_paths: bool,
+}
+
+impl ReadOptions {
+    /// How many of a file's invalid boards are explained.
+    fn most_explanations(&self) -> u64 {
+        if self.keep_expected { u64::MAX } else { MAX_INVALID_SHOWN }
+    }
 }

@@ -1,41 +1,37 @@
-//! One file's text, block by block, to batches of boards.
+//! Blocks of text to lines, and each line to the reader of plain text or of a table.
 //!
 //! The parser keeps whatever a block leaves unfinished, so the result is the same wherever the
 //! blocks are cut.
 
 use std::sync::Arc;
 
-use super::batch::{Batch, Entry, Item, RankedBoards};
-use super::builder::BatchBuilder;
-use super::cells::{Cause, Cells, whole_number};
-use super::header::Header;
+use super::cause::Cause;
+use super::cells::whole_number;
+use super::fast::{FastPath, outline};
+use super::found::{Findings, ValidBoard};
+use super::header::HeaderSearch;
 use super::plain::{LineLayout, Plain};
 use super::record::Extent;
-use super::rows::RowTemplate;
 use super::table::Table;
-use super::template::Template;
 use super::{MAX_LINE_BYTES, ReadOptions};
-use crate::puzzle::{Board, Size};
-use crate::support::escape::excerpt;
 
-/// Making a template costs about as much as reading a board, so only every so many are tried.
-const BOARDS_PER_TEMPLATE: u64 = 16;
-
-enum FastPath {
-    Plain { template: Template, layout: LineLayout, lines_before: u64, lines_each: u64 },
-    Rows(RowTemplate),
-}
+/// The fast path learns a new spelling once it has missed this many boards in a row. Learning costs
+/// about as much as reading them.
+const MISSES_BEFORE_LEARNING: u64 = 24;
 
 pub struct Parser<'a> {
     options: &'a ReadOptions,
-    out: BatchBuilder,
+    pub out: Findings<'a>,
     plain: Plain,
-    table: Option<Table>,
-    has_header: bool,
-    fast: Option<FastPath>,
-    learn_at: u64,
+    header_search: HeaderSearch,
+    table: Option<Table<'a>>,
+    fast: Option<Arc<FastPath>>,
+    /// Whether a fast path may be learned.
+    pub learns: bool,
+    misses: u64,
     /// The number of the next line.
-    line: u64,
+    pub line: u64,
+    /// The start of a line or a record whose end has not come yet.
     carried: Vec<u8>,
     /// The last line ended in CR, so an LF that follows belongs to it.
     after_cr: bool,
@@ -43,8 +39,22 @@ pub struct Parser<'a> {
     dropping: bool,
 }
 
+/// Where the text of a board starts, with the skipped lines above it.
+#[derive(Clone, Copy)]
+struct RecordStart {
+    at: usize,
+    line: u64,
+}
+
 fn line_end(text: &[u8]) -> Option<usize> {
     memchr::memchr2(b'\n', b'\r', text)
+}
+
+/// The start of the line after the one that `at` is in, if `text` has any of it.
+pub fn after_line(text: &[u8], at: usize) -> Option<usize> {
+    let end = at + line_end(&text[at..])?;
+    let next = if text[end..].starts_with(b"\r\n") { end + 2 } else { end + 1 };
+    if next < text.len() { Some(next) } else { None }
 }
 
 fn count_line_ends(text: &[u8]) -> u64 {
@@ -53,20 +63,16 @@ fn count_line_ends(text: &[u8]) -> u64 {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(file: Arc<str>, options: &'a ReadOptions) -> Parser<'a> {
+    pub fn new(options: &'a ReadOptions) -> Parser<'a> {
         Parser {
             options,
-            out: BatchBuilder::new(file, options),
-            plain: Plain::new(options.counted),
+            out: Findings::new(options),
+            plain: Plain::default(),
+            header_search: HeaderSearch::default(),
             table: None,
-            has_header: false,
             fast: None,
-            // The fast path knows only the usual spelling, with nothing but boards in the file.
-            learn_at: if options.spelling.is_usual() && !options.size_first {
-                BOARDS_PER_TEMPLATE
-            } else {
-                u64::MAX
-            },
+            learns: options.spelling.is_usual() && !options.keep_expected,
+            misses: 0,
             line: 1,
             carried: Vec::new(),
             after_cr: false,
@@ -74,28 +80,43 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// A parser that reads everything the slow way, to check the fast path against.
-    #[cfg(any(test, fuzzing))]
-    pub fn without_fast_path(self) -> Parser<'a> {
-        Parser { learn_at: u64::MAX, ..self }
+    /// A parser that knows what this one has learned about the file, and stands between two boards
+    /// somewhere further down, on a line that it calls 0.
+    pub fn fork(&self) -> Parser<'a> {
+        Parser {
+            out: self.out.fork(),
+            plain: self.plain.fork(),
+            header_search: self.header_search.clone(),
+            table: self.table.as_ref().map(Table::fork),
+            fast: self.fast.clone(),
+            line: 0,
+            ..Parser::new(self.options)
+        }
     }
 
-    pub fn size(&self) -> Option<Size> {
-        self.out.size
+    /// Whether this parser would find what `fork` went on to find, given the same text.
+    pub fn would_read_as(&self, fork: &Parser<'_>, found: &Findings<'_>) -> bool {
+        let is_between_boards = self.carried.is_empty() && !self.dropping && self.plain.is_idle();
+        // Skipped lines matter only to the message about an invalid board right below them.
+        let gap_matters = self.plain.is_after_gap() && !found.starts_with_valid_board();
+        is_between_boards && self.plain.layout == fork.plain.layout && !gap_matters
     }
 
-    /// Whether the rest of the file would be ignored.
-    pub fn has_refused(&self) -> bool {
-        self.out.refused
+    /// Tells a fork that its line 0 is line `offset` of the file.
+    pub fn renumber(&mut self, offset: u64) {
+        self.line += offset;
+        self.plain.renumber(offset);
     }
 
-    /// The boards that are complete with `block`.
-    pub fn feed(&mut self, mut block: &[u8]) -> Batch {
-        self.out.batch.bytes += block.len() as u64;
+    pub fn reads_grids(&self) -> bool {
+        self.plain.layout == Some(LineLayout::Grid)
+    }
+
+    pub fn feed(&mut self, mut block: &[u8]) {
         let mut carried = std::mem::take(&mut self.carried);
         if !carried.is_empty() {
             // Usually one more line finishes what was carried, and the rest needs no copy.
-            let (head, rest) = block.split_at(line_end(block).map_or(block.len(), |end| end + 1));
+            let (head, rest) = block.split_at(after_line(block, 0).unwrap_or(block.len()));
             carried.extend_from_slice(head);
             carried.drain(..self.read(&carried, false));
             block = rest;
@@ -107,66 +128,51 @@ impl<'a> Parser<'a> {
             carried.drain(..self.read(&carried, false));
         }
         self.carried = carried;
-        self.out.take()
     }
 
-    /// What was still open when the file ended.
-    pub fn finish(&mut self) -> Batch {
+    /// Reads what was still open when the file ended.
+    pub fn finish(&mut self) {
         let carried = std::mem::take(&mut self.carried);
         self.read(&carried, true);
-        self.plain.settle(true, &mut self.out);
-        self.out.give_up_on_goal();
-        match &self.options.column {
-            _ if self.out.refused => {}
-            Some(column) if !self.has_header => {
-                self.out.refuse(None, format!("no header has a column named {}", excerpt(column)));
-            }
-            _ if self.table.is_none() => self.plain.finish(&mut self.out),
-            _ => {}
+        self.plain.finish(&mut self.out);
+    }
+
+    /// Says what is wrong with a file that has turned out to have `boards`.
+    pub fn check_whole_file(&mut self, boards: u64) {
+        if self.out.refused || self.table.is_some() {
+            return;
         }
-        self.out.take()
-    }
-
-    /// The boards of a file that is all in `text`.
-    #[cfg(any(test, fuzzing))]
-    pub fn read_whole(mut self, text: &[u8]) -> Batch {
-        self.carried = text.to_vec();
-        self.finish()
-    }
-
-    /// Ends the file early, for this reason.
-    pub fn fail(&mut self, reason: String) -> Batch {
-        self.out.refuse((self.line > 1).then_some(self.line), reason);
-        self.out.take()
+        match self.header_search.why_missing(self.options) {
+            Some(reason) => self.out.refuse(None, reason),
+            None => self.plain.check_whole_file(boards, &mut self.out),
+        }
     }
 
     /// Reads as much of `text` as is complete, and says how much that was.
     fn read(&mut self, text: &[u8], at_end: bool) -> usize {
-        // Where the text of the next board starts, and on which line.
-        let (mut at, mut record) = (0, None);
+        let mut at = 0;
+        let mut record = None;
         while at < text.len() && !self.out.refused {
             let rest = &text[at..];
             if std::mem::take(&mut self.after_cr) && rest[0] == b'\n' {
                 at += 1;
             } else if self.dropping {
-                self.dropping = line_end(rest).is_none();
-                at += line_end(rest).map_or(rest.len(), |end| self.end_line(rest, end));
-            } else if record.is_none()
-                && let Some(used) = self.read_fast(rest)
-            {
+                at += self.drop_line(rest);
+            } else if let Some(used) = self.read_fast(rest) {
                 at += used;
+                record = None;
             } else {
-                let boards = self.out.boards;
-                if self.plain.is_idle() && self.plain.has_started() || self.table.is_some() {
-                    record = record.filter(|_| self.table.is_none()).or(Some((at, self.line)));
+                if self.table.is_some() || record.is_none() && self.plain.is_idle() {
+                    record = Some(RecordStart { at, line: self.line });
                 }
+                let boards_before = self.out.boards;
                 let Some(used) = self.read_line(rest, at_end) else { return at };
                 at += used;
-                if self.out.boards > boards
-                    && let Some((start, line)) = record.take()
-                    && self.out.boards == boards + 1
+                if self.out.boards > boards_before
+                    && let Some(start) = record.take()
+                    && self.out.boards == boards_before + 1
                 {
-                    self.learn(&text[start..at], line);
+                    self.note_miss(&text[start.at..at], start.line);
                 }
             }
         }
@@ -180,13 +186,18 @@ impl<'a> Parser<'a> {
         text.len().min(end + if text[end..].starts_with(b"\r\n") { 2 } else { 1 })
     }
 
+    fn drop_line(&mut self, text: &[u8]) -> usize {
+        let Some(end) = line_end(text) else { return text.len() };
+        self.dropping = false;
+        self.end_line(text, end)
+    }
+
+    /// Reads the line or the record that `text` starts with, and gives its length. `None` until its
+    /// end has come.
     fn read_line(&mut self, text: &[u8], at_end: bool) -> Option<usize> {
         let window = &text[..text.len().min(MAX_LINE_BYTES)];
         let end = line_end(window);
-        if !self.plain.has_started()
-            && self.table.is_none()
-            && window[..end.unwrap_or(window.len())].contains(&0)
-        {
+        if self.is_opening() && window[..end.unwrap_or(window.len())].contains(&0) {
             let reason = "this is not text: it is binary, or UTF-16 with no byte-order mark";
             self.out.refuse(Some(self.line), reason.into());
             return Some(text.len());
@@ -201,23 +212,19 @@ impl<'a> Parser<'a> {
             None if at_end => text.len(),
             None => return None,
         };
-        if self.table.is_some()
-            && self.out.boards == 0
-            && self.options.column.is_none()
-            && Cells::of(&text[..end]).words() > 0
-        {
-            self.table.take_if(|table| table.was_title(&text[..end], self.options));
+        if self.read_opening(&text[..end]) {
+            return Some(self.end_line(text, end));
         }
         let Some(table) = &mut self.table else {
             self.read_plain(&text[..end]);
             return Some(self.end_line(text, end));
         };
         if !table.skips(self.line, &text[..end], &mut self.out) {
-            match table.splitter.extent(text) {
-                Extent::Ends(end) if end < text.len() || at_end => {
-                    table.row(self.line, &text[..end], &mut self.out);
-                    self.line += count_line_ends(&text[..end]);
-                    return Some(self.end_line(text, end));
+            match table.extent(text, end) {
+                Extent::Ends(row_end) if row_end < text.len() || at_end => {
+                    table.row(self.line, &text[..row_end], &mut self.out);
+                    self.line += count_line_ends(&text[end..row_end]);
+                    return Some(self.end_line(text, row_end));
                 }
                 Extent::Ends(_) | Extent::Open if !at_end => return None,
                 _ => self.unreadable("a quote is not closed within 64 KiB", &text[..end]),
@@ -226,40 +233,50 @@ impl<'a> Parser<'a> {
         Some(self.end_line(text, end))
     }
 
+    /// Whether it is still open if the file is plain text or a table.
+    fn is_opening(&self) -> bool {
+        self.table.is_none() && !self.plain.has_started()
+    }
+
+    /// Starts a table if `line` shows one. Says whether that has used the line up.
+    fn read_opening(&mut self, line: &[u8]) -> bool {
+        if !self.out.has_valid
+            && self.out.boards == 0
+            && self.table.as_mut().is_some_and(|table| table.was_title(line))
+        {
+            self.table = None;
+        }
+        if !self.is_opening() {
+            return false;
+        }
+        let Some(header) = self.header_search.look_at(self.line, line, &mut self.out) else {
+            // With a column to find, nothing above its table is a board.
+            return self.header_search.why_missing(self.options).is_some();
+        };
+        self.plain.finish(&mut self.out);
+        let is_first_row = header.is_from_first_row;
+        self.plain.under_header = header.is_single_column() && !self.options.keep_expected;
+        if !self.plain.under_header {
+            self.table = Some(Table::new(header, self.line, &mut self.out));
+        }
+        !is_first_row
+    }
+
     fn read_plain(&mut self, line: &[u8]) {
-        if self.options.counted && self.plain.is_before_any_text() && whole_number(line).is_some() {
-            return self.read_usual(line);
-        }
-        if self.options.size_first && self.is_side_length(line) {
-            return self.read_usual(b"");
-        }
-        match self.options.spelling.to_usual(line) {
-            Some(usual) => self.read_usual(&usual),
-            None => self.read_usual(line),
+        let ReadOptions { counted, size_first, spelling, .. } = self.options;
+        if *counted && self.plain.is_before_any_text() && whole_number(line).is_some() {
+            self.plain.line(self.line, line, &mut self.out);
+        } else if *size_first && self.is_side_length(line) {
+            self.plain.line(self.line, b"", &mut self.out);
+        } else {
+            let usual = spelling.to_usual(line);
+            self.plain.line(self.line, usual.as_deref().unwrap_or(line), &mut self.out);
         }
     }
 
     /// Before the size is known, such a line is left to tell it.
     fn is_side_length(&self, line: &[u8]) -> bool {
         self.out.size.is_some_and(|size| whole_number(line) == Some(size.rows() as i64))
-    }
-
-    fn read_usual(&mut self, line: &[u8]) {
-        if !self.plain.has_started() {
-            if let Some(header) = Header::of(line, self.options) {
-                self.has_header = true;
-                self.plain.settle(true, &mut self.out);
-                self.plain.under_header = header.is_single_column();
-                if !header.is_single_column() {
-                    self.table = Some(Table::new(header, self.line, self.options, &mut self.out));
-                }
-                return;
-            }
-            if self.options.column.is_some() && !self.has_header {
-                return;
-            }
-        }
-        self.plain.line(self.line, line, &mut self.out);
     }
 
     fn unreadable(&mut self, cause: &str, text: &[u8]) {
@@ -270,66 +287,45 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Reads the boards at the start of `text` that the fast path knows, and gives their length.
     fn read_fast(&mut self, text: &[u8]) -> Option<usize> {
-        let goal = self.out.fixed_goal().filter(|_| self.plain.is_idle())?;
-        let (run, used) = match self.fast.as_mut()? {
-            FastPath::Rows(template) => {
-                let (ranks, used) = template.scan(text);
-                (RankedBoards { ranks, goal, line: self.line, lines_each: 1 }, used)
-            }
-            FastPath::Plain { template, layout, lines_before, lines_each } => {
-                let ranks = Some(template.scan(text)).filter(|ranks| !ranks.is_empty())?;
-                self.plain.resume(*layout);
-                let used = ranks.len() * template.text().len();
-                (
-                    RankedBoards {
-                        ranks,
-                        goal,
-                        line: self.line + *lines_before,
-                        lines_each: *lines_each,
-                    },
-                    used,
-                )
-            }
-        };
-        self.after_cr = *text[..used].last()? == b'\r';
-        self.line += run.ranks.len() as u64 * run.lines_each;
+        if !self.plain.is_idle() {
+            return None;
+        }
+        let fast = self.fast.as_ref()?;
+        let (run, used) = fast.read(text, self.line)?;
+        if self.table.is_none() {
+            self.plain.resume(fast.layout);
+        }
+        self.after_cr = text[used - 1] == b'\r';
+        self.line += run.len() * run.lines_each;
+        self.misses = 0;
         self.out.run(run);
         Some(used)
     }
 
-    /// Takes `text`, which starts on `line` and ends with the board just read, as the template.
-    fn learn(&mut self, text: &[u8], line: u64) {
-        let Some(Entry::One(Item { puzzle: Some(puzzle), line: board_line })) =
-            self.out.batch.entries.last()
-        else {
-            return;
-        };
-        let whole = self.plain.is_idle() && !self.after_cr;
-        if whole && self.out.boards >= self.learn_at && !self.out.is_paired() {
-            self.learn_at = self.out.boards + BOARDS_PER_TEMPLATE;
-            self.fast = self.template(
-                text,
-                puzzle.board,
-                board_line.saturating_sub(line),
-                self.line - line,
-            );
+    /// The general parser has read one board from `record`, which starts on `line`.
+    fn note_miss(&mut self, record: &[u8], line: u64) {
+        self.misses += 1;
+        let is_whole = self.plain.is_idle() && !self.after_cr;
+        if self.learns
+            && self.misses >= MISSES_BEFORE_LEARNING
+            && is_whole
+            && let Some(board) = self.out.last_board
+        {
+            self.misses = 0;
+            if let Some(fast) = self.learn(record, line, board) {
+                self.fast = Some(Arc::new(fast));
+            }
         }
     }
 
-    fn template(
-        &self,
-        text: &[u8],
-        board: Board,
-        lines_before: u64,
-        lines_each: u64,
-    ) -> Option<FastPath> {
-        if let Some(table) = &self.table {
-            return table.learn(text, board).map(FastPath::Rows);
-        }
-        // Repeated, such a template would pair its last CR with its first LF.
-        let splits_crlf = text.starts_with(b"\n") && text.ends_with(b"\r");
-        let template = Template::learn(text, board).filter(|_| !splits_crlf)?;
-        Some(FastPath::Plain { template, layout: self.plain.layout?, lines_before, lines_each })
+    fn learn(&self, record: &[u8], line: u64, board: ValidBoard) -> Option<FastPath> {
+        let lines_before = board.line.checked_sub(line)?;
+        let outline = match &self.table {
+            Some(table) => table.outline(record)?,
+            None => outline::of_plain_text(record, lines_before, self.plain.layout?),
+        };
+        FastPath::learn(record, outline, board, lines_before, self.line - line)
     }
 }

@@ -1,4 +1,4 @@
-//! What may stand above the first board: titles, and a lone number.
+//! What may stand above the first board: titles, a lone number, and the size.
 //!
 //! The rules lean toward keeping a line, since a mistyped first board must be an error, not a title.
 
@@ -13,6 +13,8 @@ pub enum Preamble {
     Title,
     /// A case count or a side length.
     Number(u64),
+    /// The rows and the columns, as in `4 4`.
+    Size(Size),
     /// The boards start here.
     Over,
 }
@@ -23,8 +25,19 @@ pub fn classify(lines: &[Line], size: Size, counted: bool, at_end: bool) -> Opti
     let line = &lines[0];
     let text = before_comment(&line.text).trim_ascii();
     // A `#` that starts no comment starts a spreadsheet's error value, which stands for a board.
-    if text.starts_with(b"#") || line.cells.boards::<1>(size).is_ok() {
+    if text.starts_with(b"#") {
         return Some(Preamble::Over);
+    }
+    if line.cells.boards::<1>(size).is_ok() {
+        // The count 1023 is also a 2x2 board. It is the count if one is due and boards follow.
+        return match small_number(text) {
+            Some(_) if counted && lines.len() == 1 && !at_end => None,
+            Some(count) if counted && lines.len() > 1 => Some(Preamble::Number(count)),
+            _ => Some(Preamble::Over),
+        };
+    }
+    if let Some(size) = stated_size(lines, at_end)? {
+        return Some(Preamble::Size(size));
     }
     if line.cells.words() > 1 {
         return Some(if is_title(line, text) { Preamble::Title } else { Preamble::Over });
@@ -42,8 +55,10 @@ pub fn classify(lines: &[Line], size: Size, counted: bool, at_end: bool) -> Opti
     };
     let is_whole = || Size::all().any(|size| line.cells.boards::<1>(size).is_ok());
     let is_kept = if counted && is_number {
-        let may_be_a_row = line.is_sound_row(size) && lines.len() < size.rows() && !at_end;
-        (!may_be_a_row).then(|| starts_grid(lines, size))?
+        if line.is_sound_row(size) && lines.len() < size.rows() && !at_end {
+            return None;
+        }
+        starts_grid(lines, size)
     } else if is_whole() || holds_most_of_a_board(text) || is_number && chars.len() == MAX_DIGITS {
         !(is_number && counts_other_boards(lines, at_end)?)
     } else {
@@ -51,6 +66,43 @@ pub fn classify(lines: &[Line], size: Size, counted: bool, at_end: bool) -> Opti
         chars.len() <= MAX_UNSPACED_ROW && mostly_tiles && tops_unspaced_rows(lines, size, at_end)?
     };
     Some(if is_kept { Preamble::Over } else { skipped })
+}
+
+/// A number with no leading 0, and too few digits for a 2x4 board or any larger.
+fn small_number(text: &[u8]) -> Option<u64> {
+    if text.len() >= 8 || text.starts_with(b"0") {
+        return None;
+    }
+    str::from_utf8(text).ok()?.parse().ok()
+}
+
+/// The size that the first of `lines` states, if it is such as `2 3` and stands above such a board.
+/// `None` until more lines have come.
+pub fn stated_size(lines: &[Line], at_end: bool) -> Option<Option<Size>> {
+    let first = &lines[0].cells;
+    let size = match *first.tiles(Size::FIFTEEN_PUZZLE) {
+        [rows, cols] if first.words() == 2 => Size::new(rows.into(), cols.into()).ok(),
+        _ => None,
+    };
+    let Some(size) = size else { return Some(None) };
+    // Two numbers can also be a row of a board that is two cells wide, so there a whole grid must tell.
+    let needed = if size.cols() == 2 { size.rows() + 2 } else { 2 };
+    if lines.len() < needed && !at_end {
+        return None;
+    }
+    let Some(next) = lines.get(1) else { return Some(None) };
+    let is_grid = |from: usize| {
+        lines.get(from..from + size.rows()).is_some_and(|rows| grid::board(rows, size).is_ok())
+    };
+    let is_stated = if next.cells.boards::<1>(size).is_ok() {
+        true
+    } else if size.cols() == 2 {
+        is_grid(1) && (!is_grid(0) || lines.len() < needed)
+    } else {
+        // `2 3` above two rows may be a 3x3 grid that has lost its first cell.
+        next.cells.count(size) == size.cols() && (size.is_square() || next.is_within(size))
+    };
+    Some(if is_stated { Some(size) } else { None })
 }
 
 /// `1 2 a` is a mistyped row, and `123 45x` a board; `Puzzle 3 x 3` and `1/5/2026` are titles.
@@ -68,7 +120,7 @@ fn counts_other_boards(lines: &[Line], at_end: bool) -> Option<bool> {
     if digits.len() >= 8 || digits[0] == 0 {
         return Some(false);
     }
-    let Some(next) = lines.get(1) else { return at_end.then_some(false) };
+    let Some(next) = lines.get(1) else { return if at_end { Some(false) } else { None } };
     Some(
         next.cells.words() > 1
             || digits.len() == 4 && next.cells.boards::<1>(Size::EIGHT_PUZZLE).is_ok(),
@@ -87,9 +139,10 @@ fn tops_unspaced_rows(lines: &[Line], size: Size, at_end: bool) -> Option<bool> 
     let is_row =
         |line: &&Line| line.cells.words() == 1 && (2..=MAX_UNSPACED_ROW).contains(&width(line));
     let below = lines[1..].iter().take_while(is_row).count();
-    let Some(next) = lines.get(1).filter(|_| below > 0) else {
-        return (at_end || lines.len() > 1).then_some(false);
-    };
+    if below == 0 {
+        return if at_end || lines.len() > 1 { Some(false) } else { None };
+    }
+    let next = &lines[1];
     if width(&lines[0]) == width(next) && !next.after_gap {
         return Some(true);
     }
@@ -108,7 +161,7 @@ fn tops_unspaced_rows(lines: &[Line], size: Size, at_end: bool) -> Option<bool> 
 }
 
 /// At least five different tiles, as words of their own or within one word. A date repeats digits.
-fn holds_most_of_a_board(text: &[u8]) -> bool {
+pub fn holds_most_of_a_board(text: &[u8]) -> bool {
     let distinct =
         |tiles: &[u8]| tiles.iter().fold(0u32, |set, tile| set | 1 << tile).count_ones() as usize;
     let as_tile = |word: &[u8]| match word {

@@ -9,9 +9,13 @@ use csv::ByteRecord;
 
 use super::MAX_LINE_BYTES;
 
+/// As a delimiter, it stands for any run of white space, and quotes mean nothing.
+pub const SPACES: u8 = b' ';
+
 pub struct Splitter {
     delimiter: u8,
-    reader: csv::Reader<Cursor<Vec<u8>>>,
+    /// Setting this up takes as long as splitting hundreds of records, so it waits for a quote.
+    reader: Option<Box<csv::Reader<Cursor<Vec<u8>>>>>,
 }
 
 /// Where the record at the start of some text ends.
@@ -27,16 +31,28 @@ pub enum Extent {
 
 impl Splitter {
     pub fn new(delimiter: u8) -> Splitter {
-        let mut builder = csv::ReaderBuilder::new();
-        builder.delimiter(delimiter).has_headers(false).flexible(true);
-        Splitter { delimiter, reader: builder.from_reader(Cursor::default()) }
+        Splitter { delimiter, reader: None }
     }
 
     pub fn split(&mut self, text: &[u8], fields: &mut ByteRecord) {
-        text.clone_into(self.reader.get_mut().get_mut());
-        let rewound = self.reader.seek_raw(SeekFrom::Start(0), csv::Position::new());
+        fields.clear();
+        if self.delimiter == SPACES {
+            fields.extend(text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()));
+            return;
+        }
+        if !text.contains(&b'"') {
+            fields.extend(text.split(|&byte| byte == self.delimiter));
+            return;
+        }
+        let reader = self.reader.get_or_insert_with(|| {
+            let mut builder = csv::ReaderBuilder::new();
+            builder.delimiter(self.delimiter).has_headers(false).flexible(true);
+            Box::new(builder.from_reader(Cursor::default()))
+        });
+        text.clone_into(reader.get_mut().get_mut());
+        let rewound = reader.seek_raw(SeekFrom::Start(0), csv::Position::new());
         // Neither can fail on bytes in memory, and a record with no fields has no board.
-        if rewound.and_then(|()| self.reader.read_byte_record(fields)).is_err() {
+        if rewound.and_then(|()| reader.read_byte_record(fields)).is_err() {
             fields.clear();
         }
     }

@@ -1,15 +1,13 @@
-//! Answers as text, CSV or JSON lines.
+//! Answers as text.
 
 use std::io::{self, Write};
 
-use serde::Serialize;
-
+use super::Format;
 use super::drawing::draw_steps;
-use super::{CsvWriter, Format};
+use super::rows::RowWriter;
 use crate::format::Solved;
 use crate::format::problem::{AnswerKind, OutputForm};
-use crate::format::read::Item;
-use crate::puzzle::{Move, Puzzle};
+use crate::puzzle::Move;
 use crate::search::{Answer, PackedAnswer};
 use crate::support::counted;
 
@@ -23,23 +21,20 @@ struct ShortLine {
 pub struct AnswerWriter {
     form: OutputForm,
     format: Format,
-    /// Whether the board's goal is written after it.
-    paired: bool,
+    /// For CSV and JSON Lines.
+    rows: Option<RowWriter>,
     /// Each answer's line, if the answer alone decides it and all are short.
     lines: Option<Box<[ShortLine; 256]>>,
 }
 
-#[derive(Serialize)]
-struct JsonRow<'a> {
-    file: &'a str,
-    line: u64,
-    board: Option<String>,
-    answer: serde_json::Value,
-}
-
 impl AnswerWriter {
+    /// `paired` says that a row has the board's goal after the board.
     pub fn new(form: &OutputForm, format: Format, paired: bool) -> AnswerWriter {
-        let mut writer = AnswerWriter { form: form.clone(), format, paired, lines: None };
+        let mut writer = AnswerWriter { form: form.clone(), format, rows: None, lines: None };
+        if format != Format::Text {
+            let bare = |answer: Answer| writer.bare(answer, &[]);
+            writer.rows = Some(RowWriter::new(form, format, paired, bare));
+        }
         let plain =
             form.answer == AnswerKind::Count && form.prefix.is_empty() && !form.empty_line_between;
         if format == Format::Text && plain && form.unsolvable_text().len() < 8 {
@@ -79,26 +74,26 @@ impl AnswerWriter {
     }
 
     pub fn text(&self, solved: &Solved) -> Vec<u8> {
-        if let Some(lines) = &self.lines {
-            return short_lines(lines, &solved.answers);
-        }
-        let mut out = Vec::with_capacity(solved.paths.len() + 8 * solved.answers.len());
-        let written = match self.format {
-            Format::Csv => self.write_csv(solved, &mut out),
-            Format::Jsonl => self.write_jsonl(solved, &mut out),
-            Format::Text if self.form.answer == AnswerKind::Steps => {
-                self.write_steps(solved, &mut out)
-            }
-            Format::Text => {
-                let cases = solved.batch.first + 1..;
-                for (case, (answer, path)) in cases.zip(solved.answers_and_paths()) {
-                    self.write_case(case, answer, path, &mut out);
-                }
-                Ok(())
-            }
-        };
-        written.expect("writing to memory cannot fail");
+        let mut out = Vec::new();
+        self.write(solved, &mut out);
         out
+    }
+
+    /// Appends the text of the answers.
+    pub fn write(&self, solved: &Solved, out: &mut Vec<u8>) {
+        out.reserve(solved.paths.len() + 3 * solved.answers.len());
+        if let Some(lines) = &self.lines {
+            write_short_lines(lines, &solved.answers, out);
+        } else if let Some(rows) = &self.rows {
+            rows.write(solved, out);
+        } else if self.form.answer == AnswerKind::Steps {
+            self.write_steps(solved, out).expect("writing to memory cannot fail");
+        } else {
+            let cases = solved.batch.first + 1..;
+            for (case, (answer, path)) in cases.zip(solved.answers_and_paths()) {
+                self.write_case(case, answer, path, out);
+            }
+        }
     }
 
     /// The answer alone, as it would stand in a table's cell.
@@ -117,7 +112,8 @@ impl AnswerWriter {
             && self.needs_paths()
             && let Answer::Moves(moves) = answer
         {
-            out.extend_from_slice(format!("{moves}\n").as_bytes());
+            out.extend_from_slice(itoa::Buffer::new().format(moves).as_bytes());
+            out.push(b'\n');
         }
         self.write_bare(answer, path, out);
         out.push(b'\n');
@@ -129,7 +125,9 @@ impl AnswerWriter {
                 let letters = Move::ALL.map(|step| self.form.letters.of(step));
                 out.extend(path.iter().map(|&step| letters[step as usize]));
             }
-            Answer::Moves(moves) => _ = write!(out, "{moves}"),
+            Answer::Moves(moves) => {
+                out.extend_from_slice(itoa::Buffer::new().format(moves).as_bytes())
+            }
             Answer::Unsolvable => out.extend_from_slice(self.form.unsolvable_text().as_bytes()),
             Answer::Timeout => out.extend_from_slice(b"timeout"),
             Answer::Invalid => out.extend_from_slice(b"invalid"),
@@ -150,50 +148,11 @@ impl AnswerWriter {
         }
         Ok(())
     }
-
-    fn board_text(&self, item: Item) -> Option<String> {
-        let Puzzle { board, goal } = item.puzzle?;
-        if self.paired { Some(format!("{board} | {goal}")) } else { Some(board.to_string()) }
-    }
-
-    fn write_csv(&self, solved: &Solved, out: &mut Vec<u8>) -> io::Result<()> {
-        let mut csv = CsvWriter::new(out);
-        for (item, answer, path) in solved.boards() {
-            let board = self.board_text(item).unwrap_or_default();
-            csv.row([
-                &*solved.batch.file,
-                &item.line.to_string(),
-                &board,
-                &self.bare(answer, path),
-            ])?;
-        }
-        csv.finish()
-    }
-
-    fn write_jsonl(&self, solved: &Solved, out: &mut Vec<u8>) -> io::Result<()> {
-        for (item, answer, path) in solved.boards() {
-            let text = self.bare(answer, path);
-            let answer = match text.parse::<i64>() {
-                Ok(number) => number.into(),
-                Err(_) => text.into(),
-            };
-            let row = JsonRow {
-                file: &solved.batch.file,
-                line: item.line,
-                board: self.board_text(item),
-                answer,
-            };
-            serde_json::to_writer(&mut *out, &row)?;
-            out.push(b'\n');
-        }
-        Ok(())
-    }
 }
 
 /// The answers' text, staged on the stack so that each line is copied as eight bytes, whatever its length.
-fn short_lines(lines: &[ShortLine; 256], answers: &[PackedAnswer]) -> Vec<u8> {
+fn write_short_lines(lines: &[ShortLine; 256], answers: &[PackedAnswer], out: &mut Vec<u8>) {
     const AT_ONCE: usize = 256;
-    let mut out = Vec::with_capacity(3 * answers.len());
     let mut staged = [0; 8 * AT_ONCE + 8];
     for answers in answers.chunks(AT_ONCE) {
         let mut len = 0;
@@ -205,5 +164,4 @@ fn short_lines(lines: &[ShortLine; 256], answers: &[PackedAnswer]) -> Vec<u8> {
         }
         out.extend_from_slice(&staged[..len]);
     }
-    out
 }

@@ -3,6 +3,7 @@
 mod answers;
 mod drawing;
 mod inputs;
+mod rows;
 mod spreadsheet;
 
 pub use answers::AnswerWriter;

@@ -7,8 +7,7 @@ use super::folder::{cases_in_folder, file_case};
 use super::pairing::has_extension;
 use super::{Case, CaseData};
 use crate::batch::{Input, ReadBuffer, read_batches};
-use crate::format::problem::Problem;
-use crate::format::read::{Batch, Level, Notice, ReadOptions};
+use crate::format::read::{Batch, Level, Notice, Pieces, ReadOptions};
 use crate::support::escape;
 
 #[derive(Debug, thiserror::Error)]
@@ -21,6 +20,10 @@ pub enum CasesError {
         "no case in {0}: looked for N.in, inputN.txt, files in an input/ folder, or a table's rows"
     )]
     NoCase(String),
+    #[error(
+        "{0} is no table, so it has no --expected-column: name its board's column with --column"
+    )]
+    NoTable(String),
     #[error("{0}")]
     BadTable(Notice),
 }
@@ -47,14 +50,13 @@ pub struct Cases {
 }
 
 impl Cases {
-    /// `column` names the board's column in tables. A file for which `is_program` holds is refused.
+    /// `table_options` say how tables are read. A file for which `is_program` holds is refused.
     pub fn find(
         paths: &[PathBuf],
-        problem: &Problem,
-        column: Option<String>,
+        table_options: ReadOptions,
         is_program: impl Fn(&Path) -> bool,
     ) -> Result<Cases, CasesError> {
-        let table_options = ReadOptions { keep_expected: true, column, ..problem.read_options() };
+        let table_options = ReadOptions { keep_expected: true, ..table_options };
         let mut cases = Cases { count: 0, notices: Vec::new(), lists: Vec::new(), table_options };
         for path in paths {
             let kind = path.metadata().map_err(|error| CasesError::unreadable(path, error))?;
@@ -68,6 +70,8 @@ impl Cases {
                 return Err(CasesError::IsProgram(escape::path(path)));
             } else if let Some(rows) = cases.add_if_table(path)? {
                 rows
+            } else if cases.table_options.expected_column.is_some() {
+                return Err(CasesError::NoTable(escape::path(path)));
             } else {
                 cases.add_files(vec![file_case(path, Path::is_file)])
             };
@@ -99,7 +103,8 @@ impl Cases {
             notices
                 .extend(batch.notices.into_iter().filter(|notice| notice.level != Level::Invalid));
         }
-        if rows == 0 && !has_extension(path, "csv") && !has_extension(path, "tsv") {
+        let is_named_as_one = ["csv", "tsv", "jsonl"].iter().any(|kind| has_extension(path, kind));
+        if rows == 0 && !is_named_as_one {
             return Ok(None);
         }
         if let Some(failure) = notices.iter().find(|notice| notice.is_error()) {
@@ -141,7 +146,9 @@ fn row_cases(mut batch: Batch) -> Vec<Case> {
     let notices = std::mem::take(&mut batch.notices);
     let mut causes = notices.into_iter().filter(|notice| notice.level == Level::Invalid);
     let mut cases = Vec::new();
-    for mut row in batch.split(1) {
+    let mut rows = Pieces::of(batch);
+    while rows.boards_left() > 0 {
+        let mut row = rows.cut(1);
         let Some(item) = row.items().next() else { continue };
         row.first = 0;
         if item.puzzle.is_none() {

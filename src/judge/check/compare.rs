@@ -100,7 +100,7 @@ impl Comparison<'_> {
             if first_fault.is_none() {
                 first_fault = solved.batch.first_error();
             }
-            sink(&solved, &text);
+            sink(solved, text);
             Ok::<_, SolveError>(())
         });
         solved.map_err(CheckError::case_faulty)?;

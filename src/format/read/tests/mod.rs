@@ -1,28 +1,25 @@
-use proptest::prelude::*;
+mod blocks;
+mod tables;
 
 use super::*;
 use crate::format::problem::Problem;
-use crate::testing::{any_board, damaged, damaged_text, seeded, spell};
 
 const A: &str = "1 2 3 x 4 6 7 5 8";
 const B: &str = "2 3 4 1 5 x 7 6 8";
 const BAD: &str = "invalid";
 
-fn parse(mut parser: Parser, text: &[u8], block: usize) -> (Vec<Item>, Vec<String>) {
-    let mut batches: Vec<Batch> = text.chunks(block).map(|block| parser.feed(block)).collect();
-    batches.push(parser.finish());
+fn contents(batches: &[Batch]) -> (Vec<Item>, Vec<String>) {
     let notices = batches.iter().flat_map(|batch| &batch.notices).map(Notice::to_string).collect();
     (batches.iter().flat_map(Batch::items).collect(), notices)
 }
 
 /// The boards and the notices, which must not depend on where blocks are cut.
 fn read_with(options: &ReadOptions, text: impl AsRef<[u8]>) -> (Vec<String>, Vec<String>) {
-    let (items, notices) = parse(Parser::new("f".into(), options), text.as_ref(), usize::MAX);
-    for block in [1, 2, 7, 1000].into_iter().filter(|block| block * 2000 > text.as_ref().len()) {
-        assert_eq!(
-            parse(Parser::new("f".into(), options), text.as_ref(), block),
-            (items.clone(), notices.clone())
-        );
+    let text = text.as_ref();
+    let (items, notices) = contents(&[FileReader::read_slowly(options, text)]);
+    for block in [1, 2, 7, 23, 1000].into_iter().filter(|block| block * 2000 > text.len()) {
+        let batches = FileReader::read_in_blocks(options, text, block, 2);
+        assert_eq!(contents(&batches), (items.clone(), notices.clone()));
     }
     (
         items.iter().map(|item| item.puzzle.map_or(BAD.into(), |p| p.board.to_string())).collect(),
@@ -163,59 +160,6 @@ fn long_lines_are_refused_in_place() {
 }
 
 #[test]
-fn tables() {
-    expect(format!("id,Board\n1,{A}\n\n,\n# note\n2,\"{}\"\n", B.replace(' ', ",")), &[A, B], &[]);
-    expect(format!("My boards\nSTATE;n\r\n{A};1\r\nSTATE;n\r\n{B};2"), &[A, B], &["f:1: note"]);
-    expect(format!("puzzle\tnote\n{A}\t\"two\nlines\"\nx\t\n"), &[A, BAD], &["f:4: 1 cell"]);
-    expect("id,board\n1,\"1 2 3\nx 4 6\n7 5 8\"\n", &[A], &[]);
-    expect(format!("board\n{A}\n\"{B}\"\n"), &[A, B], &[]);
-    let cells = "pos0,pos1,pos2,pos3,pos4,pos5,pos6,pos7,pos8,cost\n";
-    expect(
-        format!("{cells}1,2,3.0,0,4,6,7,5,8,3\n1,2\n"),
-        &[A, BAD],
-        &["f:3: 2 fields where the header has 10"],
-    );
-    expect(format!("id,board\n1,\n2,{A}\n"), &[BAD, A], &["f:2: the column `board` is empty"]);
-    expect(
-        format!("board,goal\n{A},{B}\n"),
-        &[A],
-        &["f:1: warning: the `goal` column is used only with"],
-    );
-}
-
-#[test]
-fn a_row_is_not_lost_to_a_hash_sign() {
-    expect(format!("{A}\n#N/A\n{B}\n"), &[A, BAD, B], &["f:2: `#N` is not a tile"]);
-    expect(format!("board,id\n#DIV/0!,1\n{B},2\n"), &[BAD, B], &["f:2: `#DIV` is not a tile"]);
-    expect(
-        format!("id,board\n#REF!,{A}\n#2,{B}\n"),
-        &[A],
-        &["f:3: warning: rows that start with #"],
-    );
-    expect(format!("board,#\n{A},1\n"), &[A], &[]);
-    expect(format!("#,board\n#1,{A}\n"), &[A], &[]);
-}
-
-#[test]
-fn an_unclosed_quote_costs_one_row() {
-    let unclosed = ["f:2: a quote is not closed"];
-    expect(format!("id,board\n1,\"{A}\n2,{B}\n"), &[BAD, B], &unclosed);
-    expect(format!("id,board\n1,\"{A}\n2,\"{B}\"\n"), &[BAD, B], &unclosed);
-    let (boards, _) = read(format!("id,board\n1,\"{A}\n{}", format!("2,{B}\n").repeat(9000)));
-    assert_eq!(boards.iter().filter(|board| *board == B).count(), 9000);
-}
-
-#[test]
-fn a_named_column() {
-    let options = ReadOptions { column: Some("Start".into()), ..Problem::default().read_options() };
-    assert_eq!(read_with(&options, format!("board,start\n{A},{B}\n")).0, [B]);
-    assert_eq!(
-        read_with(&options, format!("board\n{A}\n")),
-        (vec![], vec!["f: no header has a column named `Start`".into()])
-    );
-}
-
-#[test]
 fn a_paired_board_and_its_goal_are_one_case() {
     let options = ReadOptions { goal: Goal::Paired, ..Problem::default().read_options() };
     let (boards, notices) =
@@ -258,60 +202,6 @@ fn more_than_sixteen_cells_is_refused() {
     }
 }
 
-fn damaged_table() -> impl Strategy<Value = Vec<u8>> {
-    let forms = [
-        ("id,board,note\n", ",? ? ? ? ? ? ? ? ?,fine\n"),
-        ("id;board\r\n", ";\"?,?,?,?,?,?,?,?,?\"\r\n"),
-        ("id,name,pos0,pos1,pos2,pos3,pos4,pos5,pos6,pos7,pos8\n", ",\"a b\",?,?,?,?,?,?,?,?,?\n"),
-    ];
-    let table = (prop::sample::select(forms.to_vec()), prop::collection::vec(any_board(), 0..300));
-    let text = table.prop_map(|((header, row), boards)| {
-        let row = |(id, board): (usize, _)| {
-            [id.to_string().into_bytes(), spell(row, board, b'0')].concat()
-        };
-        header.bytes().chain(boards.into_iter().enumerate().flat_map(row)).collect()
-    });
-    damaged(text, 0..8)
-}
-
-proptest! {
-    #![proptest_config(seeded(1500))]
-
-    #[test]
-    fn neither_the_fast_path_nor_the_block_size_changes_anything(
-        text in prop_oneof![damaged_text(0..300, 0..8).prop_map(|(_, text)| text), damaged_table()],
-        block in 1..4000usize,
-    ) {
-        let options = Problem::default().read_options();
-        let slow = parse(Parser::new("f".into(), &options).without_fast_path(), &text, usize::MAX);
-        prop_assert_eq!(parse(Parser::new("f".into(), &options), &text, block), slow);
-    }
-}
-
-#[test]
-fn regular_files_do_take_the_fast_path() {
-    let options = Problem::default().read_options();
-    for (header, row) in
-        [("", "? ? ? ? ? ? ? ? ?\n"), ("", "\n???\n???\n???\n"), ("id,board\n", "7,?????????\n")]
-    {
-        let row = spell(row, A.parse().unwrap(), b'x');
-        let batch = Parser::new("f".into(), &options)
-            .feed(&[header.as_bytes(), &row.repeat(1000)].concat());
-        assert_eq!(batch.len(), 1000);
-        assert!(batch.entries.len() < 25, "{} entries", batch.entries.len());
-    }
-}
-
-#[test]
-fn a_bad_first_cell_of_a_column_keeps_its_place() {
-    expect(format!("#N/A\n{A}"), &[BAD, A], &["f:1:"]);
-    expect(
-        format!("board\n1234\n{A}\n\"\"\n{B}"),
-        &[BAD, A, BAD, B],
-        &["f:2: 4 cells", "f:4: the cell is empty"],
-    );
-}
-
 #[test]
 fn a_count_that_looks_like_a_board() {
     for count in [1023, 12345] {
@@ -331,18 +221,73 @@ fn a_damaged_first_grid_does_not_settle_the_size() {
 }
 
 #[test]
-fn a_title_is_not_taken_for_the_header() {
-    expect(format!("Puzzle,,\nid,board,expected\n1,{A},3"), &[A], &[]);
-    expect(format!("Puzzle,week 3\nid,board\n1,{A}"), &[A], &[]);
-    expect("Puzzle, set 1\n1,2,3,0,4,6,7,5,8", &[A], &[]);
-    expect(format!("board,kind\n{A},puzzle"), &[A], &[]);
+fn a_count_that_is_a_board_of_the_given_size() {
+    let size = Size::new(2, 2).ok();
+    let options = ReadOptions { counted: true, size, ..Problem::default().read_options() };
+    for board in ["1230\n", "1 2\n3 x\n\n"] {
+        let (boards, notices) = read_with(&options, format!("1023\n{}", board.repeat(1023)));
+        assert_eq!((boards.len(), notices), (1023, vec![]));
+    }
+    assert_eq!(read_with(&options, "1023\n").0, ["1 x 2 3"]);
 }
 
 #[test]
-fn rows_inside_a_quoted_field_get_a_warning() {
-    expect(
-        format!("board,note\n{A},\"5 inch\n{B},a 7\"\n"),
-        &[A],
-        &["f:2: warning: a quoted field runs over"],
+fn a_mistyped_grid_among_lines_is_one_board() {
+    for grid in
+        ["1 2 8\na 6 0\n7 3 5", "a 6 0\n1 2 8\n7 3 5", "1 2 8\n6 0\n7 3 5", "1 2 8\n4 6 0\n7 3 ?"]
+    {
+        assert_eq!(read(format!("{A}\n{grid}\n{B}")).0, [A, BAD, B], "{grid}");
+    }
+}
+
+#[test]
+fn a_lost_row_may_be_above_the_line_that_shows_it() {
+    let (_, notices) =
+        read("1 2 3\nx 4 6\n7 5 8\n4 5 6\n7 8 x\n1 2 3\n4 5 6\n7 x 8\n1 2 3\n4 5 6\nx 7 8");
+    assert!(
+        notices[0]
+            .starts_with("f:10: 2 rows where a 3x3 board has 3: a row is missing here or above")
     );
+}
+
+#[test]
+fn the_rows_and_columns_may_stand_above_a_board() {
+    let grid = "1 2 3\nx 4 6\n7 5 8\n";
+    expect(format!("3 3\n{grid}"), &[A], &[]);
+    expect(format!("2\n3 3\n{grid}\n3 3\n{grid}"), &[A, A], &[]);
+    expect(format!("3 3\n{A}\n{B}"), &[A, B], &[]);
+    expect("2 3\n4 1 2 5 0 3", &["4 1 2 / 5 x 3"], &[]);
+    expect("2 3\n4 1 2\n5 0 3", &["4 1 2 / 5 x 3"], &[]);
+    expect("3 2\n1 0\n5 4\n2 3", &["1 x / 5 4 / 2 3"], &[]);
+    expect("2 2\n1 2\n0 3", &["1 2 x 3"], &[]);
+    expect("3 3\n1 2 3\n4 5 0", &[BAD], &["f:2: 2 rows where a 3x3 board has 3"]);
+    // These first lines are rows.
+    expect("2 3\n1 0\n2 3\n0 1", &["2 3 1 x", "2 3 x 1"], &[]);
+    expect("3 2\n1 0\n5 4\n2 3\n1 0\n5 4", &["3 2 / 1 x / 5 4", "2 3 / 1 x / 5 4"], &[]);
+    assert_eq!(read(format!("2 3\n4 5 6\n7 8 x\n{grid}")).0, [BAD, A]);
+}
+
+#[test]
+fn a_message_names_the_flag_that_would_help() {
+    for (text, flags) in [
+        ("1  1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15", "--column 2-17"),
+        ("7,1 2 3 x 4 6 7 5 8,3", "--column 2"),
+        ("1 2 3\n4 E 6\n7 5 8", "--blank E"),
+        ("1 2 3 9 4 6 7 5 8", "--blank 9"),
+        ("1,2,3,-1,4,6,7,5,8", "--blank -1"),
+        ("#12453786", "--blank '#'"),
+        ("1 2 3 # 4 6 7 5 8", "--blank '#'"),
+        ("ABCDEFGHIJKL#MNO", "--blank '#' --tiles ABCDEFGHIJKLMNO"),
+        ("123456789ABCDE0F", "--tiles 123456789ABCDEF"),
+    ] {
+        let (_, notices) = read(text);
+        assert!(notices[0].ends_with(&format!("use {flags}")), "{notices:?}");
+    }
+    assert!(!read(format!("{A}\n1 2 3 9 4 6 7 5 8")).1[0].contains("--blank"));
+}
+
+#[test]
+fn a_board_that_starts_with_a_hash_blank_does_not_vanish() {
+    assert_eq!(read("#12453786\n1234567#8\n12345678#").0, [BAD; 3]);
+    expect(format!("# 1 2 3 4 5 6 7 8\n{A}"), &[A], &[]);
 }

@@ -18,6 +18,7 @@ const NONE: u8 = 0x80;
 
 pub struct Scanner {
     len: usize,
+    blanks: [u8; 6],
     /// The template and its mask of fixed bytes, repeated for a whole group.
     model: Vec<[u8; 32]>,
     fixed: Vec<[u8; 32]>,
@@ -30,7 +31,7 @@ impl Scanner {
     ///
     /// `None` if the processor has no AVX2, or if the offsets do not rise within `text`, which the
     /// unchecked loads rely on.
-    pub fn new(text: &[u8], fixed: &[u8], cells: [usize; 9]) -> Option<Scanner> {
+    pub fn new(text: &[u8], fixed: &[u8], cells: [usize; 9], blanks: [u8; 6]) -> Option<Scanner> {
         let offsets_fit = cells.is_sorted_by(|a, b| a < b) && cells[8] < text.len();
         if !offsets_fit || fixed.len() != text.len() || !is_x86_feature_detected!("avx2") {
             return None;
@@ -44,7 +45,13 @@ impl Scanner {
             shuffle[cell] = (at - *start) as u8;
         }
         let repeated = |bytes: &[u8]| bytes.repeat(GROUP).as_chunks().0.to_vec();
-        Some(Scanner { len: text.len(), model: repeated(text), fixed: repeated(fixed), windows })
+        Some(Scanner {
+            len: text.len(),
+            blanks,
+            model: repeated(text),
+            fixed: repeated(fixed),
+            windows,
+        })
     }
 
     /// Ranks whole groups from the start of `text`, up to the first with anything wrong in it.
@@ -63,7 +70,6 @@ impl Scanner {
     #[target_feature(enable = "avx2")]
     fn scan_groups<const WINDOWS: usize>(&self, mut text: &[u8], ranks: &mut Vec<Rank>) {
         let len = self.len;
-        ranks.reserve(text.len() / len);
         let windows: [_; WINDOWS] =
             from_fn(|nth| (self.windows[nth].0, both_lanes(self.windows[nth].1)));
         while text.len() >= GROUP * len + WINDOW {
@@ -93,10 +99,11 @@ impl Scanner {
                 row(0), row(1), row(2), row(3), row(8), row(9), row(10), row(11),
                 row(16), row(17), row(18), row(19), row(24), row(25), row(26), row(27),
             ];
-            let group = rank(transpose(rows), &mut wrong);
+            let group = rank(transpose(rows), self.blanks, &mut wrong);
             if _mm256_testz_si256(wrong, wrong) == 0 {
                 return;
             }
+            ranks.reserve(text.len() / len);
             // SAFETY: a `Rank` is a transparent `u32`, and the two arrays have the same size.
             ranks.extend(unsafe { transmute::<[__m256i; 4], [Rank; GROUP]>(group) });
             text = &text[GROUP * len..];
@@ -137,7 +144,7 @@ fn transpose(rows: [__m256i; 16]) -> [__m256i; 9] {
 /// The 32 ranks. Sets bits of `wrong` unless every board has one blank and each tile once.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn rank(cells: [__m256i; 9], wrong: &mut __m256i) -> [__m256i; 4] {
+fn rank(cells: [__m256i; 9], blanks: [u8; 6], wrong: &mut __m256i) -> [__m256i; 4] {
     let (zero, all) = (_mm256_setzero_si256(), |byte: u8| _mm256_set1_epi8(byte as i8));
     let is_tile = |cell| _mm256_cmpgt_epi8(all(0x80 + 8), _mm256_add_epi8(cell, all(0x80 - b'1')));
 
@@ -151,7 +158,7 @@ fn rank(cells: [__m256i; 9], wrong: &mut __m256i) -> [__m256i; 4] {
         tiles[nth] = _mm256_blendv_epi8(cells[nth + 1], cells[nth], before_blank);
     }
     let mut is_blank = zero;
-    for &symbol in b"xX0_.*" {
+    for symbol in blanks {
         is_blank = _mm256_or_si256(is_blank, _mm256_cmpeq_epi8(blank, all(symbol)));
     }
     // A bit for each tile: the saturating add sends any other byte to an index that gives 0.
@@ -200,10 +207,10 @@ mod tests {
     #[test]
     fn offsets_that_would_lead_outside_a_board_are_refused() {
         let (text, fixed) = (b"12345678x\n", [0; 10]);
-        let sound = Scanner::new(text, &fixed, [0, 1, 2, 3, 4, 5, 6, 7, 8]);
+        let sound = Scanner::new(text, &fixed, [0, 1, 2, 3, 4, 5, 6, 7, 8], [b'x'; 6]);
         assert_eq!(sound.is_some(), is_x86_feature_detected!("avx2"));
-        assert!(Scanner::new(text, &fixed, [0, 1, 2, 3, 4, 5, 6, 7, 10]).is_none());
-        assert!(Scanner::new(text, &fixed, [4000, 1, 2, 3, 4, 5, 6, 7, 8]).is_none());
-        assert!(Scanner::new(text, &fixed[1..], [0, 1, 2, 3, 4, 5, 6, 7, 8]).is_none());
+        assert!(Scanner::new(text, &fixed, [0, 1, 2, 3, 4, 5, 6, 7, 10], [b'x'; 6]).is_none());
+        assert!(Scanner::new(text, &fixed, [4000, 1, 2, 3, 4, 5, 6, 7, 8], [b'x'; 6]).is_none());
+        assert!(Scanner::new(text, &fixed[1..], [0, 1, 2, 3, 4, 5, 6, 7, 8], [b'x'; 6]).is_none());
     }
 }

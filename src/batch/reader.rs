@@ -1,0 +1,230 @@
+//! The reader stage: blocks of bytes as batches of boards, for a pool or for one thread.
+
+use std::borrow::BorrowMut;
+use std::collections::VecDeque;
+use std::io;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use parking_lot::Mutex;
+
+use super::jobs::{JobSource, MAX_PENDING, Ticket};
+use super::ordered_lock::OrderedLock;
+use super::source::{Block, BlockSource, Input, Origin, ReadBuffer};
+use super::stopwatch::Stopwatch;
+use crate::format::read::{Batch, FileReader, Lookahead, ParsedAhead, Pieces, ReadOptions};
+use crate::puzzle::Size;
+use crate::search::Engine;
+
+/// The batches of one input, read on this thread.
+pub fn read_batches<'a>(
+    input: Input<'a>,
+    options: &'a ReadOptions,
+    mut buffer: impl BorrowMut<ReadBuffer>,
+) -> impl Iterator<Item = Batch> {
+    let (mut source, mut file) = (BlockSource::new(vec![input]), None);
+    let batches = std::iter::from_fn(move || {
+        let Block { origin, bytes, .. } = source.next_block(buffer.borrow_mut())?;
+        let file = file.get_or_insert_with(|| FileReader::new(origin.name.clone(), options));
+        Some(feed(file, &origin, bytes.read(buffer.borrow_mut()), None))
+    });
+    batches.filter(|batch| !batch.entries.is_empty() || !batch.notices.is_empty())
+}
+
+/// Gives `file` its next block, or its end, or the error that came instead.
+fn feed<'a>(
+    file: &mut FileReader<'a>,
+    origin: &Origin,
+    bytes: io::Result<Option<&[u8]>>,
+    ahead: Option<ParsedAhead<'a>>,
+) -> Batch {
+    let batch = match bytes {
+        _ if file.has_refused() => Batch::default(),
+        Ok(Some(bytes)) => file.feed(bytes, ahead),
+        Ok(None) => file.finish(),
+        Err(error) => file.fail(format!("cannot read it: {error}")),
+    };
+    origin.abandoned.store(file.has_refused(), Relaxed);
+    batch
+}
+
+/// How the boards of a block are shared out.
+pub struct JobSizes {
+    pub engine: Engine,
+    /// The most boards whose answers should be held as text at once.
+    pub most_boards: usize,
+    pub workers: usize,
+}
+
+impl JobSizes {
+    /// `usize::MAX` if the boards are so quick that each block is one job.
+    fn most_boards(&self, size: Option<Size>) -> usize {
+        match size {
+            Some(size) => self.engine.batch_size(size).min(self.most_boards),
+            None => self.most_boards,
+        }
+    }
+
+    /// Jobs get smaller toward the end of a block, so that the workers finish together.
+    fn next_job(&self, size: Option<Size>, boards_left: usize) -> usize {
+        match self.most_boards(size) {
+            usize::MAX => boards_left,
+            most => (boards_left / (8 * self.workers)).clamp(1, most),
+        }
+    }
+}
+
+/// The batches of many inputs, read by a pool's workers.
+pub struct Reader<'a> {
+    options: &'a ReadOptions,
+    sizes: JobSizes,
+    source: Mutex<BlockSource<'a>>,
+    /// Blocks take turns at the reader of their file.
+    file: OrderedLock<Option<FileReader<'a>>>,
+    known: Mutex<Option<KnownFile<'a>>>,
+    ready: Mutex<ReadyJobs>,
+    /// Set once the engine cannot take the boards, so that no more are waited for.
+    stopped: AtomicBool,
+    /// The time spent on what only one worker can do at a time.
+    sequential: &'a Stopwatch,
+}
+
+/// What the last turn has learned about its file.
+struct KnownFile<'a> {
+    first_block: u64,
+    size: Option<Size>,
+    lookahead: Lookahead<'a>,
+}
+
+/// Boards that have been parsed, and wait for a worker.
+#[derive(Default)]
+struct ReadyJobs {
+    blocks: VecDeque<(Pieces, Option<Size>)>,
+    next_number: u64,
+}
+
+impl ReadyJobs {
+    fn take(&mut self, sizes: &JobSizes) -> Option<(Ticket, Batch)> {
+        let (pieces, size) = self.blocks.front_mut()?;
+        let boards = sizes.next_job(*size, pieces.boards_left());
+        let batch = pieces.cut(boards);
+        if pieces.boards_left() == 0 {
+            self.blocks.pop_front();
+        }
+        let ticket = Ticket { number: self.next_number, weight: boards.clamp(1, MAX_PENDING / 2) };
+        self.next_number += 1;
+        Some((ticket, batch))
+    }
+}
+
+impl JobSource for Reader<'_> {
+    type Job = Batch;
+    type Scratch = ReadBuffer;
+
+    fn next(&self, buffer: &mut ReadBuffer) -> Option<(Ticket, Batch)> {
+        if let Some(job) = self.ready_job() {
+            return Some(job);
+        }
+        let mut source = self.source.lock();
+        // A read from a pipe may never return, and the other workers would wait behind it. So it
+        // starts only once it is sure that the blocks before it leave no job to share, and no error.
+        if !source.next_is_from_a_file() && !self.has_quick_boards(source.open_input()) {
+            self.file.wait_for_turns_below(source.next_number);
+            if let Some(job) = self.ready_job() {
+                return Some(job);
+            }
+        }
+        if self.stopped.load(Relaxed) {
+            return None;
+        }
+        let block = self.sequential.time(|| source.next_block(buffer))?;
+        drop(source);
+        self.parse(block, buffer)
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(
+        inputs: Vec<Input<'a>>,
+        options: &'a ReadOptions,
+        sizes: JobSizes,
+        sequential: &'a Stopwatch,
+    ) -> Reader<'a> {
+        Reader {
+            options,
+            sizes,
+            source: Mutex::new(BlockSource::new(inputs)),
+            file: OrderedLock::new(None),
+            known: Mutex::new(None),
+            ready: Mutex::default(),
+            stopped: AtomicBool::new(false),
+            sequential,
+        }
+    }
+
+    fn ready_job(&self) -> Option<(Ticket, Batch)> {
+        let mut ready = self.ready.lock();
+        self.sequential.time(|| ready.take(&self.sizes))
+    }
+
+    /// Whether each block of `input` is known to be a single job.
+    fn has_quick_boards(&self, input: Option<&Origin>) -> bool {
+        match (&*self.known.lock(), input) {
+            (Some(known), Some(input)) if known.first_block == input.first_block => {
+                self.sizes.most_boards(known.size) == usize::MAX
+            }
+            _ => false,
+        }
+    }
+
+    /// Adds the boards of `block` to the ready jobs, and takes the first of those.
+    fn parse(&self, block: Block, buffer: &mut ReadBuffer) -> Option<(Ticket, Batch)> {
+        let Block { number, origin, bytes } = block;
+        let bytes = bytes.read(buffer);
+        if number == origin.first_block {
+            let mut opened = FileReader::new(origin.name.clone(), self.options);
+            let batch = feed(&mut opened, &origin, bytes, None);
+            return self.in_turn(number, |file| self.share(file.insert(opened), &origin, batch));
+        }
+        let ahead = match bytes {
+            Ok(Some(bytes)) => self.lookahead(&origin).and_then(|lookahead| lookahead.parse(bytes)),
+            _ => None,
+        };
+        self.in_turn(number, |file| {
+            let file = file.as_mut()?;
+            let batch = feed(file, &origin, bytes, ahead);
+            self.share(file, &origin, batch)
+        })
+    }
+
+    fn in_turn<R>(&self, number: u64, action: impl FnOnce(&mut Option<FileReader<'a>>) -> R) -> R {
+        self.file.in_turn(number, |file| self.sequential.time(|| action(file)))
+    }
+
+    fn lookahead(&self, origin: &Origin) -> Option<Lookahead<'a>> {
+        self.file.wait_for_turns_below(origin.first_block + 1);
+        match &*self.known.lock() {
+            Some(known) if known.first_block == origin.first_block => Some(known.lookahead.copy()),
+            _ => None,
+        }
+    }
+
+    /// Ends a turn: tells the other workers what is known of the file, and offers them `batch`.
+    fn share(
+        &self,
+        file: &FileReader<'a>,
+        origin: &Origin,
+        batch: Batch,
+    ) -> Option<(Ticket, Batch)> {
+        let (first_block, size) = (origin.first_block, file.size());
+        *self.known.lock() =
+            file.lookahead().map(|lookahead| KnownFile { first_block, size, lookahead });
+        if size.is_some_and(|size| self.sizes.engine.check_size(size).is_err())
+            && batch.size().is_some()
+        {
+            self.stopped.store(true, Relaxed);
+        }
+        let mut ready = self.ready.lock();
+        ready.blocks.push_back((Pieces::of(batch), size));
+        ready.take(&self.sizes)
+    }
+}

@@ -1,0 +1,123 @@
+//! The fast path: 3x3 boards whose records are spelled like an earlier one.
+//!
+//! Big files are written by programs, so their records differ only in a few places: the cells, and
+//! perhaps an id, a comment or other fields. Once the general parser has accepted a record, `outline.rs`
+//! finds those places. From them come a template for the board's text, and a frame for what stands
+//! around it. Text that fits both and holds each tile once needs no other parsing. Anything else goes
+//! back to the general parser, which alone decides what is invalid, and why.
+
+mod frame;
+pub mod outline;
+mod template;
+#[cfg(target_arch = "x86_64")]
+mod vector;
+
+use frame::Frame;
+use outline::Outline;
+use template::Template;
+
+use super::found::{Run, ValidBoard};
+use super::plain::LineLayout;
+use crate::puzzle::{Rank, Size};
+
+/// Records are framed in rounds that grow to this, so that a board that does not fit wastes little.
+const MAX_ROUND: usize = 512;
+/// The vector path looks this far past the last board.
+const PADDING: usize = 16;
+
+pub struct FastPath {
+    /// The whole record. Where only the cells vary, this reads the text where it is.
+    record: Option<Template>,
+    /// Elsewhere, the frame copies the boards' texts side by side, for this template to read.
+    frame: Frame,
+    board: Template,
+    pub layout: LineLayout,
+    with_goals: bool,
+    /// The lines of a record that stand above its board, and all its lines.
+    lines_before: u64,
+    lines_each: u64,
+}
+
+impl FastPath {
+    /// The path for records like `record`, in which the general parser has found `found`.
+    pub fn learn(
+        record: &[u8],
+        outline: Outline,
+        found: ValidBoard,
+        lines_before: u64,
+        lines_each: u64,
+    ) -> Option<FastPath> {
+        let with_goals = found.goal.is_some();
+        let cells = outline.cells.as_chunks::<9>();
+        let is_as_found = cells.1.is_empty() && cells.0.len() == 1 + usize::from(with_goals);
+        // Repeated, a record that starts with LF and ends in CR would join the two into one line end.
+        let splits_crlf = record.starts_with(b"\n") && record.ends_with(b"\r");
+        if found.board.size() != Size::EIGHT_PUZZLE || !is_as_found || splits_crlf {
+            return None;
+        }
+        let cells = cells.0[0];
+        let board_text = &record[cells[0]..=cells[8]];
+        let path = FastPath {
+            record: if with_goals { None } else { Template::new(record, cells, outline.blanks) },
+            board: Template::new(board_text, cells.map(|at| at - cells[0]), outline.blanks)?,
+            frame: Frame::new(record, &outline)?,
+            layout: outline.layout,
+            with_goals,
+            lines_before,
+            lines_each,
+        };
+        let mut ranks = Vec::new();
+        let padded = [record, &[0; 64]].concat();
+        let used = path.read_framed(&padded, 1, &mut ranks);
+        let boards = [Some(found.board), found.goal].into_iter().flatten();
+        if used == record.len() && ranks.into_iter().eq(boards.map(Rank::of)) {
+            Some(path)
+        } else {
+            None
+        }
+    }
+
+    /// The boards of the records that `text` starts with, on line `line`, and their length in bytes.
+    pub fn read(&self, text: &[u8], line: u64) -> Option<(Run, usize)> {
+        let (mut ranks, mut used, mut round) = (Vec::new(), 0, 1);
+        loop {
+            if let Some(record) = &self.record {
+                used += record.len() * record.scan(&text[used..], &mut ranks);
+            }
+            if used > 0 && text[used - 1..].starts_with(b"\r\n") {
+                break;
+            }
+            let ranks_before = ranks.len();
+            used += self.read_framed(&text[used..], round, &mut ranks);
+            if ranks.len() - ranks_before < round * self.ranks_each() {
+                break;
+            }
+            round = (8 * round).min(MAX_ROUND);
+        }
+        if ranks.is_empty() {
+            return None;
+        }
+        let run = Run {
+            ranks,
+            size: Size::EIGHT_PUZZLE,
+            with_goals: self.with_goals,
+            line: line + self.lines_before,
+            lines_each: self.lines_each,
+        };
+        Some((run, used))
+    }
+
+    fn ranks_each(&self) -> usize {
+        1 + usize::from(self.with_goals)
+    }
+
+    /// Ranks the boards of up to `most` records, and gives the length of those records.
+    fn read_framed(&self, text: &[u8], most: usize, ranks: &mut Vec<Rank>) -> usize {
+        let (mut boards, ends) = self.frame.gather_boards(text, most);
+        boards.extend([0; PADDING]);
+        let ranks_before = ranks.len();
+        let records = self.board.scan(&boards, ranks) / self.ranks_each();
+        ranks.truncate(ranks_before + records * self.ranks_each());
+        if records == 0 { 0 } else { ends[records - 1] }
+    }
+}

@@ -1,0 +1,140 @@
+//! Answers as rows of CSV or JSON Lines.
+//!
+//! Of a row's fields, only the file's name and the words for no solution can need quoting. The
+//! libraries quote each of those once, and a row is then put together from ready pieces.
+
+use super::{CsvWriter, Format};
+use crate::format::Solved;
+use crate::format::problem::{AnswerKind, OutputForm};
+use crate::puzzle::{MAX_BOARD_TEXT, Move};
+use crate::search::{Answer, PackedAnswer};
+
+/// Text that is copied at a fixed length if it is short, which is several times quicker.
+struct Piece {
+    text: Vec<u8>,
+    short: [u8; 16],
+}
+
+impl Piece {
+    fn new(text: impl Into<Vec<u8>>) -> Piece {
+        let text = text.into();
+        Piece { short: std::array::from_fn(|at| text.get(at).copied().unwrap_or(0)), text }
+    }
+
+    #[inline(always)]
+    fn write(&self, out: &mut Vec<u8>) {
+        if self.text.len() <= self.short.len() {
+            write_start(&self.short, self.text.len(), out);
+        } else {
+            out.extend_from_slice(&self.text);
+        }
+    }
+}
+
+/// Appends the first `len` of `bytes`.
+#[inline(always)]
+fn write_start<const N: usize>(bytes: &[u8; N], len: usize, out: &mut Vec<u8>) {
+    let end = out.len() + len;
+    out.extend_from_slice(bytes);
+    out.truncate(end);
+}
+
+pub struct RowWriter {
+    format: Format,
+    paired: bool,
+    /// The letter of each move, if answers are paths.
+    letters: Option<[u8; 4]>,
+    before_board: Piece,
+    /// What stands in place of an invalid board, with what comes before and after a valid one.
+    no_board: Piece,
+    after_board: Piece,
+    /// The rest of the row for each answer but a path.
+    answers: Vec<Piece>,
+}
+
+impl RowWriter {
+    /// `bare` gives the text of an answer that is no path.
+    pub fn new(
+        form: &OutputForm,
+        format: Format,
+        paired: bool,
+        bare: impl Fn(Answer) -> String,
+    ) -> RowWriter {
+        let [before_board, no_board, after_board] = match format {
+            Format::Jsonl => [r#","board":""#, r#","board":null,"answer":"#, r#"","answer":"#],
+            _ => [",", ",,", ","],
+        }
+        .map(Piece::new);
+        let rest_of_row = |answer: PackedAnswer| {
+            let text = bare(answer.get());
+            Piece::new(match (format, text.parse::<i64>()) {
+                (Format::Jsonl, Ok(number)) => format!("{number}}}\n"),
+                (Format::Jsonl, Err(_)) => format!("{}}}\n", json_string(&text)),
+                _ => format!("{}\n", csv_field(&text)),
+            })
+        };
+        let letters = match form.answer {
+            AnswerKind::Count => None,
+            _ => Some(Move::ALL.map(|step| form.letters.of(step))),
+        };
+        let answers = PackedAnswer::all().into_iter().map(rest_of_row).collect();
+        RowWriter { format, paired, letters, before_board, no_board, after_board, answers }
+    }
+
+    pub fn write(&self, solved: &Solved, out: &mut Vec<u8>) {
+        let file = &solved.batch.file;
+        let start_of_row = Piece::new(match self.format {
+            Format::Jsonl => format!(r#"{{"file":{},"line":"#, json_string(file)),
+            _ => format!("{},", csv_field(file)),
+        });
+        let (mut answers, mut paths) = (solved.answers.iter(), solved.paths.as_slice());
+        let mut board_text = [0; MAX_BOARD_TEXT];
+        solved.batch.items().for_each(|item| {
+            start_of_row.write(out);
+            out.extend_from_slice(itoa::Buffer::new().format(item.line).as_bytes());
+            if let Some(puzzle) = item.puzzle {
+                self.before_board.write(out);
+                let len = puzzle.board.spell(&mut board_text);
+                write_start(&board_text, len, out);
+                if self.paired {
+                    out.extend_from_slice(b" | ");
+                    let len = puzzle.goal.spell(&mut board_text);
+                    write_start(&board_text, len, out);
+                }
+                self.after_board.write(out);
+            } else {
+                self.no_board.write(out);
+            }
+            if let Some(&answer) = answers.next() {
+                self.write_answer(answer, &mut paths, out);
+            }
+        });
+    }
+
+    /// Writes the rest of a row. A path is taken from the front of `paths`.
+    #[inline]
+    fn write_answer(&self, answer: PackedAnswer, paths: &mut &[Move], out: &mut Vec<u8>) {
+        let Some(letters) = self.letters else { return self.answers[answer.index()].write(out) };
+        let Answer::Moves(moves) = answer.get() else {
+            return self.answers[answer.index()].write(out);
+        };
+        let path = paths.split_off(..usize::from(moves)).unwrap_or_default();
+        let (before, after) =
+            if self.format == Format::Jsonl { ("\"", "\"}\n") } else { ("", "\n") };
+        out.extend_from_slice(before.as_bytes());
+        out.extend(path.iter().map(|&step| letters[step as usize]));
+        out.extend_from_slice(after.as_bytes());
+    }
+}
+
+fn json_string(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+fn csv_field(text: &str) -> String {
+    let mut row = Vec::new();
+    let mut csv = CsvWriter::new(&mut row);
+    // The second field keeps an empty one from being quoted, as it would be if it were alone.
+    csv.row([text, ""]).and_then(|()| csv.finish()).expect("writing to memory cannot fail");
+    String::from_utf8_lossy(&row[..row.len() - ",\n".len()]).into_owned()
+}
