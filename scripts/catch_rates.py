@@ -10,7 +10,7 @@ import random
 import subprocess
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, dataclass
 from os import cpu_count
@@ -168,9 +168,11 @@ def main() -> None:
         folder = Path(name)
         first = 0 if args.tuning else 1
         half = {kind: both[first::2] for kind, both in draw_family(folder, args.seed).items()}
-        print("| Boards | Caught |", " | ".join(f"{kind} ({len(half[kind])})" for kind in half), "|")
+        print(
+            "| Boards | Caught |", " | ".join(f"{kind} ({len(half[kind])})" for kind in half), "|"
+        )
         print("|---|--:|" + "--:|" * len(half))
-        rows = {
+        rows: dict[str, Callable[[str], list[tuple[str, str]]]] = {
             "64 uniform boards": lambda goal: random_boards(folder, goal, 64, args.seed + 1),
             "`gen --suite`": lambda goal: suite_boards(folder, goal),
             "`gen --suite --count 64`": lambda goal: suite_boards(folder, goal, "--count", 64),

@@ -1,0 +1,80 @@
+"""The files that the benchmark's parts share, and the rows of its table."""
+
+import filecmp
+import os
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from harness import BASELINES, ROOT, Command, Word, require, side_by_side, tilejudge
+
+BOARDS = 20_000_000
+SHUFFLED: list[Word] = ["--seed", 1, "--unsolvable-share", 0.5]
+
+
+def report(work: str, figure: float, target: str, detail: str) -> None:
+    """One row of a Markdown table. `target` is such as "≤ 2.5", or empty."""
+    sign, _, bound = target.partition(" ")
+    met = not target or (figure <= float(bound) if sign == "≤" else figure >= float(bound))
+    shown = f"{figure:,.0f}" if figure >= 100 else f"{figure:.2f}"
+    print(f"| {work} | {shown} | {target}{'' if met else ' MISSED'} | {detail} |", flush=True)
+
+
+def ratio(work: str, ours: float, theirs: float, target: str) -> None:
+    report(work, ours / theirs, target, f"{ours * 1000:,.1f} ms / {theirs * 1000:,.1f} ms")
+
+
+@dataclass
+class Bench:
+    folder: Path
+    # CSV files of large boards, each with its goal.
+    tables: list[tuple[Path, str]]
+    # Another build of tilejudge.
+    earlier: Path | None
+
+    def write(self, name: str, text: str) -> Path:
+        (self.folder / name).write_text(text)
+        return self.folder / name
+
+    def gen(self, name: str, count: int, *flags: Word) -> Path:
+        return tilejudge("gen", "--count", count, *flags).save(self.folder / name)
+
+    def check(self, command: Command, right: Path) -> Command:
+        same = filecmp.cmp(command.save(self.folder / "checked"), right, shallow=False)
+        filecmp.clear_cache()
+        require(same, f"the answers of {command}")
+        return command
+
+    @cached_property
+    def spaced(self) -> Path:
+        return self.gen("spaced", BOARDS, *SHUFFLED)
+
+    @cached_property
+    def answers(self) -> Path:
+        return Command([BASELINES, "counts"], self.spaced).save(self.folder / "answers")
+
+    @cached_property
+    def tiny(self) -> Path:
+        """A right solution that starts at once, and is done at once on a shallow board."""
+        source = ROOT / "testdata/programs/right/ida.c"
+        Command(["cc", "-O2", "-o", self.folder / "tiny", source]).run()
+        return self.folder / "tiny"
+
+    def cases(self, count: int, *flags: Word) -> Path:
+        boards, folder = self.gen("boards", count, *flags), self.folder / f"cases{count}"
+        answers = Command([BASELINES, "counts"], boards).save(self.folder / "right")
+        folder.mkdir()
+        for kind, lines in (("in", boards), ("ans", answers)):
+            for nth, line in enumerate(lines.read_text().splitlines(keepends=True)):
+                (folder / f"{nth}.{kind}").write_text(line)
+        os.sync()
+        return folder
+
+    def against_earlier(
+        self, work: str, command: Command, rounds: int, target: str, repeats: int = 1
+    ) -> None:
+        """A row for a command of tilejudge against the earlier build, if there is one."""
+        if self.earlier:
+            both = [command, replace(command, words=[self.earlier, *command.words[1:]])]
+            ours, theirs = side_by_side([each.repeated(repeats) for each in both], rounds)
+            ratio(f"{work} / the earlier build", ours / repeats, theirs / repeats, target)

@@ -1,0 +1,78 @@
+"""Auditing cases, and running programs on them."""
+
+import zipfile
+
+from harness import ROOT, TILEJUDGE, Command, Word, side_by_side, tilejudge
+
+from .common import SHUFFLED, Bench, ratio, report
+
+# Builds each source in $1 into the folder $3, and checks it on the cases in $2, two at a time.
+SHELL_LOOP = """ls "$1"/*.cpp | xargs -P 2 -I SOURCE sh -ec '
+    program=$2/$(basename "$0" .cpp)
+    c++ -O2 -std=gnu++17 -o "$program" "$0"
+    for case in "$1"/*.in; do "$program" < "$case" | cmp - "${case%.in}.ans"; done
+' SOURCE "$2" "$3"
+"""
+
+
+def audit(bench: Bench) -> None:
+    cases = bench.cases(100_000, *SHUFFLED)
+    cat = Command(["find", cases, "-type", "f", "-exec", "cat", "{}", "+"])
+    ours, theirs = side_by_side([tilejudge("grade", cases), cat], 3)
+    ratio("`grade`, 100,000 cases / `find -exec cat`", ours, theirs, "≤ 3")
+
+
+def runner(bench: Bench) -> None:
+    cases = bench.cases(1000, "--seed", 4, "--depth", "0..12")
+    bare = Command([bench.tiny], cases / "0.in").repeated(1000)
+    grades = [tilejudge("grade", cases, "-j", jobs, "--", bench.tiny) for jobs in (1, 2)]
+    solutions = [
+        tilejudge("grade", cases, "-j", 1, "--sandbox", sandbox, "--solution", bench.tiny)
+        for sandbox in ("off", "on")
+    ]
+    loop, one, two, off, on = side_by_side([bare, *grades, *solutions], 15)
+    ratio("`grade`, 1,000 tiny runs, one job / a bare spawn loop", one, loop, "≤ 1.3")
+    ratio("The same as a `--solution`, in a folder of its own", off, loop, "≤ 1.3")
+    ratio("The same with `--sandbox on`", on, loop, "≤ 1.3")
+    ratio("`grade`, one job / two", one, two, "≥ 1.6")
+
+
+def stress(bench: Bench) -> None:
+    form = bench.write("shallow.toml", "version = 1\n[boards]\nmax-depth = 12\n")
+    bare = Command([bench.tiny], bench.gen("one", 1, "--seed", 5, "--depth", 9)).repeated(1000)
+    flags: list[Word] = ["--seed", 5, "--save", bench.folder, "-j", 1, "--", bench.tiny]
+    runs = [tilejudge("stress", *flags), tilejudge("stress", "--problem", form, *flags)]
+    loop, every_depth, shallow = side_by_side([bare, *runs], 7)
+    ratio("A bare spawn loop / `stress`, 1,000 rounds, one job", loop, every_depth, "≥ 0.55")
+    ratio("The same with shallow boards only, as the loop has", loop, shallow, "≥ 0.55")
+
+
+def cpp_class(bench: Bench) -> None:
+    cases, people = bench.cases(10, "--seed", 7, "--depth", "0..12"), bench.folder / "cpp"
+    source = (ROOT / "testdata/programs/right/map.cpp").read_text()
+    people.mkdir()
+    for nth in range(40):
+        text = f"#include <bits/stdc++.h>\nint person = {nth};\n{source}"
+        (people / f"{nth}.cpp").write_text(text)
+    loop = Command(["sh", "-c", SHELL_LOOP, "sh", people, cases, bench.folder])
+    grade = tilejudge("grade", cases, "--class", people, "-j", 2)
+    ours, theirs = side_by_side([grade, loop], 1)
+    ratio("`--class` of 40 with `bits/stdc++.h` / a two-job shell loop", ours, theirs, "≤ 0.6")
+
+
+def large_class(bench: Bench) -> None:
+    cases = bench.cases(12, "--seed", 7, "--depth", "0..12")
+    scratch, commands = bench.folder / "scratch", []
+    scratch.mkdir()
+    for count in (50, 500):
+        download = bench.folder / f"{count}.zip"
+        with zipfile.ZipFile(download, "w") as archive:
+            for nth in range(count):
+                for name in ("right/ida.c", "puzzle.h"):
+                    archive.write(ROOT / "testdata/programs" / name, f"person{nth}/{name}")
+        grade: list[Word] = [TILEJUDGE, "grade", cases, "--class", download]
+        commands.append(Command(["env", f"TMPDIR={scratch}", *grade]))
+    few, many = side_by_side(commands, 1)
+    ratio("`--class` of 500 / of 50", many, few, "≤ 11")
+    few, many = (command.peak_kib_in(scratch) for command in commands)
+    report("Their peak scratch space", many / few, "≤ 1.5", f"{many:,.0f} KiB / {few:,.0f} KiB")
