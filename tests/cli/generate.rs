@@ -160,7 +160,7 @@ fn the_added_boards_are_pinned() {
                     .collect::<String>(),
             )
         });
-    assert_eq!(pinned, [0, 0, 0]);
+    assert_eq!(pinned, [12663347333909778389, 3229021735179976490, 10162631842499456631]);
 }
 
 #[test]

@@ -22,6 +22,7 @@ mod manual;
 mod problems;
 #[cfg(unix)]
 mod programs;
+mod reading;
 #[cfg(target_os = "linux")]
 mod sandbox;
 #[cfg(unix)]

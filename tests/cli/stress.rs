@@ -155,10 +155,10 @@ fn with_no_program_the_engines_meet() {
 fn one_signal_ends_a_long_run_of_the_engines() {
     let folder = TestFolder::new();
     let mut child = folder.command("stress --count 100000000 --progress always").spawn().unwrap();
-    // The bar shows that the run is under way once it counts more than 0 boards.
+    // The bar shows that the run is under way once it has a percentage.
     let mut stderr = child.stderr.take().unwrap();
     let mut shown = String::new();
-    while shown.matches(" boards,").count() == shown.matches(" 0 boards,").count() {
+    while !shown.contains('%') {
         let mut bytes = [0; 4096];
         let len = std::io::Read::read(&mut stderr, &mut bytes).unwrap();
         assert!(len > 0, "it ended by itself: {shown}");

@@ -45,25 +45,46 @@ pub fn is_board(text: &[u8], options: &ReadOptions) -> bool {
     }
 }
 
-/// The delimiter with which `line` is a row that has a board in `columns`, perhaps a mistyped one.
-/// `None` for a title or a header.
-pub fn delimiter_of_row(line: &[u8], columns: &Range<usize>, options: &ReadOptions) -> Option<u8> {
-    let mut readings = Vec::new();
+/// The delimiter with which `line` has a board in `columns`, perhaps a mistyped one.
+pub fn delimiter_of_board(
+    line: &[u8],
+    columns: &Range<usize>,
+    options: &ReadOptions,
+) -> Option<u8> {
+    let mut mistyped = None;
+    for (delimiter, fields) in ways_to_split(line, columns) {
+        let board = joined(&fields, columns.clone())?;
+        if is_board(&board, options) {
+            return Some(delimiter);
+        }
+        if mistyped.is_none() && holds_most_of_a_board(&board) {
+            mistyped = Some(delimiter);
+        }
+    }
+    mistyped
+}
+
+/// The delimiter with which `line` starts with an id, and so is a row, whatever it has in `columns`.
+pub fn delimiter_after_id(line: &[u8], columns: &Range<usize>) -> Option<u8> {
+    let (delimiter, _) = ways_to_split(line, columns).into_iter().find(|(delimiter, fields)| {
+        *delimiter != SPACES && fields.len() > 1 && whole_number(&fields[0]).is_some()
+    })?;
+    Some(delimiter)
+}
+
+/// Each delimiter that gives `line` all of `columns`, with the fields. A header has none.
+fn ways_to_split(line: &[u8], columns: &Range<usize>) -> Vec<(u8, ByteRecord)> {
+    let mut ways = Vec::new();
     for delimiter in DELIMITERS {
         let fields = split(line, delimiter);
         if only_numbers_the_columns(&fields, columns) {
-            return None;
+            return Vec::new();
         }
-        if let Some(board) = joined(&fields, columns.clone()) {
-            let starts_with_an_id =
-                delimiter != SPACES && fields.len() > 1 && whole_number(&fields[0]).is_some();
-            readings.push((delimiter, board, starts_with_an_id));
+        if fields.len() >= columns.end {
+            ways.push((delimiter, fields));
         }
     }
-    let valid = readings.iter().find(|(_, board, _)| is_board(board, options));
-    let mistyped = readings.iter().find(|(_, board, _)| holds_most_of_a_board(board));
-    let with_an_id = readings.iter().find(|&&(.., starts_with_an_id)| starts_with_an_id);
-    valid.or(mistyped).or(with_an_id).map(|&(delimiter, ..)| delimiter)
+    ways
 }
 
 /// Whether these are a header such as `id,1,2,…,9`, or a data frame's `,0,1,…,8`.

@@ -67,7 +67,9 @@ impl HeaderSearch {
         if Cells::of(line).words() == 0 && out.options.spelling.to_usual(line).is_none() {
             return None;
         }
-        let Some(delimiter) = columns::delimiter_of_row(line, &board, out.options) else {
+        let delimiter = columns::delimiter_of_board(line, &board, out.options)
+            .or_else(|| columns::delimiter_after_id(line, &board));
+        let Some(delimiter) = delimiter else {
             self.titles += 1;
             if self.titles <= MAX_TITLES_NOTED {
                 let text = format!("skipped {} as a title or a header", excerpt(line));
@@ -155,7 +157,7 @@ impl Header {
         // A number may be a column's name, but the row that has it as its id is no header.
         let is_numbered = wanted.as_deref().and_then(columns::numbered);
         if is_numbered
-            .is_some_and(|board| columns::delimiter_of_row(line, &board, options).is_some())
+            .is_some_and(|board| columns::delimiter_of_board(line, &board, options).is_some())
         {
             return None;
         }

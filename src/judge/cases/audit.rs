@@ -49,7 +49,9 @@ impl Audit {
                     escape::path(path)
                 ))
             }
-            _ => Finding::case_faulty("no expected answer in this row"),
+            _ => Finding::case_faulty(
+                "no expected answer in this row; --expected-column names the column that has it",
+            ),
         }
     }
 }

@@ -1,0 +1,108 @@
+//! Files as people keep them: each is read, or its error names the flag that would read it.
+
+use std::io::Write;
+
+use crate::common::*;
+
+#[test]
+fn a_large_file_may_start_with_a_mark_and_a_comment_that_looks_like_a_header() {
+    let folder = TestFolder::new();
+    folder.write(
+        "a",
+        format!("\u{feff}# one per line, board\n{}", "1 2 3 x 4 6 7 5 8\n".repeat(10_000)),
+    );
+    assert!(folder.run("solve a").ok() == "3\n".repeat(10_000));
+}
+
+#[test]
+fn a_count_that_looks_like_a_board_is_a_count() {
+    let flags = "--problem uva652 --size 2x2";
+    let boards = run(&format!("gen {flags} --count 1023 --seed 1")).ok();
+    let rows = pipe(&format!("solve {flags} --format csv"), boards).ok();
+    assert_eq!(rows.lines().count(), 1 + 1023);
+}
+
+#[test]
+fn a_table_of_boards_alone_is_a_case_a_row() {
+    let folder = TestFolder::new();
+    folder.run("gen --count 3 --seed 1 --format csv -o g.csv").ok();
+    finish(folder.shell(r#""$0" grade g.csv -- "$0" solve"#)).says(0, "3 of 3 cases passed");
+}
+
+#[test]
+fn a_mistyped_grid_among_lines_is_one_invalid_board() {
+    assert_eq!(pipe("solve", "123x46758\n1 2 8\na 6 0\n7 3 5\n123x46758\n").out, "3\ninvalid\n3\n");
+}
+
+#[test]
+fn a_lost_row_among_grids_with_no_gaps_may_be_further_up() {
+    let rows = "1 2 3\nx 4 6\n7 5 8\n4 5 6\n7 8 x\n1 2 3\n4 5 6\n7 x 8\n1 2 3\n4 5 6\nx 7 8\n";
+    pipe("solve", rows).says(2, "missing here or above");
+}
+
+#[test]
+fn forms_that_need_no_flag() {
+    for text in [
+        "4 4\n1 2 3 4\n5 6 7 8\n9 10 11 12\n13 0 14 15\n",
+        ",cell_1,cell_2,cell_3,cell_4,cell_5,cell_6,cell_7,cell_8,cell_9\n0,1,2,3,4,5,6,0,7,8\n",
+        r#"{"id": 7, "board": [[1,2,3],[4,5,6],[0,7,8]], "moves": 2}"#,
+        &pipe("solve --format jsonl", "123456x78").ok(),
+    ] {
+        assert_eq!(pipe("solve", text).ok(), "2\n", "{text}");
+    }
+}
+
+#[test]
+fn the_error_names_the_flag_that_reads_the_file() {
+    for (text, named, flags, answers) in [
+        ("1  1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n", "--column 2-17", "--column 2-17", "1\n"),
+        ("#12453786\n1234567#8\n12345678#\n", "--blank '#'", "--blank '#'", "4\n1\n0\n"),
+        ("1 2 3\n4 E 6\n7 5 8\n", "--blank E", "--blank E", "2\n"),
+        ("1 2 3 4 5 6 7 9 8\n", "--blank 9", "--blank 9", "1\n"),
+        ("1 2 3 4 5 6 7 -1 8\n", "--blank", "--blank -1", "1\n"),
+        ("ABCDEFGHIJKL#MNO\n", "--tiles", "--blank '#' --tiles ABCDEFGHIJKLMNO", "3\n"),
+    ] {
+        pipe("solve", text).says(2, named);
+        assert_eq!(pipe(&format!("solve {flags}"), text).ok(), answers, "{text}");
+    }
+}
+
+#[test]
+fn a_board_that_starts_with_its_blank_does_not_vanish_as_a_comment() {
+    assert_eq!(pipe("solve", "#12453786\n1234567#8\n12345678#\n").out, "invalid\n".repeat(3));
+}
+
+#[test]
+fn columns_can_be_named_or_numbered() {
+    let folder = TestFolder::new();
+    folder.write("right.csv", "start_state,best_length\n\"[1, 2, 3, 4, 5, 6, 0, 7, 8]\",2\n");
+    folder.write("wrong.csv", folder.read("right.csv").replace(",2\n", ",4\n"));
+    for flags in
+        ["--column start_state --expected-column best_length", "--column 1 --expected-column 2"]
+    {
+        folder.run(&format!("grade right.csv {flags}")).says(0, "1 of 1 case passed");
+        folder.run(&format!("grade wrong.csv {flags}")).says(1, "expected `2`, got `4`");
+    }
+    folder.run("grade right.csv").says(2, "--column");
+    folder.run("grade right.csv --column start_state").says(2, "--expected-column");
+}
+
+#[test]
+fn boards_that_were_made_for_another_goal_get_a_note() {
+    let boards = run("gen --seed 1 --count 12 --size 4x4 --depth 9 --goal blank-first").ok();
+    let ran = pipe("solve", &boards).says(0, "all are solvable under --goal blank-first");
+    assert_eq!(ran.out, "-1\n".repeat(12));
+    assert_eq!(pipe("solve --goal standard", &boards).err, "");
+    assert_eq!(pipe("solve", boards + "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n").err, "");
+}
+
+#[test]
+fn a_fatal_error_does_not_wait_for_an_open_pipe() {
+    let folder = TestFolder::new();
+    let mut child = folder.command("solve --engine bfs -j 4").spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    stdin.write_all("1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n".repeat(40).as_bytes()).unwrap();
+    let child = std::cell::RefCell::new(child);
+    wait_until(|| child.borrow_mut().try_wait().unwrap().is_some());
+    assert_eq!(child.into_inner().wait().unwrap().code(), Some(2));
+}
