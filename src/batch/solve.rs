@@ -50,8 +50,7 @@ pub struct BatchSolver<'a> {
 }
 
 impl BatchSolver<'_> {
-    /// Gives `sink` every batch of `inputs` in order, with its answers as text. Returns the time spent
-    /// on what only one worker can do at a time, the sink included.
+    /// Gives `sink` every batch of `inputs` in order, with its answers as text.
     ///
     /// The pool's solvers must have no `Cancel` that can be set. A worker may be blocked on a pipe,
     /// where it could not see one, so the commands that read streams end by exiting instead.
@@ -59,6 +58,19 @@ impl BatchSolver<'_> {
         &self,
         pool: &Pool<Solver>,
         inputs: Vec<Input<'_>>,
+        sink: impl FnMut(&Solved, &[u8]) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        self.run_measured(pool, inputs, |_| {}, sink)?;
+        Ok(())
+    }
+
+    /// Like `run`, but each worker also shows its batches to `count`, in no order. Returns the time
+    /// spent on what only one worker can do at a time, the sink included.
+    pub fn run_measured<E: From<SolveError> + Send>(
+        &self,
+        pool: &Pool<Solver>,
+        inputs: Vec<Input<'_>>,
+        count: impl Fn(&Solved) + Sync,
         mut sink: impl FnMut(&Solved, &[u8]) -> Result<(), E> + Send,
     ) -> Result<Duration, E> {
         let sizes = JobSizes {
@@ -75,6 +87,7 @@ impl BatchSolver<'_> {
             }
             let solved = solve_batch(solver, batch, self.writer.needs_paths())
                 .expect("these solvers cannot be cancelled");
+            count(&solved);
             let mut text = spare_texts.lock().pop().unwrap_or_default();
             text.clear();
             self.writer.write(&solved, &mut text);

@@ -182,6 +182,15 @@ impl Board {
     /// Puts the board's text, as `Display` has it, at the start of `text`, and gives its length.
     #[inline]
     pub(crate) fn spell(self, text: &mut [u8; MAX_BOARD_TEXT]) -> usize {
+        // With the size a constant, the compiler unrolls the usual case.
+        match self.size {
+            Size::EIGHT_PUZZLE => Board { size: Size::EIGHT_PUZZLE, ..self }.spell_any(text),
+            _ => self.spell_any(text),
+        }
+    }
+
+    #[inline(always)]
+    fn spell_any(self, text: &mut [u8; MAX_BOARD_TEXT]) -> usize {
         const TILES: &[u8; 4 * MAX_CELLS] =
             b"x   1   2   3   4   5   6   7   8   9   10  11  12  13  14  15  ";
         let mut len = 0;
@@ -191,12 +200,13 @@ impl Board {
                 len += 2;
             }
             text[len..len + 4].copy_from_slice(&TILES[4 * usize::from(tile)..][..4]);
-            len += if tile < 10 { 2 } else { 3 };
+            len += if self.size.cells() <= 10 || tile < 10 { 2 } else { 3 };
         }
         len - 1
     }
 
     /// For each tile in row order, the number of smaller tiles after it: the Lehmer code.
+    #[inline(always)]
     pub(super) fn inversions(self) -> impl Iterator<Item = u32> {
         // Nibble `t` counts the tiles below `t` that are still to come.
         let mut smaller: u64 = 0xEDCB_A987_6543_2100;

@@ -77,7 +77,7 @@ impl Puzzle {
     }
 
     /// The board of [`Puzzle::canonical`].
-    #[inline]
+    #[inline(always)]
     pub fn canonical_board(self) -> Board {
         let blank = self.goal.blank();
         let mut names = [0; MAX_CELLS];

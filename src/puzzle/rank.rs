@@ -5,7 +5,9 @@
 //! differ by a swap of the last two tiles, so exactly one of them can reach a given goal, and a
 //! search needs only one slot for the pair.
 
-use super::{Board, MAX_CELLS, Size};
+use std::sync::LazyLock;
+
+use super::{Board, MAX_CELLS, Puzzle, Size};
 
 /// The largest boards that are ranked, and so the largest that a BFS can hold.
 pub const MAX_RANKED_CELLS: usize = 10;
@@ -30,11 +32,38 @@ pub struct Rank(u32);
 
 impl Rank {
     pub fn of(board: Board) -> Rank {
-        let tiles = board.size().cells() as u32 - 1;
-        debug_assert!((tiles as usize) < MAX_RANKED_CELLS);
-        let digits = board.inversions().zip((1..tiles + 1).rev());
-        let index = digits.fold(board.blank() as u32, |index, (digit, base)| index * base + digit);
-        Rank(index << 1 | board.parity())
+        // With the size a constant, the compiler unrolls the usual case.
+        match board.size() {
+            Size::EIGHT_PUZZLE => Rank::of_any(Board::from_key(Size::EIGHT_PUZZLE, board.key())),
+            _ => Rank::of_any(board),
+        }
+    }
+
+    #[inline(always)]
+    fn of_any(board: Board) -> Rank {
+        let (size, blank) = (board.size(), board.blank());
+        debug_assert!(size.cells() <= MAX_RANKED_CELLS);
+        let (mut index, mut base, mut inversions) = (blank as u32, size.cells() as u32, 0);
+        for digit in board.inversions() {
+            base -= 1;
+            index = index * base + digit;
+            inversions += digit;
+        }
+        Rank(index << 1 | inversions & 1 ^ size.row_parity(blank))
+    }
+
+    /// The rank of this board once its tiles are renamed so that those of `goal` are in order.
+    #[inline]
+    pub fn relative_to(self, goal: Rank, size: Size) -> Rank {
+        #[inline(always)]
+        fn renamed(board: Rank, goal: Rank, size: Size) -> Rank {
+            let puzzle = Puzzle { board: board.board(size), goal: goal.board(size) };
+            Rank::of_any(puzzle.canonical_board())
+        }
+        match size {
+            Size::EIGHT_PUZZLE => renamed(self, goal, Size::EIGHT_PUZZLE),
+            _ => renamed(self, goal, size),
+        }
     }
 
     pub fn index(self) -> u32 {
@@ -50,14 +79,43 @@ impl Rank {
         (self.index() / factorial(size.cells() - 1) as u32) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn board(self, size: Size) -> Board {
-        // With the size a constant, the usual case needs no division and no loop.
         match size {
-            Size::EIGHT_PUZZLE => Board::nth(Size::EIGHT_PUZZLE, self.index()),
+            Size::EIGHT_PUZZLE => nth_of_3x3(self.index()),
             _ => Board::nth(size, self.index()),
         }
     }
+}
+
+/// What [`Board::nth`] gives for a 3x3 board, several times quicker.
+///
+/// Each 24 indices in a row share their first four tiles, and differ in the order of the last four.
+#[inline(always)]
+fn nth_of_3x3(index: u32) -> Board {
+    struct Tables {
+        /// The eight tiles of the first of each 24, in which the last four rise.
+        tiles: [u32; 40_320 / 24],
+        /// For each of the 24, how far to shift those to find the fifth tile, the sixth, and so on.
+        shifts: [[u8; 4]; 24],
+    }
+    static TABLES: LazyLock<Tables> = LazyLock::new(|| {
+        // The first 8! boards have the blank in cell 0.
+        let board = |order: usize| Board::nth(Size::EIGHT_PUZZLE, order as u32);
+        Tables {
+            tiles: std::array::from_fn(|nth| (board(24 * nth).key() >> 4) as u32),
+            shifts: std::array::from_fn(|nth| {
+                [5, 6, 7, 8].map(|cell| 4 * (board(nth).tile(cell) - 1))
+            }),
+        }
+    });
+    let (tables, blank, order) = (&*TABLES, index as usize / 40_320, index as usize % 40_320);
+    let rising = tables.tiles[order / 24];
+    let mut tiles = rising & 0xFFFF;
+    for (place, shift) in (4..8).zip(tables.shifts[order % 24]) {
+        tiles |= (rising >> shift & 15) << (4 * place);
+    }
+    Board::around_blank(Size::EIGHT_PUZZLE, tiles.into(), blank)
 }
 
 impl Board {
@@ -107,6 +165,12 @@ impl Board {
             unused = unused & below | unused >> 4 & !below;
         }
         let tiles = (tiles | unused & 15).rotate_left(4 * (count as u32 - 1));
+        Board::around_blank(size, tiles, blank)
+    }
+
+    /// The board whose tiles, read without the blank, are the nibbles of `tiles`.
+    #[inline(always)]
+    fn around_blank(size: Size, tiles: u64, blank: usize) -> Board {
         let before_blank = (1 << (4 * blank)) - 1;
         Board::from_key(size, tiles & before_blank | (tiles & !before_blank) << 4)
     }
@@ -123,6 +187,8 @@ mod tests {
                 let board = Board::nth(size, index);
                 assert_eq!(Board::new(size, &board.tiles().collect::<Vec<_>>()), Ok(board));
                 assert_eq!(Rank::of(board).index(), index);
+                assert_eq!(Rank::of(board).parity(), board.parity());
+                assert_eq!(Rank::of(board).board(size), board);
                 assert_eq!(Rank::of(board.with_other_parity()).index(), index ^ 1);
                 assert!(!board.can_reach(board.with_other_parity()));
             }

@@ -178,22 +178,20 @@ impl Solver {
         mut paths: Option<&mut Vec<Move>>,
     ) -> Result<(), Cancelled> {
         self.limits.cancel.check()?;
-        let puzzles = pairs
-            .iter()
-            .map(|[board, goal]| Puzzle { board: board.board(size), goal: goal.board(size) });
         if paths.is_some()
             || pairs.len() < BOARDS_WORTH_A_TABLE
             || self.engine_for(size) != Engine::Table
         {
-            for puzzle in puzzles {
+            for [board, goal] in pairs {
+                let puzzle = Puzzle { board: board.board(size), goal: goal.board(size) };
                 answers.push(self.answer(puzzle, paths.as_deref_mut())?.pack());
             }
             return Ok(());
         }
         // Relabelling leaves one goal for each cell of the blank. Each of them gets its boards at once.
         let mut by_blank = vec![Vec::new(); size.cells()];
-        for puzzle in puzzles {
-            by_blank[puzzle.goal.blank()].push(Rank::of(puzzle.canonical_board()));
+        for &[board, goal] in pairs {
+            by_blank[goal.blank(size)].push(board.relative_to(goal, size));
         }
         let mut answers_by_blank = Vec::new();
         for (blank, ranks) in by_blank.iter().enumerate() {

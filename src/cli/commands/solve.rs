@@ -10,6 +10,7 @@ use crate::cli::exit::Status;
 use crate::cli::flags::{ColumnArg, OutputArgs, ProblemArgs, WorkArgs, input, total_bytes};
 use crate::cli::signals::exit_on_signal;
 use crate::cli::terminal::{Destination, Histogram, Notices, OtherGoal, ProgressBar, note};
+use crate::format::Solved;
 use crate::format::problem::{AnswerKind, Seconds};
 use crate::format::read::ReadOptions;
 use crate::format::write::{AnswerWriter, Format};
@@ -92,26 +93,32 @@ pub fn run(args: Args) -> Result<Status> {
     let mut bar = ProgressBar::new(output.when_to_show_bar(args.work.progress));
     bar.start_stage("boards", total_bytes(&args.files));
     let mut notices = Notices::default();
-    let mut histogram = Histogram::new();
+    let histogram = Histogram::new();
+    let count = |solved: &Solved| {
+        if args.stats {
+            histogram.add(&solved.answers);
+        }
+    };
     let mut other_goal = OtherGoal::default();
     let mut boards = 0;
     output.write_or_exit(writer.header().as_bytes());
     let inputs = args.files.iter().map(|path| input(path)).collect();
-    let sequential =
-        BatchSolver { options, engine, writer }.run(&pool, inputs, |solved, text| {
+    let sequential = BatchSolver { options, engine, writer }.run_measured(
+        &pool,
+        inputs,
+        count,
+        |solved, text| {
             output.write_or_exit(text);
             notices.show(&solved.batch);
             if args.timeout.is_some() {
                 notices.show_timeouts(solved);
             }
-            if args.stats {
-                histogram.add(&solved.answers);
-            }
             other_goal.add(solved);
             boards += solved.answers.len();
             bar.advance(solved.batch.bytes, solved.answers.len() as u64);
             anyhow::Ok(())
-        })?;
+        },
+    )?;
     drop(bar);
 
     // A mistyped file name must not replace last time's answers with nothing.

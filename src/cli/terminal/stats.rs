@@ -1,6 +1,7 @@
 //! What `solve --stats` prints.
 
 use std::fmt::Write;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use indicatif::HumanCount;
@@ -10,17 +11,25 @@ use crate::search::{Answer, PackedAnswer, SearchStats};
 const BAR_WIDTH: u64 = 40;
 
 /// How many boards got each answer, by [`PackedAnswer::index`].
-pub struct Histogram([u64; 256]);
+pub struct Histogram([AtomicU64; 256]);
 
 impl Histogram {
     pub fn new() -> Histogram {
-        Histogram([0; 256])
+        Histogram([const { AtomicU64::new(0) }; 256])
     }
 
-    pub fn add(&mut self, answers: &[PackedAnswer]) {
+    pub fn add(&self, answers: &[PackedAnswer]) {
+        let mut counts = [0; 256];
         for answer in answers {
-            self.0[answer.index()] += 1;
+            counts[answer.index()] += 1;
         }
+        for (total, count) in self.0.iter().zip(counts).filter(|&(_, count)| count > 0) {
+            total.fetch_add(count, Relaxed);
+        }
+    }
+
+    fn counts(&self) -> impl Iterator<Item = u64> {
+        self.0.iter().map(|count| count.load(Relaxed))
     }
 
     /// `sequential` is the part of `elapsed` that more workers could not shorten.
@@ -40,7 +49,7 @@ impl Histogram {
             "sequential: {:.3} s in the reader and the writer",
             sequential.as_secs_f64()
         );
-        let boards: u64 = self.0.iter().sum();
+        let boards: u64 = self.counts().sum();
         let noun = if boards == 1 { "board" } else { "boards" };
         let seconds = elapsed.as_secs_f64();
         let rate = HumanCount((boards as f64 / seconds) as u64);
@@ -48,7 +57,7 @@ impl Histogram {
     }
 
     fn chart(&self) -> String {
-        let counts = PackedAnswer::all().into_iter().map(PackedAnswer::get).zip(self.0);
+        let counts = PackedAnswer::all().into_iter().map(PackedAnswer::get).zip(self.counts());
         let rows: Vec<(Answer, u64)> = counts.filter(|&(_, count)| count > 0).collect();
         let solved = rows.iter().filter(|(answer, _)| answer.moves().is_some());
         let most = solved.map(|&(_, count)| count).fold(1, u64::max);

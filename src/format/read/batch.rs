@@ -36,7 +36,7 @@ impl RankedBoards {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn puzzle(&self, nth: usize) -> Puzzle {
         match self.goals {
             Goals::Shared(goal) => Puzzle { board: self.ranks[nth].board(goal.size()), goal },

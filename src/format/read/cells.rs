@@ -73,15 +73,19 @@ fn to_ascii(text: &[u8]) -> Vec<u8> {
 /// would drop a board and shift every later answer.
 #[inline]
 pub fn starts_comment(text: &[u8]) -> bool {
-    const ERRORS: [&str; 10] =
-        ["N/A", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!", "NULL!", "SPILL!", "CALC!", "ERROR!"];
     match text {
-        [b'#', b'A'..=b'Z', ..] => {
-            !ERRORS.iter().any(|error| text[1..].starts_with(error.as_bytes()))
-        }
+        [b'#', b'A'..=b'Z', ..] => !starts_error_value(&text[1..]),
         [b'#', ..] => true,
         _ => text.starts_with(b"//"),
     }
+}
+
+/// Kept out of line, so that `starts_comment` is small enough to be inlined.
+#[inline(never)]
+fn starts_error_value(after_hash: &[u8]) -> bool {
+    const ERRORS: [&str; 10] =
+        ["N/A", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!", "NULL!", "SPILL!", "CALC!", "ERROR!"];
+    ERRORS.iter().any(|error| after_hash.starts_with(error.as_bytes()))
 }
 
 pub fn before_comment(text: &[u8]) -> &[u8] {

@@ -15,12 +15,35 @@ pub struct Layouts {
     pub orders: usize,
     /// Each layout's occupied cells, and the blank's region.
     pub all: Vec<(u16, u16)>,
-    /// For each set of occupied cells, as a bit mask, its row in `by_blank`.
-    set_numbers: Vec<u16>,
-    /// For each set and each cell that the blank may be in, the layout's place in `all`.
-    by_blank: Vec<[u16; MAX_CELLS]>,
+    /// Sets of occupied cells are bit masks, numbered in rising order. A set's number is the sum of
+    /// what these hold for its two bytes. One table for whole masks would not stay in the cache.
+    first_with_high_byte: [u16; 256],
+    place_of_low_byte: [u16; 256],
+    /// By the number of the set.
+    regions: Vec<Regions>,
     /// For a tile that goes from one place in the order to another, what each order becomes.
     reorderings: Vec<u16>,
+}
+
+/// The layouts of one set, which stand together in [`Layouts::all`]. The low 16 bits are the place of
+/// the first. Above them, three bits for each cell say which is the one with the blank in that cell:
+/// 16 cells have room for at most eight free regions.
+#[derive(Clone, Copy)]
+struct Regions(u64);
+
+impl Regions {
+    fn starting_at(first_layout: usize) -> Regions {
+        Regions(first_layout as u64)
+    }
+
+    fn put(&mut self, cell: usize, nth_region: usize) {
+        self.0 |= (nth_region as u64) << (16 + 3 * cell);
+    }
+
+    #[inline]
+    fn layout(self, blank: usize) -> usize {
+        ((self.0 & 0xFFFF) + (self.0 >> (16 + 3 * blank) & 7)) as usize
+    }
 }
 
 /// The cells whose bits are set, in rising order.
@@ -111,30 +134,43 @@ impl Layouts {
             (0..size.cells()).map(|cell| around(cell).map(|near| 1 << near).sum()).collect();
         let every_cell = u16::MAX >> (MAX_CELLS - size.cells());
         let mut all = Vec::new();
-        let mut by_blank = Vec::new();
-        let mut set_numbers = vec![0; 1 << size.cells()];
-        for set in all_sets(size.cells(), tiles) {
+        let mut regions = Vec::new();
+        let (mut first_with_high_byte, mut place_of_low_byte) = ([u16::MAX; 256], [0; 256]);
+        for (number, set) in (0..).zip(all_sets(size.cells(), tiles)) {
+            let [low, high] = set.to_le_bytes().map(usize::from);
+            first_with_high_byte[high] = first_with_high_byte[high].min(number);
+            place_of_low_byte[low] = number - first_with_high_byte[high];
+
+            let first_layout = all.len();
+            let of_set = regions.push_mut(Regions::starting_at(first_layout));
             let mut free = every_cell & !set;
-            let mut layouts = [0; MAX_CELLS];
             while free != 0 {
                 let region = first_region(free, &around);
                 for cell in cells_of(region) {
-                    layouts[cell] = all.len() as u16;
+                    of_set.put(cell, all.len() - first_layout);
                 }
                 all.push((set, region));
                 free &= !region;
             }
-            set_numbers[usize::from(set)] = by_blank.len() as u16;
-            by_blank.push(layouts);
         }
-        let orders = factorial(tiles) as usize;
-        let reorderings = all_reorderings(tiles);
-        Layouts { size, tiles, orders, all, set_numbers, by_blank, reorderings }
+        Layouts {
+            size,
+            tiles,
+            orders: factorial(tiles) as usize,
+            all,
+            first_with_high_byte,
+            place_of_low_byte,
+            regions,
+            reorderings: all_reorderings(tiles),
+        }
     }
 
+    /// The place in `all` of the layout with these cells occupied.
     #[inline]
     pub fn layout(&self, set: u16, blank: usize) -> usize {
-        self.by_blank[usize::from(self.set_numbers[usize::from(set)])][blank % MAX_CELLS].into()
+        let [low, high] = set.to_le_bytes().map(usize::from);
+        let number = self.first_with_high_byte[high] + self.place_of_low_byte[low];
+        self.regions[usize::from(number)].layout(blank)
     }
 
     /// The place in a table of a group's state.

@@ -111,6 +111,9 @@ fn skip_json_number(text: &[u8], start: usize) -> Option<usize> {
 fn skip_rest_of_line(text: &[u8], mut at: usize) -> Option<usize> {
     // The first few spaces are counted without a branch, as their number may be random.
     at += (eight_bytes(text, at)? ^ (ONES * u64::from(b' '))).trailing_zeros() as usize / 8;
+    if let Some(end) = skip_line_end(text, at) {
+        return Some(end);
+    }
     while matches!(text.get(at)?, b' ' | b'\t') {
         at += 1;
     }
