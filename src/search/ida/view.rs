@@ -31,6 +31,15 @@ impl Estimate {
     }
 }
 
+/// An estimate after one tile has moved.
+pub struct Slide<'a> {
+    pub group: TileGroup,
+    /// Where the table has that group's distance. It is not read yet, as it is seldom in the cache.
+    pub entry: &'a u8,
+    /// The other groups' distances stand, since for them the blank stays within one free region.
+    pub other_distances: u8,
+}
+
 /// What the tables hold about one tile.
 #[derive(Clone, Copy)]
 struct Tile<'a> {
@@ -76,22 +85,18 @@ impl<'a> View<'a> {
         view
     }
 
-    /// The group of `tile` after it slides from `from` into the blank at `to`, and the entry of the
-    /// table that has its distance. That entry is not read yet, as it is seldom in the cache.
+    /// What becomes of `old` when `tile` slides from `from` into the blank at `to`.
     #[inline]
-    pub fn slide(&self, old: &Estimate, tile: u8, from: usize, to: usize) -> (TileGroup, &'a u8) {
+    pub fn slide(&self, old: &Estimate, tile: u8, from: usize, to: usize) -> Slide<'a> {
         let Tile { group, layouts, distances } = self.tiles[usize::from(tile) % MAX_CELLS];
-        let old = old.groups[group % MAX_GROUPS];
+        let TileGroup { set, order } = old.groups[group % MAX_GROUPS];
         let [from, to] = [from, to].map(|cell| usize::from(self.turn[cell % MAX_CELLS]));
-        let (set, order) = layouts.slide(old.set, old.order, from, to);
-        (TileGroup { set, order }, &distances[layouts.state(set, order, from)])
-    }
-
-    /// The total of `old` once the group of `tile` needs `distance` moves. The other groups'
-    /// distances stand, since for them the blank stays within one free region.
-    #[inline]
-    pub fn total_with(&self, old: &Estimate, tile: u8, distance: u8) -> u8 {
-        old.total() - old.distances[self.group_of(tile)] + distance
+        let (set, order) = layouts.slide(set, order, from, to);
+        Slide {
+            group: TileGroup { set, order },
+            entry: &distances[layouts.state(set, order, from)],
+            other_distances: old.total() - old.distances[group % MAX_GROUPS],
+        }
     }
 
     #[inline]

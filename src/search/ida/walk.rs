@@ -70,8 +70,10 @@ pub struct Walk<'a> {
     pub nodes: Vec<Node>,
     roots: usize,
     candidates: Box<[Candidate; 4 * CHUNK]>,
-    /// For each candidate, the entry of the table that has its distance in the current view.
+    /// For each candidate in the current view, the entry of the table that has its group's distance,
+    /// and the sum of the other groups' distances.
     entries: Box<[&'a u8; 4 * CHUNK]>,
+    other_distances: [u8; 4 * CHUNK],
 }
 
 impl<'a> Walk<'a> {
@@ -84,7 +86,14 @@ impl<'a> Walk<'a> {
             distances: Default::default(),
         };
         let (candidates, entries) = (Box::new([unused; 4 * CHUNK]), Box::new([&0; 4 * CHUNK]));
-        Walk { guide, nodes: Vec::new(), roots: 0, candidates, entries }
+        Walk {
+            guide,
+            nodes: Vec::new(),
+            roots: 0,
+            candidates,
+            entries,
+            other_distances: [0; 4 * CHUNK],
+        }
     }
 
     /// Starts afresh from `roots`, and gives their places.
@@ -173,25 +182,22 @@ impl<'a> Walk<'a> {
     ) -> usize {
         let (parents, view) = (&self.nodes[chunk], &self.guide.views[nth_view]);
         let candidates = &mut self.candidates[..count];
-        for (candidate, entry) in candidates.iter_mut().zip(self.entries.iter_mut()) {
+        for (nth, candidate) in candidates.iter_mut().enumerate() {
             let parent = &parents[usize::from(candidate.parent)];
             let (from, to) = (candidate.history.blank(), parent.history.blank());
-            (candidate.groups[nth_view], *entry) =
-                view.slide(&parent.estimates[nth_view], parent.tile(from), from, to);
+            let slid = view.slide(&parent.estimates[nth_view], parent.tile(from), from, to);
+            candidate.groups[nth_view] = slid.group;
+            self.entries[nth] = slid.entry;
+            self.other_distances[nth] = slid.other_distances;
         }
         for (candidate, entry) in candidates.iter_mut().zip(self.entries.iter()) {
             candidate.distances[nth_view] = **entry;
         }
         let mut kept = 0;
         for nth in 0..count {
-            let candidate = candidates[nth];
-            let parent = &parents[usize::from(candidate.parent)];
-            let (tile, distance) =
-                (parent.tile(candidate.history.blank()), candidate.distances[nth_view]);
-            candidates[kept] = candidate;
-            kept += usize::from(
-                view.total_with(&parent.estimates[nth_view], tile, distance) < moves_left,
-            );
+            let total = candidates[nth].distances[nth_view] + self.other_distances[nth];
+            candidates[kept] = candidates[nth];
+            kept += usize::from(total < moves_left);
         }
         kept
     }
