@@ -31,7 +31,7 @@ struct Tier {
 /// Tier 0 has no tables, and tier 1 is the first of these.
 const TIERS: [Tier; 3] = [
     Tier { tiles: 4, filter_length: 8, after_nodes: 200_000 },
-    Tier { tiles: 6, filter_length: 12, after_nodes: 10_000_000 },
+    Tier { tiles: 6, filter_length: 11, after_nodes: 5_000_000 },
     Tier { tiles: MAX_GROUP, filter_length: 14, after_nodes: 300_000_000 },
 ];
 /// Leaves room for everything else under 512 MiB.
