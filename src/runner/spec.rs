@@ -55,6 +55,7 @@ impl Limits {
     }
 
     /// The supervisor enforces `cpu`. The kernel ends a spinning process that has outlived it after this long.
+    #[cfg(unix)]
     pub fn cpu_backstop_seconds(&self) -> u64 {
         self.cpu.as_secs() + 2
     }

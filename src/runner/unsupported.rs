@@ -15,7 +15,9 @@ impl Runner {
     }
 
     pub fn run(&mut self, _: &RunSpec) -> Result<FinishedRun, RunError> {
-        Err(RunError::Host("running programs needs Unix".into()))
+        Err(RunError::Host(
+            "running programs needs Linux or macOS; on Windows, use WSL or a container".into(),
+        ))
     }
 
     pub fn rule_out_shortage(

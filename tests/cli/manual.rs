@@ -1,11 +1,11 @@
 //! The manual and the help say what the command does.
 
 use std::fs;
-use std::process::Command;
 
 use crate::common::*;
 
 /// Each `$ command` in a page's `console` blocks, with the output shown under it.
+#[cfg(unix)]
 fn examples(page: &str) -> Vec<(&str, &str)> {
     let blocks = page.split("```console\n$ ").skip(1).map(|rest| rest.split_once("```").unwrap().0);
     let commands = blocks.flat_map(|block| block.split("\n$ "));
@@ -27,7 +27,7 @@ fn every_example_prints_what_its_page_shows() {
             if is_confined && !has_landlock() {
                 break;
             }
-            let mut shell = Command::new("sh");
+            let mut shell = std::process::Command::new("sh");
             shell.args(["-c", &format!("exec 2>&1; {example}")]).current_dir(folder.path(""));
             let printed =
                 shell.env("PATH", &path).env_remove("CLICOLOR_FORCE").output().unwrap().stdout;

@@ -48,6 +48,8 @@ pub struct RunFolders {
 struct DataFile {
     path: PathBuf,
     relative_path: PathBuf,
+    /// If not, each run gets a link to it.
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix runs programs"))]
     is_copied: bool,
 }
 

@@ -168,7 +168,7 @@ fn groups(size: Size, blank: usize, tiles: usize) -> Vec<u16> {
         let is_last = |cell: usize| size == Size::FIFTEEN_PUZZLE && tiles == 6 && cell > 12;
         cells.sort_by_key(|&cell| (is_last(cell), cell % size.cols()));
     }
-    cells.chunks(tiles).map(|group| group.iter().map(|cell| 1 << cell).sum()).collect()
+    cells.chunks(tiles).map(|group| group.iter().map(|cell| 1 << cell).sum::<u16>()).collect()
 }
 
 #[cfg(test)]

@@ -131,7 +131,7 @@ impl Layouts {
         let around =
             |cell| Move::ALL.into_iter().filter_map(move |step| size.neighbour(cell, step));
         let around: Vec<u16> =
-            (0..size.cells()).map(|cell| around(cell).map(|near| 1 << near).sum()).collect();
+            (0..size.cells()).map(|cell| around(cell).map(|near| 1 << near).sum::<u16>()).collect();
         let every_cell = u16::MAX >> (MAX_CELLS - size.cells());
         let mut all = Vec::new();
         let mut regions = Vec::new();

@@ -87,7 +87,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::{SPELLINGS, damaged_text, seeded, spell};
+    use crate::testing::{damaged_text, seeded};
 
     fn template(spelling: &str) -> Template {
         let cells: Vec<usize> = spelling.match_indices('?').map(|(at, _)| at).collect();
@@ -110,6 +110,8 @@ mod tests {
     #[cfg(target_arch = "x86_64")]
     #[test]
     fn the_vector_path_ranks_every_board_and_refuses_every_wrong_byte() {
+        use crate::testing::{SPELLINGS, spell};
+
         if !is_x86_feature_detected!("avx2") {
             return eprintln!("skipped: this processor has no AVX2");
         }
