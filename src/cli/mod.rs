@@ -25,13 +25,16 @@ pub fn run_command_line() -> ExitCode {
     let result = match Cli::try_parse() {
         Ok(cli) => cli.run(),
         Err(usage) => {
+            let status =
+                if usage.use_stderr() { protocol::announce_fault() } else { Status::RIGHT };
             _ = usage.print();
-            Ok(if usage.use_stderr() { protocol::fault_status() } else { Status::RIGHT })
+            Ok(status)
         }
     };
     let status = result.unwrap_or_else(|error| {
+        let status = protocol::announce_fault();
         terminal::note(format_args!("tilejudge: {error:#}"));
-        protocol::fault_status()
+        status
     });
     signals::received().unwrap_or(status).into()
 }

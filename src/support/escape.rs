@@ -1,6 +1,5 @@
 //! Other people's text, made harmless for a terminal or a spreadsheet.
 
-use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fmt::Write;
 use std::path::Path;
@@ -62,9 +61,22 @@ pub fn path(path: &Path) -> String {
 }
 
 /// A CSV field that a spreadsheet will not run as a formula. Whole numbers stay numbers.
-pub fn spreadsheet(text: &str) -> Cow<'_, str> {
-    let formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if formula && text.parse::<i64>().is_err() { format!("'{text}").into() } else { text.into() }
+///
+/// In much of the world, a spreadsheet splits rows at `;`. It then misses the quotes around our fields,
+/// so a cell may also start after a `;` or a line end within one.
+pub fn spreadsheet(text: &str) -> String {
+    if text.parse::<i64>().is_ok() {
+        return text.into();
+    }
+    let mut safe = String::with_capacity(text.len());
+    for cell in text.split_inclusive([';', '\t', '\n', '\r']) {
+        let start = cell.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        if start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
+            safe.push('\'');
+        }
+        safe.push_str(cell);
+    }
+    safe
 }
 
 /// `word` as a shell must be given it. Unsafe characters become `$'…'` escapes, so that the command
@@ -104,5 +116,7 @@ mod tests {
         assert_eq!(spreadsheet("=1+1.in"), "'=1+1.in");
         assert_eq!(spreadsheet(" @x"), "' @x");
         assert_eq!(spreadsheet("-1"), "-1");
+        assert_eq!(spreadsheet("a;=1+1;.c"), "a;'=1+1;.c");
+        assert_eq!(spreadsheet("a; \"+b\n@c; d-e"), "a;' \"+b\n'@c; d-e");
     }
 }

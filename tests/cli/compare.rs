@@ -153,53 +153,6 @@ fn faulty_test_data_is_the_judges_error() {
 }
 
 #[test]
-fn as_a_testlib_checker() {
-    let folder = TestFolder::new();
-    folder
-        .write("in", ONE_MOVE)
-        .write("one", "1")
-        .write("two", "2")
-        .write("junk", b"\xff\xfe\0\xd8\x1b");
-    let check = |files: &str| folder.run(&format!("compare --protocol testlib {files}"));
-    assert_eq!(check("in one one").says(0, "AC").out, "");
-    check("in two one report").says(1, "expected `1`, got `2`");
-    assert!(folder.read("report").starts_with("WA board 1"));
-    check("in junk one").says(1, "WA");
-    for (files, cause) in [
-        ("in one two", "two is wrong"),
-        ("in one gone", "cannot read gone"),
-        ("in one", "takes INPUT OUTPUT ANSWER"),
-        ("in one one --typo", "unexpected argument"),
-        ("in two one one", "both an input and the output"),
-    ] {
-        check(files).says(3, cause);
-    }
-}
-
-#[test]
-fn as_a_kattis_validator() {
-    let folder = TestFolder::new();
-    folder.write("in", ONE_MOVE).write("ans", "r").write("wrong", "l").write("feedback/.keep", "");
-    for (answer, output, code, message) in [
-        ("ans", &b"rlr"[..], 42, "AC"),
-        ("ans", b"", 43, "WA"),
-        ("ans", b"\0\xff", 43, "WA"),
-        ("wrong", b"r", 2, "JE"),
-    ] {
-        assert_eq!(
-            folder
-                .pipe(
-                    &format!("compare --protocol kattis in {answer} feedback/ --problem poj1077"),
-                    output
-                )
-                .code,
-            code
-        );
-        assert!(folder.read("feedback/judgemessage.txt").starts_with(message));
-    }
-}
-
-#[test]
 fn an_endless_output_is_judged() {
     for line in ["y\n", "y", "u"] {
         let folder = TestFolder::new();

@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod class;
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "some tests run only on Linux"))]
 mod common;
 mod compare;
 #[cfg(target_os = "linux")]
@@ -19,6 +20,7 @@ mod host_faults;
 #[cfg(unix)]
 mod languages;
 mod manual;
+mod other_judges;
 mod problems;
 #[cfg(unix)]
 mod programs;

@@ -12,9 +12,9 @@ use crate::cli::flags::{ColumnArg, ProblemArgs, WorkArgs, input, total_bytes};
 use crate::cli::signals::exit_on_signal;
 use crate::cli::terminal::{Notices, ProgressBar, Screen, Stream};
 use crate::format::problem::Problem;
-use crate::format::read::ReadOptions;
+use crate::format::read::{Batch, ReadOptions};
 use crate::format::write::AnswerWriter;
-use crate::judge::check::{Comparison, Finding, NamedOutput};
+use crate::judge::check::{Comparison, Finding, NamedOutput, Severity, Verdict};
 use crate::search::Engine;
 use crate::support::escape;
 
@@ -38,6 +38,22 @@ pub struct Args {
     /// With --protocol testlib, a file that gets the message too
     report: Option<PathBuf>,
 
+    // Only this word may start with a hyphen, as testlib's `-appes` does. If the list below could,
+    // it would swallow the flags after it.
+    #[arg(hide = true, allow_hyphen_values = true)]
+    fifth_word: Option<PathBuf>,
+
+    #[arg(hide = true, allow_negative_numbers = true)]
+    further_words: Vec<PathBuf>,
+
+    /// Passed by testlib's judges, and of no use here
+    #[arg(long, hide = true, requires = "protocol")]
+    testset: Option<String>,
+
+    /// Passed by testlib's judges, and of no use here
+    #[arg(long, hide = true, requires = "protocol")]
+    group: Option<String>,
+
     /// Act as another judge's checker, with its order of files and its exit codes
     #[arg(long, value_enum)]
     protocol: Option<Protocol>,
@@ -53,38 +69,64 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let paths = [&args.input, &args.output].into_iter().chain(&args.expected).chain(&args.report);
-    let roles = Roles::of(args.protocol, &paths.map(PathBuf::as_path).collect::<Vec<_>>())?;
+    let mut words = vec![args.input.as_path(), &args.output];
+    for word in [&args.expected, &args.report, &args.fifth_word] {
+        words.extend(word.as_deref());
+    }
+    words.extend(args.further_words.iter().map(PathBuf::as_path));
+    let roles = Roles::of(args.protocol, &words)?;
     let problem = args.problem.resolve()?;
     roles.refuse_to_overwrite(problem.file.as_deref())?;
     exit_on_signal()?;
-    let finding = judge(&args, &problem, &roles)?;
     if let Some(protocol) = args.protocol {
+        let finding = judge_for_another_judge(&args, &problem, &roles)
+            .unwrap_or_else(|error| Finding::not_run(format_args!("{error:#}")));
         return protocol.answer(&roles, &finding);
     }
+    let mut bar = ProgressBar::new(args.work.progress);
+    bar.start_stage("boards", total_bytes([&args.input]));
+    let mut notices = Notices::default();
+    let finding = judge(&args, &problem, &roles, open(roles.output)?, |batch| {
+        notices.show(batch);
+        bar.advance(batch.bytes, batch.len() as u64);
+    })?;
+    drop(bar);
+    notices.finish();
     let mut screen = Screen::new(Stream::Stdout, problem.goal, false);
     screen.finding("", &finding);
     screen.finish()?;
     Ok(finding.outcome.severity().into())
 }
 
-fn judge(args: &Args, problem: &Problem, roles: &Roles<'_>) -> Result<Finding> {
-    let output = open(roles.output)?;
+/// Prints nothing, as that judge may take the first words on stderr for the verdict.
+fn judge_for_another_judge(args: &Args, problem: &Problem, roles: &Roles<'_>) -> Result<Finding> {
+    if roles.output == "-" || !matches!(roles.output.try_exists(), Ok(false)) {
+        return judge(args, problem, roles, open(roles.output)?, |_| {});
+    }
+    // The contestant wrote no file. That is their fault, unless the test data is faulty too.
+    let name = escape::path(roles.output);
+    let nothing = NamedOutput { name: name.clone(), bytes: Box::new(io::empty()) };
+    let finding = judge(args, problem, roles, nothing, |_| {})?;
+    if finding.outcome.severity() == Severity::Fault {
+        return Ok(finding);
+    }
+    Ok(Finding::judged(Verdict::WrongAnswer, format!("there is no output file {name}")))
+}
+
+fn judge(
+    args: &Args,
+    problem: &Problem,
+    roles: &Roles<'_>,
+    output: NamedOutput<'_>,
+    watch: impl FnMut(&Batch) + Send,
+) -> Result<Finding> {
     let expected = roles.expected.map(open).transpose()?;
     let comparison = Comparison {
         options: &ReadOptions { column: args.table.column.clone(), ..problem.read_options() },
         writer: &AnswerWriter::plain(&problem.output),
         pool: &args.work.solvers(Engine::Auto, None)?,
     };
-    let mut bar = ProgressBar::new(args.work.progress);
-    bar.start_stage("boards", total_bytes([&args.input]));
-    let mut notices = Notices::default();
-    let finding = comparison.judge(input(&args.input), output, expected, |batch| {
-        notices.show(batch);
-        bar.advance(batch.bytes, batch.len() as u64);
-    })?;
-    notices.finish();
-    Ok(finding)
+    Ok(comparison.judge(input(roles.input), output, expected, watch)?)
 }
 
 fn open(path: &Path) -> Result<NamedOutput<'static>> {

@@ -11,21 +11,42 @@ use crate::cli::terminal::note;
 use crate::judge::check::{Finding, Severity};
 use crate::support::{AtomicFile, refuse_to_overwrite};
 
-/// To testlib, our usual 2 would mean a presentation error, which blames the contestant.
-const TESTLIB_FAULT: Status = Status(3);
+/// How `testlib.h` tells an outcome. Some judges read the exit code, and others only the first words
+/// on stderr.
+struct TestlibOutcome {
+    status: Status,
+    first_words: &'static str,
+    in_xml: &'static str,
+}
 
-/// The exit code for an error. It goes by the raw arguments, as the error may be that they do not parse.
-pub fn fault_status() -> Status {
+fn testlib_outcome(severity: Severity) -> TestlibOutcome {
+    let (code, first_words, in_xml) = match severity {
+        Severity::Right => (0, "ok ", "accepted"),
+        Severity::Wrong => (1, "wrong answer ", "wrong-answer"),
+        // Our usual 2 would mean a presentation error, which blames the contestant.
+        Severity::Fault => (3, "FAIL ", "fail"),
+    };
+    TestlibOutcome { status: Status(code), first_words, in_xml }
+}
+
+/// Starts the message of an error on stderr, and gives its exit code. It goes by the raw arguments,
+/// as the error may be that they do not parse.
+pub fn announce_fault() -> Status {
     let args: Vec<OsString> = std::env::args_os().skip(1).collect();
     let is_compare = args.first().is_some_and(|command| command == "compare");
     let names_testlib = args.iter().any(|arg| arg == "--protocol=testlib")
         || args.windows(2).any(|pair| pair == ["--protocol", "testlib"]);
-    if is_compare && names_testlib { TESTLIB_FAULT } else { Status::FAULT }
+    if !(is_compare && names_testlib) {
+        return Status::FAULT;
+    }
+    let outcome = testlib_outcome(Severity::Fault);
+    _ = io::stderr().write_all(outcome.first_words.as_bytes());
+    outcome.status
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Protocol {
-    /// INPUT OUTPUT ANSWER, and perhaps REPORT: exits 0 accepted, 1 wrong, 3 the judge's fault
+    /// INPUT OUTPUT, perhaps with ANSWER, REPORT and -appes: exits 0 accepted, 1 wrong, 3 the judge's fault
     Testlib,
     /// INPUT ANSWER FEEDBACK_DIR < OUTPUT: exits 42 accepted, 43 wrong, 2 the judge's fault
     Kattis,
@@ -36,30 +57,44 @@ pub struct Roles<'a> {
     pub input: &'a Path,
     pub output: &'a Path,
     pub expected: Option<&'a Path>,
-    /// The file that gets the verdict and its reasons.
-    message: Option<PathBuf>,
+    report: Option<Report>,
+}
+
+/// The file that gets the verdict and its reasons.
+struct Report {
+    path: PathBuf,
+    is_xml: bool,
 }
 
 impl<'a> Roles<'a> {
-    pub fn of(protocol: Option<Protocol>, paths: &[&'a Path]) -> Result<Roles<'a>> {
-        let roles = match (protocol, paths) {
-            (None, &[input, output]) => Roles { input, output, expected: None, message: None },
+    pub fn of(protocol: Option<Protocol>, words: &[&'a Path]) -> Result<Roles<'a>> {
+        let roles = match (protocol, words) {
+            (None | Some(Protocol::Testlib), &[input, output]) => {
+                Roles { input, output, expected: None, report: None }
+            }
             (None | Some(Protocol::Testlib), &[input, output, expected]) => {
-                Roles { input, output, expected: Some(expected), message: None }
+                Roles { input, output, expected: Some(expected), report: None }
             }
-            (Some(Protocol::Testlib), &[input, output, expected, report]) => {
-                Roles { input, output, expected: Some(expected), message: Some(report.into()) }
+            (Some(Protocol::Testlib), &[input, output, expected, report, ref rest @ ..]) => {
+                let is_xml = match rest {
+                    [] => false,
+                    &[word] if word == "-appes" || word == "-APPES" => true,
+                    _ => bail!("after REPORT, --protocol testlib takes only -appes"),
+                };
+                let report = Some(Report { path: report.into(), is_xml });
+                Roles { input, output, expected: Some(expected), report }
             }
-            (Some(Protocol::Kattis), &[input, expected, feedback]) => {
-                let message = Some(feedback.join("judgemessage.txt"));
-                Roles { input, output: "-".as_ref(), expected: Some(expected), message }
-            }
-            (None, _) => bail!("a fourth file is only for --protocol testlib"),
-            (Some(Protocol::Testlib), _) => {
-                bail!("--protocol testlib takes INPUT OUTPUT ANSWER [REPORT]")
+            // Any further words are the problem's flags for the usual validator, such as `case_sensitive`.
+            (Some(Protocol::Kattis), &[input, expected, feedback, ..]) => {
+                let report =
+                    Some(Report { path: feedback.join("judgemessage.txt"), is_xml: false });
+                Roles { input, output: "-".as_ref(), expected: Some(expected), report }
             }
             (Some(Protocol::Kattis), _) => {
                 bail!("--protocol kattis takes INPUT ANSWER FEEDBACK_DIR")
+            }
+            (None | Some(Protocol::Testlib), _) => {
+                bail!("a fourth file is only for --protocol testlib")
             }
         };
         if roles.read().filter(|&path| path == "-").count() > 1 {
@@ -72,36 +107,53 @@ impl<'a> Roles<'a> {
         [self.input, self.output].into_iter().chain(self.expected)
     }
 
-    /// Fails if the message would be written over a file that is read.
+    /// Fails if the report would be written over a file that is read.
     pub fn refuse_to_overwrite(&self, problem_file: Option<&'a Path>) -> io::Result<()> {
-        match &self.message {
-            Some(message) => refuse_to_overwrite(message, self.read().chain(problem_file)),
+        match &self.report {
+            Some(report) => refuse_to_overwrite(&report.path, self.read().chain(problem_file)),
             None => Ok(()),
         }
+    }
+}
+
+impl Report {
+    fn write(&self, finding: &Finding, message: &str) -> io::Result<()> {
+        let mut file = AtomicFile::create(&self.path)?;
+        if self.is_xml {
+            let outcome = testlib_outcome(finding.outcome.severity()).in_xml;
+            let text = maud::html!((message)).into_string();
+            write!(file, r#"<?xml version="1.0" encoding="utf-8"?>"#)?;
+            writeln!(file, r#"<result outcome = "{outcome}">{text}</result>"#)?;
+        } else {
+            writeln!(file, "{} {message}", finding.outcome)?;
+        }
+        file.finish()
     }
 }
 
 impl Protocol {
     /// Hands `finding` to the judge that called us.
     pub fn answer(self, roles: &Roles<'_>, finding: &Finding) -> Result<Status> {
-        let mut message = format!("{} {}", finding.outcome, finding.full_message());
+        let mut message = finding.full_message();
         if let Some(puzzle) = finding.puzzle {
             message += &format!(". The board: {}", puzzle.board);
         }
-        let severity = finding.outcome.severity();
-        if self == Protocol::Testlib || severity == Severity::Fault {
-            note(&message);
+        // The report comes first: if it cannot be written, stderr must start with that error.
+        if let Some(report) = &roles.report {
+            report.write(finding, &message)?;
         }
-        if let Some(path) = &roles.message {
-            let mut file = AtomicFile::create(path)?;
-            writeln!(file, "{message}")?;
-            file.finish()?;
+        match (self, finding.outcome.severity()) {
+            (Protocol::Testlib, severity) => {
+                let outcome = testlib_outcome(severity);
+                note(format_args!("{}{message}", outcome.first_words));
+                Ok(outcome.status)
+            }
+            (Protocol::Kattis, Severity::Right) => Ok(Status(42)),
+            (Protocol::Kattis, Severity::Wrong) => Ok(Status(43)),
+            (Protocol::Kattis, Severity::Fault) => {
+                note(format_args!("{} {message}", finding.outcome));
+                Ok(Status::FAULT)
+            }
         }
-        Ok(match (self, severity) {
-            (Protocol::Testlib, Severity::Fault) => TESTLIB_FAULT,
-            (Protocol::Kattis, Severity::Right) => Status(42),
-            (Protocol::Kattis, Severity::Wrong) => Status(43),
-            _ => severity.into(),
-        })
     }
 }

@@ -65,7 +65,7 @@ impl ProgressBar {
         clear_progress_bar();
         let delay = match self.when {
             When::Always => Duration::ZERO,
-            When::Auto if io::stderr().is_terminal() => DELAY,
+            When::Auto if io::stderr().is_terminal() && !console::is_dumb() => DELAY,
             When::Auto | When::Never => return,
         };
         self.items.store(0, Relaxed);

@@ -12,8 +12,10 @@ pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     for grade in &book.grades {
         let mut suite = TestSuite::new(&grade.submission);
         suite.add_test_cases(grade.results.iter().map(|result| test_case(grade, result)));
+        suite.set_time(suite.test_cases.iter().filter_map(|test| test.time).sum());
         report.add_test_suite(suite);
     }
+    report.set_time(report.test_suites.iter().filter_map(|suite| suite.time).sum());
     report.serialize(out).map_err(io::Error::other)
 }
 
@@ -29,6 +31,8 @@ fn test_case(grade: &Grade, result: &CaseResult) -> TestCase {
         .set_message(&finding.message)
         .set_description(result.full_message());
     let mut test = TestCase::new(grade.label_of(result), status);
-    test.set_classname(&grade.submission).time = usage.map(|usage| usage.wall);
+    // Jenkins reads this as `package.Class`, and would show `s01.c` as a class `c`.
+    test.set_classname(grade.submission.replace('.', "_"));
+    test.time = usage.map(|usage| usage.wall);
     test
 }
