@@ -161,7 +161,7 @@ def print_row(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=2, help="picks the family, kept in target/")
-    parser.add_argument("--tuning", action="store_true", help="measure the half kept for tuning")
+    parser.add_argument("--tuning", action="store_true", help="measure the half not reported")
     args = parser.parse_args()
     build()
     with tempfile.TemporaryDirectory() as name:

@@ -34,6 +34,23 @@ def tools() -> Path:
     return folder / "bin"
 
 
+def oj_verdicts(cases: Path, problem: list[Word], program: list[Word]) -> dict[str, str]:
+    log = cases.with_name("oj.json")
+    checker = [TILEJUDGE, "compare", "--protocol", "testlib", *problem]
+    flags: list[Word] = ["-c", shlex.join(map(str, program)), "-d", cases, "--log-file", log]
+    flags += ["--judge-command", shlex.join(map(str, checker))]
+    log.unlink(missing_ok=True)
+    Command([tools() / "python", "-c", OJ, "test", *flags], codes=(0, 1)).run()
+    return {row["testcase"]["name"]: row["status"] for row in json.loads(log.read_text())}
+
+
+def our_verdicts(cases: Path, problem: list[Word], program: list[Word]) -> dict[str, str]:
+    report = cases.with_name("our.json")
+    grade: list[Word] = [TILEJUDGE, "grade", cases, "--report", report, *problem, "--", *program]
+    Command(grade, codes=(0, 1)).run()
+    return {Path(row["case"]).stem: row["verdict"] for row in json.loads(report.read_text())}
+
+
 def oj(folder: Path) -> str:
     compared = []
     any_path: list[Word] = ["--problem", "poj1077"]
@@ -46,33 +63,22 @@ def oj(folder: Path) -> str:
         Command(["cc", "-O2", "-o", folder / source.stem, source]).run()
         programs.append(([], [folder / source.stem]))
     for problem, program in programs:
-        cases, log, report = (
-            folder / f"cases{len(problem)}",
-            folder / "oj.json",
-            folder / "our.json",
-        )
+        cases = folder / f"cases{len(problem)}"
         if not cases.exists():
             tilejudge("gen", "--suite", cases, "--seed", 1, *problem).run()
-            for answer in list(cases.glob("*.ans")):
+            # oj reads `.out` files. Every other case is left with none.
+            for answer in sorted(cases.glob("*.ans"))[::2]:
                 answer.rename(answer.with_suffix(".out"))
-        checker = [TILEJUDGE, "compare", "--protocol", "testlib", *problem]
-        flags: list[Word] = ["-c", shlex.join(map(str, program)), "-d", cases, "--log-file", log]
-        flags += ["--judge-command", shlex.join(map(str, checker))]
-        log.unlink(missing_ok=True)
-        Command([tools() / "python", "-c", OJ, "test", *flags], codes=(0, 1)).run()
-        Command(
-            [TILEJUDGE, "grade", cases, "--report", report, *problem, "--", *program], codes=(0, 1)
-        ).run()
-        theirs = {row["testcase"]["name"]: row["status"] for row in json.loads(log.read_text())}
-        ours = {Path(row["case"]).stem: row["verdict"] for row in json.loads(report.read_text())}
+        theirs, ours = oj_verdicts(cases, problem, program), our_verdicts(cases, problem, program)
         require(theirs == ours, f"oj and tilejudge on {program}: {theirs} against {ours}")
-        compared += list(ours.values())
-    require(set(compared) == {"AC", "WA"}, "both verdicts occur")
-    return f"the same {compared.count('AC')} AC and {compared.count('WA')} WA"
+        compared += [(verdict, (cases / f"{name}.out").exists()) for name, verdict in ours.items()]
+    both_ways = {(verdict, has_out) for verdict in ("AC", "WA") for has_out in (False, True)}
+    require(set(compared) == both_ways, "both verdicts occur, with an .out file and without")
+    return f"the same {len(compared)} verdicts"
 
 
 def kattis(folder: Path) -> str:
-    make_package(folder / "eightpuzzle", 1)
+    make_package(folder / "eightpuzzle", 1, "public domain")
     parts = ["-p", "config", "data", "submissions", "validators"]
     log = folder / "log"
     try:
@@ -81,7 +87,7 @@ def kattis(folder: Path) -> str:
         print(log.read_text())
         raise
     summary = log.read_text().splitlines()[-1]
-    require("tested: 0 errors" in summary, summary)
+    require("tested: 0 errors, 0 warnings" in summary, summary)
     return summary
 
 

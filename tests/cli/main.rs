@@ -32,6 +32,8 @@ mod shrinking;
 mod sizes;
 mod solve;
 #[cfg(unix)]
+mod stored;
+#[cfg(unix)]
 mod stress;
 #[cfg(target_os = "linux")]
 mod stopping;

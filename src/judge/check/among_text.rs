@@ -16,6 +16,7 @@ use crate::format::read::{Item, decoded};
 use crate::format::write::AnswerWriter;
 use crate::puzzle::{Move, Puzzle};
 use crate::search::{Answer, Solver};
+use crate::support::counted;
 use crate::support::escape::excerpt;
 
 /// Patterns need the whole output in memory. This is far above the default limit on a program's output.
@@ -98,9 +99,8 @@ impl TextCheck<'_> {
                 && count != path.len().to_string()
             {
                 let stated = excerpt(count);
-                return Ok(
-                    self.wrong(puzzle, &format!("the path has {} moves, not {stated}", path.len()))
-                );
+                let moves = counted(path.len() as u64, "move");
+                return Ok(self.wrong(puzzle, &format!("the path has {moves}, not {stated}")));
             }
         }
         Ok(Finding::accepted())
