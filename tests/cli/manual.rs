@@ -18,6 +18,7 @@ fn every_example_prints_what_its_page_shows() {
     let binary = std::path::Path::new(env!("CARGO_BIN_EXE_tilejudge"));
     let path = format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
     let docs = fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = docs.filter(|path| path.extension().unwrap() == "md");
     let mut ran = 0;
     for page in docs.chain([project("README.md")]) {
         let (folder, text) = (TestFolder::new(), fs::read_to_string(&page).unwrap());

@@ -126,7 +126,7 @@ pub fn run(args: Args) -> Result<Status> {
         output.finish()?;
     }
     let is_faulty = notices.finish();
-    if args.problem.leave_goal_open()
+    if args.problem.has_goal_by_default()
         && let Some(text) = other_goal.note()
     {
         note(text);

@@ -73,7 +73,7 @@ impl ProblemArgs {
     }
 
     /// Whether the goal is the default one only because no flag has chosen any.
-    pub fn leave_goal_open(&self) -> bool {
+    pub fn has_goal_by_default(&self) -> bool {
         self.problem.is_none() && self.goal.is_none()
     }
 

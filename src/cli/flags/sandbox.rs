@@ -41,12 +41,12 @@ impl SandboxArgs {
         submissions: &[Submission],
         cases: Vec<&Path>,
     ) -> Result<Option<Arc<Sandbox>>, SandboxError> {
-        let is_on =
-            self.sandbox == Some(Switch::On) || (self.sandbox.is_none() && is_on_by_default);
-        if !is_on
-            && self.sandbox.is_none()
-            && (self.disk_limit.is_some() || !self.allow_read.is_empty())
-        {
+        let is_on = match self.sandbox {
+            Some(switch) => switch == Switch::On,
+            None => is_on_by_default,
+        };
+        let has_settings = self.disk_limit.is_some() || !self.allow_read.is_empty();
+        if has_settings && !is_on && self.sandbox.is_none() {
             note(
                 "tilejudge: warning: --allow-read and --disk-limit do nothing without --sandbox on",
             );

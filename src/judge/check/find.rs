@@ -44,7 +44,8 @@ pub fn find_answer(
                 how_it_ends(text)
             ));
         }
-        paths.push(path_through(boards, puzzle)?);
+        let stated_moves = count.as_ref().and_then(|count| count.parse().ok());
+        paths.push(path_through(boards, puzzle, stated_moves)?);
     }
     Ok(Found::Solution { count, paths })
 }
@@ -107,13 +108,25 @@ fn moves_in(mut text: &str, form: &OutputForm, find: &Find) -> Result<Vec<Move>,
 }
 
 /// The moves from each board to the next. Programs echo the board and the goal before the path, or the
-/// board after it, so the path begins at the last start that has something after it.
-fn path_through(mut boards: Vec<Board>, puzzle: Puzzle) -> Result<Vec<Move>, String> {
+/// board after it, so the path begins at the last start that has something after it. A path that is
+/// not the shortest may itself come back to the start, so one that is `stated_moves` from the end wins.
+fn path_through(
+    mut boards: Vec<Board>,
+    puzzle: Puzzle,
+    stated_moves: Option<usize>,
+) -> Result<Vec<Move>, String> {
     boards.dedup();
     if boards.len() > 2 && boards.ends_with(&[puzzle.goal, puzzle.board]) {
         boards.pop();
     }
-    let after_start = match boards.iter().rposition(|&board| board == puzzle.board) {
+    let mut start = boards.iter().rposition(|&board| board == puzzle.board);
+    if let Some(moves) = stated_moves
+        && moves < boards.len()
+        && boards[boards.len() - 1 - moves] == puzzle.board
+    {
+        start = Some(boards.len() - 1 - moves);
+    }
+    let after_start = match start {
         Some(start) => &boards[start + 1..],
         None => &boards[..],
     };
