@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use super::sampler::of_pair;
+use super::sampler::nth_with_solvability;
 use super::{DepthSampler, GenError, Random, strongest, suite};
 use crate::format::problem::Problem;
 use crate::puzzle::{MAX_RANKED_CELLS, Puzzle, factorial};
@@ -100,7 +100,7 @@ impl<'a> Mix<'a> {
             Some(count) if self.problem.boards.unsolvable => count,
             _ => 0,
         };
-        let unsolvable = (0..unsolvable).map(move |nth| of_pair(nth, goal, false));
+        let unsolvable = (0..unsolvable).map(move |nth| nth_with_solvability(nth, goal, false));
         self.sampler.by_depth.listed(0..=self.sampler.deepest, random).chain(unsolvable)
     }
 }

@@ -168,9 +168,10 @@ impl Sampler {
             (Strategy::All, Some((goal, _))) => {
                 Ok(Puzzle { board: Board::nth(self.size, nth as u32), goal })
             }
-            (Strategy::AllSolvable, Some((goal, _))) => Ok(of_pair(nth, goal, true)),
+            (Strategy::AllSolvable, Some((goal, _))) => Ok(nth_with_solvability(nth, goal, true)),
             (Strategy::AllByDepth(by_depth, depths), Some((goal, _))) => {
-                let unsolvable = || of_pair(nth - by_depth.count(depths).unwrap_or(0), goal, false);
+                let unsolvable =
+                    || nth_with_solvability(nth - by_depth.count(depths).unwrap_or(0), goal, false);
                 Ok(by_depth.nth(depths, nth, &mut random).unwrap_or_else(unsolvable))
             }
             _ => self.draw(solvable, &mut random, solver),
@@ -209,7 +210,7 @@ impl Sampler {
 
 /// Of the boards with the indices `2 * nth` and `2 * nth + 1`, exactly one can reach `goal`. This
 /// gives that one if `solvable`, and else the other.
-pub(super) fn of_pair(nth: u64, goal: Board, solvable: bool) -> Puzzle {
+pub(super) fn nth_with_solvability(nth: u64, goal: Board, solvable: bool) -> Puzzle {
     let board = Board::nth(goal.size(), 2 * nth as u32);
     Puzzle {
         board: if board.can_reach(goal) == solvable { board } else { board.with_other_parity() },

@@ -20,7 +20,7 @@ pub struct SuiteOptions {
 
 /// Writes a suite into `folder`, and gives its number of cases.
 ///
-/// Nothing is written if that would replace a file, or leave a case with another's expected file.
+/// Nothing is written if a file of the suite exists with other contents.
 pub fn write_suite(
     folder: &Path,
     problem: &Problem,

@@ -48,6 +48,8 @@ pub struct Usage {
     /// Of all its processes together.
     pub cpu: Duration,
     pub wall: Duration,
+    /// Its CPU time and its sleep, which [`Limits::clock`](super::Limits::clock) bounds.
+    pub on_clock: Duration,
     /// Of its largest process; in the sandbox, of all of them together.
     pub memory_kib: u64,
 }

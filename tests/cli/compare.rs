@@ -122,6 +122,21 @@ fn likely_causes() {
 }
 
 #[test]
+fn a_hint_blames_no_board_for_what_is_wrong_with_the_whole_output() {
+    for (input, output) in [(BOARDS.into(), "3 19 -1 Time: 3 ms"), (BOARDS.repeat(2), "3 19")] {
+        let input: String = input;
+        assert!(!compare("", &input, output).says(1, "WA").out.contains("unsolvable board"));
+    }
+    let folder = TestFolder::new();
+    folder.write(
+        "p.toml",
+        "version = 1\noutput = { answer = 'moves', paths = 'any', count-first = true }",
+    );
+    let ran = folder.write("in", ONE_MOVE).pipe("compare in - --problem p.toml", "4\nrlr");
+    assert!(!ran.says(1, "its length is not").out.contains("shortest"));
+}
+
+#[test]
 fn one_wrong_answer_in_a_long_file_is_found_on_any_thread_count() {
     let (input, right) = (BOARDS.repeat(50_000), "3\n19\n-1\n".repeat(25_000));
     let output = format!("{right}{}", right.replacen("19", "21", 1));

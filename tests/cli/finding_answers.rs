@@ -60,7 +60,50 @@ fn all_that_is_named_must_be_found_and_right_and_the_last_match_counts() {
 fn a_word_may_name_the_tiles_move() {
     let folder = with_problem("output.find = { moves = 'path:(.*)', moving = 'tile' }");
     folder.pipe("compare 1.in - --problem p.toml", "path: l u l").says(0, "AC");
-    folder.pipe("compare 1.in - --problem p.toml", "path: r d r").says(1, "WA");
+    folder
+        .pipe("compare 1.in - --problem p.toml", "path: r d r")
+        .says(1, "the blank's moves, not the tile's")
+        .says(1, "the wrong way round");
+}
+
+#[test]
+fn printed_boards_may_follow_an_echo_or_a_first_failure() {
+    let folder = with_problem("output.find = { boards = true, unsolvable = 'No solution' }");
+    let path = "1234x6758\n1234567x8\n12345678x\n";
+    for before in ["Start: 123x46758\nGoal: 12345678x\n", "No solution within depth 0\n"] {
+        folder.pipe("compare 1.in - --problem p.toml", format!("{before}{path}")).says(0, "AC");
+    }
+    folder.pipe("compare 1.in - --problem p.toml", format!("{path}No solution")).says(1, "WA");
+    folder.write("odd", "21345678x").write("letters", "ABCDEFGxH");
+    folder.pipe("compare odd - --problem p.toml", "No solution: 21345678x 12345678x").says(0, "AC");
+    folder.pipe("compare letters - --problem p.toml --tiles ABCDEFGH", "ABCDEFGHx").says(0, "AC");
+}
+
+#[test]
+fn a_count_of_0_takes_unsolvable_back_only_for_the_solved_board() {
+    let folder = with_problem(r"output.find = { count = 'cost (\d+)', unsolvable = 'no way' }");
+    for board in ["12345678x", "21345678x"] {
+        folder
+            .write("in", board)
+            .pipe("compare in - --problem p.toml", "no way\ncost 0")
+            .says(0, "AC");
+    }
+}
+
+#[test]
+fn a_shared_run_is_held_to_each_groups_clock() {
+    let folder = with_problem("[[group]]\ntime = 0.05\n[[group]]\ntime = 30");
+    folder
+        .run("grade 1.in --problem p.toml --report r.json -- sh -c 'sleep 3; echo 3'")
+        .says(1, "asleep");
+    assert_eq!(folder.reported("verdict"), ["TLE", "AC"]);
+}
+
+#[test]
+fn a_board_in_no_group_gets_the_first_groups_arguments() {
+    let folder = with_problem("[[group]]\ndepth = 9\nargs = ['solve']");
+    finish(folder.shell(r#""$0" stress --seed 1 --count 40 --problem p.toml -- "$0""#))
+        .says(0, "AC");
 }
 
 #[test]

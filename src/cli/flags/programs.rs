@@ -87,7 +87,7 @@ impl ProgramArgs {
             submissions.push(find_project(path)?);
         }
         for path in &self.class {
-            submissions.extend(find_class(path)?);
+            submissions.extend(find_class(path, note)?);
         }
         Ok(submissions)
     }

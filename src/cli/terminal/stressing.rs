@@ -66,7 +66,7 @@ impl<'a> StressView<'a> {
             }
         }
         match shrunk.shrinking {
-            Shrinking::Complete | Shrinking::Shallowest { shallower_boards: 0 } => {}
+            Shrinking::Unproven | Shrinking::Shallowest { shallower_boards: 0 } => {}
             Shrinking::Shallowest { shallower_boards } => self.screen.line(format_args!(
                 "This is the shallowest failure: it is right on the {} of fewer moves.",
                 counted(shallower_boards, "board")

@@ -242,6 +242,9 @@ impl Problem {
             }
             _ => conflict.cause,
         })?;
+        if let Some(find) = &mut self.output.find {
+            find.spelling = self.input.spelling();
+        }
         if flags.paths.is_some() {
             self.groups.iter_mut().for_each(|group| group.paths = None);
         }

@@ -5,7 +5,7 @@
 //! tries a detour before the shortest path, which depends on its order of moves.
 
 use super::graph::Graph;
-use super::orders::{Order, Tripped, covering_boards, orders};
+use super::orders::{FailuresByBoard, Order, covering_boards, orders};
 use crate::generate::by_depth::Depths;
 use crate::puzzle::{Board, MAX_CELLS};
 
@@ -13,7 +13,7 @@ use crate::puzzle::{Board, MAX_CELLS};
 const CANDIDATES: usize = 1000;
 
 /// Boards that together trip the search under every order of moves that can be tripped, best first.
-pub fn trip_boards(graph: &Graph, depths: &Depths) -> Vec<Board> {
+pub fn failing_boards(graph: &Graph, depths: &Depths) -> Vec<Board> {
     let search = FlawedSearch::new(graph);
     // A detour is two moves too long, and its last move but one overshoots by one more.
     let overshoots = |place: usize| search.estimate(place) >= graph.nodes[place].depth + 3;
@@ -24,7 +24,7 @@ pub fn trip_boards(graph: &Graph, depths: &Depths) -> Vec<Board> {
             && node.detours > 0.0
             && graph.path(place).any(overshoots)
     };
-    let mut tripped = Tripped::new();
+    let mut tripped = FailuresByBoard::new();
     let orders: Vec<Order> = orders().collect();
     for place in (0..graph.nodes.len()).filter(is_candidate).take(CANDIDATES) {
         let node = &graph.nodes[place];

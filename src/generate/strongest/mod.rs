@@ -37,9 +37,9 @@ pub fn strongest(sampler: &DepthSampler, count: usize) -> Vec<Puzzle> {
     let mut varied =
         varied::choose(graph, &ranked[..ranked.len().min(CANDIDATES)], VARIED).into_iter();
 
-    let mut boards: Vec<Board> = blank_counted::trip_boards(graph, &sampler.allowed);
+    let mut boards: Vec<Board> = blank_counted::failing_boards(graph, &sampler.allowed);
     boards.extend(varied.by_ref().take(BEFORE_TWO_ENDED.saturating_sub(boards.len())));
-    boards.extend(two_ended::trip_boards(graph, &sampler.allowed));
+    boards.extend(two_ended::failing_boards(graph, &sampler.allowed));
     boards.extend(varied);
     boards.extend(ranked.into_iter().map(|place| graph.nodes[place].board));
 

@@ -7,7 +7,7 @@ use crate::puzzle::{Board, Move, Size};
 pub type Order = [Move; 4];
 
 /// For each board's key, the searches that it trips, a bit each.
-pub type Tripped = BTreeMap<u64, u64>;
+pub type FailuresByBoard = BTreeMap<u64, u64>;
 
 pub fn orders() -> impl Iterator<Item = Order> {
     let all = (0..256usize).map(|digits| [0, 2, 4, 6].map(|shift| Move::ALL[digits >> shift & 3]));
@@ -15,7 +15,7 @@ pub fn orders() -> impl Iterator<Item = Order> {
 }
 
 /// A few boards that together trip every search that any of them does, best first.
-pub fn covering_boards(tripped: &Tripped, size: Size) -> Vec<Board> {
+pub fn covering_boards(tripped: &FailuresByBoard, size: Size) -> Vec<Board> {
     let mut chosen = Vec::new();
     let mut covered = 0;
     while let Some((&key, &searches)) =

@@ -6,7 +6,7 @@
 //! that no ranking finds it, and it depends on the order in which the search tries the moves.
 
 use super::graph::{Graph, slot};
-use super::orders::{Order, Tripped, covering_boards, orders};
+use super::orders::{FailuresByBoard, Order, covering_boards, orders};
 use crate::generate::by_depth::Depths;
 use crate::puzzle::{Board, Move};
 
@@ -14,10 +14,10 @@ use crate::puzzle::{Board, Move};
 const TURNS: usize = 400;
 
 /// Boards that together trip the search under every order of moves that can be tripped, best first.
-pub fn trip_boards(graph: &Graph, depths: &Depths) -> Vec<Board> {
+pub fn failing_boards(graph: &Graph, depths: &Depths) -> Vec<Board> {
     let goal = graph.nodes[0].board;
     let mut ends = [(); 2].map(|()| Search::new(graph.nodes.len()));
-    let mut tripped = Tripped::new();
+    let mut tripped = FailuresByBoard::new();
     for (nth, order) in orders().enumerate() {
         for board in passing_boards(graph, order, &mut ends[0]) {
             let depth = graph.nodes[graph.place(board)].depth;

@@ -1,7 +1,7 @@
 //! A case made ready for programs: what they get on stdin, and the answers that they must give.
 //!
-//! The input is copied before it is audited, and its file is never read again. So every submission
-//! is judged on the bytes that were audited, whatever a program or a person does to the file.
+//! The input is copied before it is audited, and only its exact form is checked in the file. So every
+//! submission is judged on the bytes that were audited, whatever a program or a person does to the file.
 
 use std::fs::File;
 use std::io::Write;
@@ -35,10 +35,10 @@ pub struct PreparedCase {
 pub struct SoundCase {
     pub stdin: StoredBytes,
     pub facts: CaseFacts,
-    answers: Answers,
+    answers: RightAnswers,
 }
 
-enum Answers {
+enum RightAnswers {
     Kept(Vec<Solved>),
     SolvedAnew(Case),
 }
@@ -81,7 +81,7 @@ impl PreparedCase {
                 Err(Arc::new(finding.about_expected_file(&audit.case.expected_name())))
             }
             _ => {
-                let answers = Answers::new(&audit.case, boards, &batches);
+                let answers = RightAnswers::new(&audit.case, boards, &batches);
                 let facts = audit.coverage.facts();
                 let problem = auditor.problem;
                 let stdin = match &audit.case.input_copy {
@@ -125,20 +125,20 @@ impl From<GeneratedCase> for SoundCase {
         SoundCase {
             stdin: input.into(),
             facts: coverage.facts(),
-            answers: Answers::Kept(vec![solved]),
+            answers: RightAnswers::Kept(vec![solved]),
         }
     }
 }
 
-impl Answers {
+impl RightAnswers {
     /// `batches` holds the answers to all `boards`, unless there are more than [`MAX_BOARDS`].
-    fn new(case: &Case, boards: usize, batches: &[Solved]) -> Answers {
+    fn new(case: &Case, boards: usize, batches: &[Solved]) -> RightAnswers {
         let is_large =
             puzzles_in(batches).any(|puzzle| puzzle.board.size().cells() > MAX_RANKED_CELLS);
         if boards <= MAX_BOARDS && (is_large || boards <= MAX_KEPT_SMALL_BOARDS) {
-            Answers::Kept(batches.to_vec())
+            RightAnswers::Kept(batches.to_vec())
         } else {
-            Answers::SolvedAnew(case.clone())
+            RightAnswers::SolvedAnew(case.clone())
         }
     }
 
@@ -149,11 +149,13 @@ impl Answers {
         mut sink: impl FnMut(&Solved),
     ) -> Result<(), CheckError> {
         match self {
-            Answers::Kept(batches) => {
+            RightAnswers::Kept(batches) => {
                 batches.iter().for_each(sink);
                 Ok(())
             }
-            Answers::SolvedAnew(case) => solve_case(case, problem, solver, |solved| sink(&solved)),
+            RightAnswers::SolvedAnew(case) => {
+                solve_case(case, problem, solver, |solved| sink(&solved))
+            }
         }
     }
 }
@@ -171,7 +173,7 @@ impl SoundCase {
 
     /// The case's board, if it has just one.
     pub fn only_puzzle(&self) -> Option<Puzzle> {
-        let Answers::Kept(batches) = &self.answers else { return None };
+        let RightAnswers::Kept(batches) = &self.answers else { return None };
         let mut puzzles = puzzles_in(batches);
         match (puzzles.next(), puzzles.next()) {
             (Some(puzzle), None) => Some(puzzle),
@@ -186,7 +188,7 @@ fn puzzles_in(batches: &[Solved]) -> impl Iterator<Item = Puzzle> {
 
 /// The case as the problem writes it, or why the host could not keep that.
 fn rewrite(
-    answers: &Answers,
+    answers: &RightAnswers,
     boards: usize,
     problem: &Problem,
     store: &ByteStore,

@@ -11,7 +11,7 @@ use super::hints::{Observation, Said};
 use super::{CheckError, Finding, Verdict};
 use crate::batch::solve_batch;
 use crate::format::Solved;
-use crate::format::problem::{AnswerKind, Find, OutputForm, Paths};
+use crate::format::problem::{AnswerKind, Find, Moving, OutputForm, Paths};
 use crate::format::read::{Item, decoded};
 use crate::format::write::AnswerWriter;
 use crate::puzzle::{Move, Puzzle};
@@ -57,7 +57,7 @@ impl TextCheck<'_> {
         };
         if finding.observations.is_empty() {
             let is_right = finding.is_accepted();
-            let said = if is_right { Said::truthfully(truth, &[]) } else { Said::Other };
+            let said = if is_right { Said::right_answer(truth, &[]) } else { Said::Other };
             finding.observations.push(Observation {
                 puzzle,
                 truth,
@@ -124,7 +124,11 @@ impl TextCheck<'_> {
         }
         let with_path = solve_batch(solver, self.solved.batch.clone(), true)?;
         let letters: Vec<u8> = path.iter().map(|&step| self.form.letters.of(step)).collect();
-        self.check_as(AnswerKind::Moves, &letters, &with_path, solver)
+        let mut finding = self.check_as(AnswerKind::Moves, &letters, &with_path, solver)?;
+        if !finding.is_accepted() && self.find.moving == Moving::Tile {
+            finding.message += "; these letters are the blank's moves, not the tile's";
+        }
+        Ok(finding)
     }
 
     fn check_as(

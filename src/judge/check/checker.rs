@@ -6,7 +6,7 @@ use super::among_text::{TextCheck, read_text};
 use super::extract::{Claim, Extractor};
 use super::hints::{EMPTY_PATH_IS_DUE, Evidence, Observation, Said, form_hint};
 use super::message::describe;
-use super::verify::{Truth, WrongAnswer, verify};
+use super::verify::{Mistake, Truth, WrongAnswer, verify};
 use super::{Finding, Verdict};
 use crate::format::Solved;
 use crate::format::read::decoded;
@@ -111,7 +111,6 @@ pub(super) fn check_plain(
         boards: 0,
         wrong_boards: 0,
         first_mistake: None,
-        has_ended: false,
         evidence: Evidence::default(),
     };
     right_answers(solver, &mut |solved, text| checker.check_batch(solved, text))?;
@@ -125,8 +124,6 @@ struct Checker<'a, R> {
     boards: u64,
     wrong_boards: u64,
     first_mistake: Option<Finding>,
-    /// Whether an answer was missing, as all later ones then are.
-    has_ended: bool,
     evidence: Evidence,
 }
 
@@ -152,22 +149,22 @@ impl<R: Read> Checker<'_, R> {
             if verify(&claim, truth, form).is_ok() {
                 let said = match &claim {
                     Claim::Path { moves, .. } => Said::path(moves),
-                    _ => Said::truthfully(answer, &[]),
+                    _ => Said::right_answer(answer, &[]),
                 };
                 self.evidence.add(observed(said, true));
                 continue;
             }
             self.wrong_boards += 1;
             let (claim, text) = self.extractor.skip_wrong_answer(claim);
-            match claim {
-                Claim::Missing if self.has_ended => {}
-                Claim::Missing => self.evidence.add(observed(Said::Nothing, false)),
-                Claim::WithoutPrefix(_) => self.evidence.add(observed(Said::Other, false)),
-                _ => self.evidence.add(observed(Said::in_text(text, form), false)),
-            }
-            self.has_ended |= claim == Claim::Missing;
+            let mistake = verify(&claim, truth, form).err();
+            let said = match mistake {
+                Some(Mistake::Missing) => Said::Nothing,
+                Some(Mistake::WithoutPrefix(_) | Mistake::WrongLength(_)) => Said::Other,
+                _ => Said::in_text(text, form),
+            };
+            self.evidence.add(observed(said, false));
             if self.first_mistake.is_none()
-                && let Err(mistake) = verify(&claim, truth, form)
+                && let Some(mistake) = mistake
             {
                 let wrong = WrongAnswer { puzzle, truth: answer, text: text.to_vec(), mistake };
                 let what = describe(&wrong, path, self.writer, self.output_is_empty);
@@ -212,9 +209,9 @@ impl<R: Read> Checker<'_, R> {
                 finding.hint = Some(EMPTY_PATH_IS_DUE.into());
             }
         }
-        // What follows the last answer is held against that answer's board.
-        if let Some(last) = observations.last_mut() {
-            (last.said, last.is_right) = (Said::Other, false);
+        // Any of the boards may be the cause of what follows the answers.
+        for seen in &mut observations {
+            (seen.said, seen.is_right) = (Said::Other, false);
         }
         Ok(Finding { observations, ..finding })
     }

@@ -28,7 +28,7 @@ pub fn find_answer(
     let count = find.count.as_ref().map(|pattern| last_answer(pattern, text));
     let moves = find.moves.as_ref().map(|pattern| last_answer(pattern, text));
     let answers: Vec<&Range<usize>> = [&count, &moves].into_iter().flatten().flatten().collect();
-    if says_unsolvable(text, form, find, &answers) {
+    if says_unsolvable(text, form, find, puzzle, &answers) {
         return Ok(Found::Unsolvable);
     }
     let count = count.transpose()?.map(|place| text[place].trim().to_owned());
@@ -72,8 +72,14 @@ fn how_it_ends(text: &str) -> String {
 }
 
 /// The later statement counts, so that a program gains nothing by saying both. But a count of 0 or an empty
-/// path after "no solution" does not take that back.
-fn says_unsolvable(text: &str, form: &OutputForm, find: &Find, answers: &[&Range<usize>]) -> bool {
+/// path after "no solution" does not take that back, unless the board is the goal.
+fn says_unsolvable(
+    text: &str,
+    form: &OutputForm,
+    find: &Find,
+    puzzle: Puzzle,
+    answers: &[&Range<usize>],
+) -> bool {
     let text_of = |answer: &Range<usize>| text[answer.clone()].trim();
     if answers.iter().any(|answer| text_of(answer) == form.unsolvable_text()) {
         return true;
@@ -82,7 +88,13 @@ fn says_unsolvable(text: &str, form: &OutputForm, find: &Find, answers: &[&Range
     else {
         return false;
     };
-    answers.iter().all(|answer| answer.start < said.end() || ["", "0"].contains(&text_of(answer)))
+    if answers.is_empty() {
+        let later_boards = boards_in(&text[said.end()..], puzzle.board.size(), &find.spelling);
+        let arrives = later_boards.last() == Some(&puzzle.goal);
+        return !arrives || path_through(later_boards, puzzle, None).is_err();
+    }
+    let says_nothing = |answer| puzzle.board != puzzle.goal && ["", "0"].contains(&text_of(answer));
+    answers.iter().all(|answer| answer.start < said.end() || says_nothing(answer))
 }
 
 /// The blank's moves that `text` names. Between them may be anything but letters and digits.
@@ -126,10 +138,13 @@ fn path_through(
     {
         start = Some(boards.len() - 1 - moves);
     }
-    let after_start = match start {
+    let mut after_start = match start {
         Some(start) => &boards[start + 1..],
         None => &boards[..],
     };
+    if after_start.len() > 1 && after_start[0] == puzzle.goal {
+        after_start = &after_start[1..];
+    }
     let mut moves = Vec::new();
     let mut from = puzzle.board;
     for (number, &to) in (1..).zip(after_start) {

@@ -38,7 +38,7 @@ pub struct Grade {
     /// Whether every case has a result.
     pub is_finished: bool,
     /// The latest finding that was about the submission itself, and the first case to have it.
-    last_own_cause: Option<(usize, Arc<Finding>)>,
+    last_submission_finding: Option<(usize, Arc<Finding>)>,
 }
 
 /// One submission on one case.
@@ -96,10 +96,10 @@ impl Gradebook {
             grade.groups[group].passed += u64::from(result.finding.is_accepted());
         }
         if result.finding.outcome.is_about_submission() {
-            match &grade.last_own_cause {
+            match &grade.last_submission_finding {
                 Some((place, cause)) if *cause == result.finding => result.same_as = Some(*place),
                 _ => {
-                    grade.last_own_cause =
+                    grade.last_submission_finding =
                         Some((grade.tally.total() as usize, result.finding.clone()))
                 }
             }
@@ -195,7 +195,7 @@ impl Grade {
             hint: None,
             evidence: Evidence::default(),
             is_finished: false,
-            last_own_cause: None,
+            last_submission_finding: None,
         }
     }
 

@@ -179,6 +179,8 @@ fn judge_ending(run: &FinishedRun, limits: Limits) -> Option<Finding> {
     let has_ended_by_itself = matches!(run.ending, Ending::Exit(_) | Ending::Signal(_));
     let ending = if has_ended_by_itself && run.usage.cpu > limits.cpu {
         Ending::CpuLimit
+    } else if has_ended_by_itself && run.usage.on_clock > limits.clock() {
+        Ending::ClockLimit
     } else {
         run.ending
     };

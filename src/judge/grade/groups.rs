@@ -2,10 +2,15 @@
 
 use crate::format::problem::{CaseFacts, CasePart, Problem, Template};
 
-/// A group's arguments, or for no group the problem's.
+/// A group's arguments, or else the problem's. Where only groups have any, a case that is in no group gets
+/// the first group's, as a right program may need some.
 pub fn args_of(problem: &Problem, group: Option<usize>) -> &[Template<CasePart>] {
-    let own = group.and_then(|nth| problem.groups[nth].args.as_deref());
-    own.or(problem.program.args.as_deref()).unwrap_or_default()
+    let shared = problem.program.args.as_deref();
+    let args = match group {
+        Some(nth) => problem.groups[nth].args.as_deref().or(shared),
+        None => shared.or(problem.groups.first().and_then(|first| first.args.as_deref())),
+    };
+    args.unwrap_or_default()
 }
 
 /// One list for each run, of the groups that share its arguments, by their places in the problem. A case that

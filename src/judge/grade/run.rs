@@ -18,7 +18,7 @@ use crate::judge::submission::{Builder, Built};
 use crate::support::{ByteStore, Cancel, Cancelled};
 
 /// How many results may wait behind a slow case, for each worker.
-const AHEAD: usize = 1024;
+const MAX_PENDING_PER_WORKER: usize = 1024;
 
 /// Its points could not be earned, so no score would be right.
 #[derive(Debug, thiserror::Error)]
@@ -39,14 +39,16 @@ pub fn run(
         on_event,
         book: Gradebook::new(plan),
         coverage: Coverage::default(),
-        off_form: Remark::default(),
-        ungrouped: Remark::default(),
+        off_form: MergedWarning::default(),
+        ungrouped: MergedWarning::default(),
         is_group_used: vec![false; plan.problem.groups.len()],
     };
-    match Worker::pool(plan.jobs, cancel).map(|pool| grading.run_stages(&pool)) {
-        // If the stages are cancelled, the gradebook shows that by its missing results.
-        Ok(Ok(()) | Err(EarlyEnd::Cancelled)) => {}
-        Ok(Err(EarlyEnd::EmptyGroup(error))) => return Err(error),
+    match Worker::pool(plan.jobs, cancel) {
+        Ok(pool) => match grading.run_stages(&pool) {
+            // If the stages are cancelled, the gradebook shows that by its missing results.
+            Ok(()) | Err(EarlyEnd::Cancelled) => {}
+            Err(EarlyEnd::EmptyGroup(error)) => return Err(error),
+        },
         Err(error) => grading.record_all_as_not_run(&Arc::new(Finding::not_run(error))),
     }
     let Grading { mut book, coverage, .. } = grading;
@@ -71,8 +73,8 @@ struct Grading<'a, F> {
     on_event: F,
     book: Gradebook,
     coverage: Coverage,
-    off_form: Remark,
-    ungrouped: Remark,
+    off_form: MergedWarning,
+    ungrouped: MergedWarning,
     is_group_used: Vec<bool>,
 }
 
@@ -99,7 +101,7 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
         let auditor = Auditor::new(&plan.problem, plan.audit_rules);
         self.start_stage("cases", plan.cases.count);
         let audit = |worker: &mut Worker, case| auditor.audit(case, &mut worker.solver, drop);
-        pool.run(InOrder::new(plan.cases.iter(), AHEAD), audit, |audit| {
+        pool.run(InOrder::new(plan.cases.iter(), MAX_PENDING_PER_WORKER), audit, |audit| {
             let audit = audit?;
             self.note_audit(&audit);
             self.record(0, CaseResult::new(&audit.case.name, Arc::new(audit.finding_or_missing())));
@@ -117,7 +119,7 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
         };
         let mut cases = Vec::new();
         let mut expected_answers = Evidence::default();
-        pool.run(InOrder::new(plan.cases.iter(), AHEAD), prepare, |prepared| {
+        pool.run(InOrder::new(plan.cases.iter(), MAX_PENDING_PER_WORKER), prepare, |prepared| {
             let (mut audit, case) = prepared?;
             self.note_audit(&audit);
             if let Some(finding) = &mut audit.finding {
@@ -167,7 +169,9 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
 
     /// Says what there is to say about the cases as a whole.
     fn finish_cases(&mut self) -> Result<(), EarlyEnd> {
-        for notice in [&self.off_form, &self.ungrouped].into_iter().filter_map(Remark::as_warning) {
+        for notice in
+            [&self.off_form, &self.ungrouped].into_iter().filter_map(MergedWarning::as_warning)
+        {
             (self.on_event)(Event::Notice(&notice));
         }
         match self.is_group_used.iter().position(|is_used| !is_used) {
@@ -210,7 +214,7 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
             }
         };
         let jobs = jobs(submissions, runs.len(), BUILDS_AHEAD * self.plan.jobs.get());
-        pool.run(InOrder::new(jobs, AHEAD), work, |done| {
+        pool.run(InOrder::new(jobs, MAX_PENDING_PER_WORKER), work, |done| {
             let Some((submission, results)) = done? else { return Ok(()) };
             for result in results {
                 self.record(submission, result);
@@ -275,13 +279,13 @@ impl PlannedRun<'_> {
 
 /// One warning that stands for all the cases that earn it.
 #[derive(Default)]
-struct Remark {
+struct MergedWarning {
     /// The first case, and what is said about it.
     first: Option<(Arc<str>, String)>,
     others: u64,
 }
 
-impl Remark {
+impl MergedWarning {
     fn add(&mut self, case: &Arc<str>, text: impl FnOnce() -> String) {
         match self.first {
             None => self.first = Some((case.clone(), text())),

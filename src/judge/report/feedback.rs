@@ -19,8 +19,10 @@ pub fn file_names(book: &Gradebook) -> Vec<String> {
     let mut taken = HashSet::new();
     let mut names = Vec::new();
     for grade in &book.grades {
-        let own =
-            Some(&grade.submission[folder.len()..]).filter(|own| !own.is_empty()).unwrap_or(folder);
+        let own = match &grade.submission[folder.len()..] {
+            "" => folder,
+            own => own,
+        };
         let is_safe = |c: char| c.is_alphanumeric() || " .-_".contains(c);
         let safe: String =
             own.chars().take(MAX_NAME_CHARS).map(|c| if is_safe(c) { c } else { '_' }).collect();

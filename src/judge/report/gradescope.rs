@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::judge::check::Outcome;
-use crate::judge::grade::{CaseResult, Grade, Gradebook, GroupGrade, Hundredths};
+use crate::judge::grade::{CaseResult, Grade, Gradebook, GroupGrade};
 
 /// A group's test explains this many of its failures.
 const MAX_FAILURES_SHOWN: usize = 10;
@@ -83,6 +83,6 @@ fn group_test(grade: &Grade, nth: usize, group: &GroupGrade) -> Test {
             output += &format!("\n\n{}: {}", result.case, explanation(result));
         }
     }
-    let points = Hundredths::of(group.points()).as_number();
-    Test::new(&group.name, points, group.max_points, group.passed == group.total, output)
+    // Gradescope adds these up, so rounding each could take something off full marks.
+    Test::new(&group.name, group.points(), group.max_points, group.passed == group.total, output)
 }

@@ -1,11 +1,11 @@
 //! Generated boards against a program, or against the engines, until one fails.
 //!
-//! `rounds` chooses the boards and `tester` tries them. `record` holds what the runs have shown. A
+//! `stress_boards` chooses the boards and `tester` tries them. `history` holds what the runs have shown. A
 //! failure is kept as a case by `saving`, and then made as small as it can be in `shrink`.
 
 mod cross_check;
-mod record;
-mod rounds;
+mod history;
+mod boards;
 mod run;
 mod saving;
 mod shrink;

@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::record::Record;
-use super::rounds::Rounds;
+use super::boards::StressBoards;
+use super::history::RunHistory;
 use super::saving::{replace_failure, save_failure};
 use super::shrink::{Shrinking, shrink};
 use super::tester::Tester;
@@ -31,23 +31,28 @@ pub fn run(
         return Err(StressError::OneBoardARun(reason));
     }
     let pool = &Worker::pool(plan.jobs, cancel)?;
-    let rounds = &Rounds::new(plan, &mut pool.any_worker().solver)?;
+    let stress_boards = &StressBoards::new(plan, &mut pool.any_worker().solver)?;
     std::thread::scope(|scope| {
         // Without this thread, the first run that needs its work does that itself.
-        _ = std::thread::Builder::new().spawn_scoped(scope, || rounds.prepare());
-        build_and_test(plan, pool, rounds, on_event)
+        _ = std::thread::Builder::new().spawn_scoped(scope, || stress_boards.prepare());
+        build_and_test(plan, pool, stress_boards, on_event)
     })
 }
 
 fn build_and_test(
     plan: &StressPlan,
     pool: &Pool<Worker>,
-    rounds: &Rounds<'_>,
+    stress_boards: &StressBoards<'_>,
     mut on_event: impl FnMut(StressEvent<'_>) + Send,
 ) -> Result<Severity, StressError> {
     let grader = &Grader::new(&plan.problem);
     if plan.submissions.is_empty() {
-        return test(&Tester { plan, pool, grader, program: None }, None, rounds, &mut on_event);
+        return test(
+            &Tester { plan, pool, grader, program: None },
+            None,
+            stress_boards,
+            &mut on_event,
+        );
     }
     let builder = &Builder::new(&plan.problem, &plan.settings, plan.submissions.len());
     let mut worst = Severity::Right;
@@ -71,7 +76,7 @@ fn build_and_test(
             let severity = match built {
                 Built::Ready(program) => {
                     let tester = Tester { plan, pool, grader, program: Some(program) };
-                    test(&tester, submission, rounds, &mut on_event)?
+                    test(&tester, submission, stress_boards, &mut on_event)?
                 }
                 Built::Failed(finding) => finish(submission, finding, &mut on_event),
             };
@@ -84,47 +89,55 @@ fn build_and_test(
 fn test(
     tester: &Tester<'_>,
     submission: Option<&Submission>,
-    rounds: &Rounds<'_>,
+    stress_boards: &StressBoards<'_>,
     on_event: &mut (impl FnMut(StressEvent<'_>) + Send),
 ) -> Result<Severity, StressError> {
     let plan = tester.plan;
     let mut on_progress = |progress| on_event(StressEvent::Progress(progress));
-    on_progress(Progress::Stage { steps: "boards", total: rounds.count() });
-    let mut record = Record::default();
+    on_progress(Progress::Stage { steps: "boards", total: stress_boards.count() });
+    let mut history = RunHistory::default();
     let found = tester.try_until(
-        rounds.runs(tester.spare_solver()),
+        stress_boards.runs(tester.spare_solver()),
         |boards, _| boards,
-        |mut trial| {
-            record.add(&mut trial);
-            on_progress(Progress::Steps(trial.answers.len() as u64));
-            trial.failure
+        |mut result| {
+            history.add(&mut result);
+            on_progress(Progress::Steps(result.answers.len() as u64));
+            result.failure
         },
     );
     let failure = match found {
         Ok(Some(failure)) => failure,
         Ok(None) => {
-            return Ok(finish(submission, &all_right("", &record, tester, rounds), on_event));
+            return Ok(finish(
+                submission,
+                &all_right("", &history, tester, stress_boards),
+                on_event,
+            ));
         }
         Err(StressError::NotRun(finding)) => return Ok(finish(submission, &finding, on_event)),
-        Err(error @ StressError::Cancelled(_)) if record.passed_boards > 0 => {
-            finish(submission, &all_right("interrupted; ", &record, tester, rounds), on_event);
+        Err(error @ StressError::Cancelled(_)) if history.passed_boards > 0 => {
+            finish(
+                submission,
+                &all_right("interrupted; ", &history, tester, stress_boards),
+                on_event,
+            );
             return Err(error);
         }
         Err(error) => return Err(error),
     };
-    let run = record.passed_runs + 1;
+    let run = history.passed_runs + 1;
     let path = &save_failure(plan, &failure.puzzles)?;
 
     on_progress(Progress::Stage { steps: "smaller cases tried", total: None });
     let on_run = &mut || on_progress(Progress::Steps(1));
     if failure.finding.outcome != Outcome::Judged(Verdict::TimeLimit) {
-        gather_evidence(tester, rounds, run, &mut record, on_run);
+        gather_evidence(tester, stress_boards, run, &mut history, on_run);
     }
-    let mut shrunk = shrink(tester, rounds, &failure, &mut record, on_run)?;
+    let mut shrunk = shrink(tester, stress_boards, &failure, &mut history, on_run)?;
     if shrunk.failure.puzzles != failure.puzzles {
         replace_failure(plan, &shrunk.failure.puzzles, path)?;
     }
-    if let Some(hint) = record.evidence.hint()
+    if let Some(hint) = history.evidence.hint()
         && shrunk.shrinking != Shrinking::DidNotRepeat
     {
         hint.add_to(&mut shrunk.failure.finding);
@@ -136,20 +149,21 @@ fn test(
 /// Goes on past a failure that came early, since a hint needs more than a few answers to go by.
 fn gather_evidence(
     tester: &Tester<'_>,
-    rounds: &Rounds<'_>,
+    stress_boards: &StressBoards<'_>,
     runs_made: u64,
-    record: &mut Record,
+    history: &mut RunHistory,
     on_run: &mut (dyn FnMut() + Send),
 ) {
     let started = Instant::now();
-    let runs = rounds.first_runs(BOARDS_FOR_A_HINT, tester.spare_solver()).skip(runs_made as usize);
+    let runs =
+        stress_boards.first_runs(BOARDS_FOR_A_HINT, tester.spare_solver()).skip(runs_made as usize);
     let in_time = runs.take_while(|_| started.elapsed() < TIME_FOR_A_HINT);
     // A signal or a fault of the host's only leaves less evidence. Shrinking will meet it again.
     _ = tester.try_until(
         in_time,
         |boards, _| boards,
-        |mut trial| {
-            record.add(&mut trial);
+        |mut result| {
+            history.add(&mut result);
             on_run();
             None::<()>
         },
@@ -167,12 +181,17 @@ fn finish(
 }
 
 /// Says what the passed runs have shown.
-fn all_right(prefix: &str, record: &Record, tester: &Tester<'_>, rounds: &Rounds<'_>) -> Finding {
-    let mut message = format!("{prefix}right on {}", counted(record.passed_boards, "board"));
-    if rounds.total() == Some(record.passed_boards) {
+fn all_right(
+    prefix: &str,
+    history: &RunHistory,
+    tester: &Tester<'_>,
+    stress_boards: &StressBoards<'_>,
+) -> Finding {
+    let mut message = format!("{prefix}right on {}", counted(history.passed_boards, "board"));
+    if stress_boards.total() == Some(history.passed_boards) {
         message += ", which is every one there is";
     } else if tester.plan.problem.goal != Goal::Paired
-        && let Some(depth @ 1..) = record.swept_depth(&rounds.depth_sampler().by_depth)
+        && let Some(depth @ 1..) = history.swept_depth(&stress_boards.depth_sampler().by_depth)
     {
         message += &format!(", among them every board of up to {}", counted(depth.into(), "move"));
     }

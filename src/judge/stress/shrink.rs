@@ -7,8 +7,8 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use super::StressError;
-use super::record::Record;
-use super::rounds::Rounds;
+use super::boards::StressBoards;
+use super::history::RunHistory;
 use super::tester::{Failure, Tester};
 use crate::generate::{GenError, Random};
 use crate::puzzle::{Goal, Puzzle};
@@ -29,8 +29,8 @@ pub struct Shrunk {
 pub enum Shrinking {
     /// The failure is one board, and each of this many shallower ones has passed.
     Shallowest { shallower_boards: u64 },
-    /// Nothing more was to be tried, though that proves nothing.
-    Complete,
+    /// Every step was finished, but a smaller failure is not ruled out.
+    Unproven,
     /// A smaller failure may exist. `swept_depth` is the greatest up to which every board has passed.
     CutShort { swept_depth: Option<u8> },
     /// The same input passed at another try. The failure is the one that was first found.
@@ -41,9 +41,9 @@ pub enum Shrinking {
 /// called for each candidate.
 pub fn shrink(
     tester: &Tester<'_>,
-    rounds: &Rounds<'_>,
+    stress_boards: &StressBoards<'_>,
     found: &Failure,
-    record: &mut Record,
+    history: &mut RunHistory,
     on_run: &mut (dyn FnMut() + Send),
 ) -> Result<Shrunk, StressError> {
     let time_limit = match tester.program {
@@ -52,7 +52,7 @@ pub fn shrink(
     };
     let deadline = Instant::now() + (10 * time_limit).max(Duration::from_secs(10));
     let mut shrinker =
-        Shrinker { tester, rounds, failure: found.clone(), deadline, record, on_run };
+        Shrinker { tester, stress_boards, failure: found.clone(), deadline, history, on_run };
     let shrinking = match shrinker.shrink_if_repeatable() {
         Ok(false) => {
             return Ok(Shrunk { failure: found.clone(), shrinking: Shrinking::DidNotRepeat });
@@ -67,11 +67,11 @@ pub fn shrink(
 
 struct Shrinker<'a> {
     tester: &'a Tester<'a>,
-    rounds: &'a Rounds<'a>,
+    stress_boards: &'a StressBoards<'a>,
     /// The smallest so far.
     failure: Failure,
     deadline: Instant,
-    record: &'a mut Record,
+    history: &'a mut RunHistory,
     on_run: &'a mut (dyn FnMut() + Send),
 }
 
@@ -114,7 +114,7 @@ impl Shrinker<'_> {
     /// This goes by the boards that have passed, not by the steps that were taken.
     fn what_is_shown(&self, has_ended_by_itself: bool) -> Shrinking {
         let unproven = if has_ended_by_itself {
-            Shrinking::Complete
+            Shrinking::Unproven
         } else {
             Shrinking::CutShort { swept_depth: None }
         };
@@ -123,7 +123,7 @@ impl Shrinker<'_> {
         if !puzzle.is_solvable() || self.tester.plan.problem.goal == Goal::Paired {
             return unproven;
         }
-        let by_depth = &self.rounds.depth_sampler().by_depth;
+        let by_depth = &self.stress_boards.depth_sampler().by_depth;
         let (mut swept_depth, mut shallower_boards) = (None, 0);
         for depth in 0..=u8::MAX {
             let Some(count @ 1..) = by_depth.count(&(depth..=depth)) else { break };
@@ -131,7 +131,7 @@ impl Shrinker<'_> {
             if boards().any(|other| other == puzzle) {
                 return Shrinking::Shallowest { shallower_boards };
             }
-            if !boards().all(|other| self.record.passed_alone().contains(&other)) {
+            if !boards().all(|other| self.history.passed_alone().contains(&other)) {
                 break;
             }
             (swept_depth, shallower_boards) = (Some(depth), shallower_boards + count);
@@ -146,10 +146,10 @@ impl Shrinker<'_> {
         boards_for: impl Fn(J, &mut Solver) -> Result<Vec<Puzzle>, GenError> + Sync,
     ) -> Result<bool, StressError> {
         let in_time = candidates.take_while(|_| Instant::now() < self.deadline);
-        let found = self.tester.try_until(in_time, boards_for, |mut trial| {
-            self.record.add(&mut trial);
+        let found = self.tester.try_until(in_time, boards_for, |mut result| {
+            self.history.add(&mut result);
             (self.on_run)();
-            trial.failure
+            result.failure
         })?;
         let Some(failure) = found else { return Ok(false) };
         self.failure = failure;
@@ -214,7 +214,7 @@ impl Shrinker<'_> {
     fn sample_shallower_boards(&mut self, place: usize) -> Result<(), StressError> {
         let puzzles = self.failure.puzzles.clone();
         let Some(own_depth) = self.depth_at(place)? else { return Ok(()) };
-        let by_depth = &self.rounds.depth_sampler().by_depth;
+        let by_depth = &self.stress_boards.depth_sampler().by_depth;
         let random = Random::new(self.tester.plan.seed);
         let has_many = |depth: &u8| {
             by_depth.count(&(*depth..=*depth)).is_none_or(|count| count > SAMPLE_PER_DEPTH)
@@ -232,9 +232,9 @@ impl Shrinker<'_> {
     fn try_all_shallower_boards(&mut self, place: usize) -> Result<(), StressError> {
         let puzzles = self.failure.puzzles.clone();
         let Some(own_depth @ 1..) = self.depth_at(place)? else { return Ok(()) };
-        let by_depth = &self.rounds.depth_sampler().by_depth;
+        let by_depth = &self.stress_boards.depth_sampler().by_depth;
         let passed =
-            if puzzles.len() == 1 { self.record.passed_alone().clone() } else { HashSet::new() };
+            if puzzles.len() == 1 { self.history.passed_alone().clone() } else { HashSet::new() };
         let shallower = by_depth.listed(0..=own_depth - 1, Random::new(self.tester.plan.seed));
         let untried = shallower.filter(|puzzle| !passed.contains(puzzle));
         self.try_each(untried, |puzzle, _| Ok(replaced(&puzzles, place, puzzle)))?;

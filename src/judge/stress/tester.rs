@@ -13,7 +13,7 @@ use crate::puzzle::Puzzle;
 use crate::search::{PackedAnswer, Solver};
 
 /// How many passed runs may wait behind a slow one, for each worker. They are wasted if it fails.
-const AHEAD: usize = 16;
+const MAX_PENDING_PER_WORKER: usize = 16;
 
 /// One run's boards, and what was wrong.
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ pub struct Tester<'a> {
 }
 
 /// What became of one list of boards.
-pub struct Trial {
+pub struct RunResult {
     pub failure: Option<Failure>,
     pub observations: Vec<Observation>,
     /// The right answers.
@@ -48,10 +48,10 @@ impl Tester<'_> {
         &self,
         worker: &mut Worker,
         puzzles: Vec<Puzzle>,
-    ) -> Result<Trial, StressError> {
+    ) -> Result<RunResult, StressError> {
         let problem = &self.plan.problem;
         let case = GeneratedCase::new(problem, &puzzles, FAILURE_FILE, &mut worker.solver)?;
-        let mut trial = Trial {
+        let mut result = RunResult {
             failure: None,
             observations: Vec::new(),
             answers: case.solved.answers.clone(),
@@ -60,9 +60,9 @@ impl Tester<'_> {
         let Some(program) = self.program else {
             let finding = cross_check(worker, &puzzles)?;
             if !finding.is_accepted() {
-                trial.failure = Some(Failure { puzzles, finding, group: None });
+                result.failure = Some(Failure { puzzles, finding, group: None });
             }
-            return Ok(trial);
+            return Ok(result);
         };
         let case = SoundCase::from(case);
         for groups in runs_of(problem, None, case.facts) {
@@ -71,31 +71,31 @@ impl Tester<'_> {
                 if finding.outcome == Outcome::NotRun {
                     return Err(StressError::NotRun(finding.into()));
                 }
-                trial.observations.append(&mut finding.observations);
+                result.observations.append(&mut finding.observations);
                 if !finding.is_accepted() {
                     let group = group.map(|nth| problem.groups[nth].name.clone());
-                    trial.failure = Some(Failure { puzzles, finding, group });
-                    return Ok(trial);
+                    result.failure = Some(Failure { puzzles, finding, group });
+                    return Ok(result);
                 }
             }
         }
-        Ok(trial)
+        Ok(result)
     }
 
-    /// Makes a run for each job, in parallel, of the boards that `boards_for` gives for it. `on_trial` gets
+    /// Makes a run for each job, in parallel, of the boards that `boards_for` gives for it. `on_result` gets
     /// them in order, until it gives a value. So that value is the same at any `-j`.
     pub fn try_until<J, T: Send>(
         &self,
         jobs: impl Iterator<Item = J> + Send,
         boards_for: impl Fn(J, &mut Solver) -> Result<Vec<Puzzle>, GenError> + Sync,
-        mut on_trial: impl FnMut(Trial) -> Option<T> + Send,
+        mut on_result: impl FnMut(RunResult) -> Option<T> + Send,
     ) -> Result<Option<T>, StressError> {
         let try_job = |worker: &mut Worker, job| {
             let puzzles = boards_for(job, &mut worker.solver)?;
             self.try_boards(worker, puzzles)
         };
-        let ended = self.pool.run(InOrder::new(jobs, AHEAD), try_job, |tried| {
-            match on_trial(tried.map_err(EarlyEnd::Error)?) {
+        let ended = self.pool.run(InOrder::new(jobs, MAX_PENDING_PER_WORKER), try_job, |tried| {
+            match on_result(tried.map_err(EarlyEnd::Error)?) {
                 Some(value) => Err(EarlyEnd::Found(value)),
                 None => Ok(()),
             }

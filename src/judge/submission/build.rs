@@ -185,7 +185,7 @@ impl<'a> Builder<'a> {
         let toolchain = &self.toolchains[language];
         let hint = driver::hint_if_missing(&sources.main, &toolchain.language);
         let sources = match &toolchain.language.driver {
-            Some(text) => &driver::put_in_front(text, sources.clone())?,
+            Some(text) => &driver::use_as_main_file(text, sources.clone())?,
             None => sources,
         };
         match workspace.compile(sources, toolchain, runner) {

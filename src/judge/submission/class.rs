@@ -37,7 +37,10 @@ pub fn find_project(path: &Path) -> Result<Submission, SubmissionError> {
 }
 
 /// In the natural order of their names.
-pub fn find_class(path: &Path) -> Result<Vec<Submission>, SubmissionError> {
+pub fn find_class(
+    path: &Path,
+    mut warn: impl FnMut(String),
+) -> Result<Vec<Submission>, SubmissionError> {
     let kind = path.metadata().map_err(|error| SubmissionError::unreadable(path, error))?;
     let entries = if kind.is_dir() {
         entries_in_folder(path)
@@ -49,8 +52,16 @@ pub fn find_class(path: &Path) -> Result<Vec<Submission>, SubmissionError> {
         Err(io::Error::other("a class is a folder or a zip; one person's work is for --project"))
     };
     let entries = entries.map_err(|error| SubmissionError::unreadable(path, error))?;
+    let entry_count = entries.len();
+    let people = group_by_person(entries, path);
+    if people.len() == 1 && entry_count > 1 {
+        warn(format!(
+            "{}: warning: by their names, these {entry_count} files are one person's; if they are not, give each person a folder",
+            escape::path(path)
+        ));
+    }
     let mut submissions = Vec::new();
-    for ((name, id), work) in sort_by_person(entries, path) {
+    for ((name, id), work) in people {
         let name = escape::escaped(name);
         submissions.push(Submission { name, id: Some(id), kind: SubmissionKind::Work(work) });
     }
@@ -61,8 +72,8 @@ pub fn find_class(path: &Path) -> Result<Vec<Submission>, SubmissionError> {
     Ok(submissions)
 }
 
-/// By name and id.
-fn sort_by_person(entries: Vec<Entry>, class: &Path) -> BTreeMap<(String, String), Work> {
+/// Each person's work, keyed by their name and id.
+fn group_by_person(entries: Vec<Entry>, class: &Path) -> BTreeMap<(String, String), Work> {
     let mut named: Vec<(Option<SiteName>, Entry)> = entries
         .into_iter()
         .map(|entry| (SiteName::of(&entry.name, entry.is_folder), entry))
@@ -73,19 +84,26 @@ fn sort_by_person(entries: Vec<Entry>, class: &Path) -> BTreeMap<(String, String
     for upload in named.iter().filter_map(|(site, _)| upload_of(site.as_ref()?)) {
         *uses.entry(upload).or_default() += 1;
     }
-    // Of two files with one name the first counts, so the latest upload must come first.
+    // The latest upload comes first, so that the older ones that it replaces take no room.
     named.sort_by_key(|(site, _)| std::cmp::Reverse(site.as_ref().and_then(|site| site.upload)));
 
     let mut people = BTreeMap::new();
-    for (site, entry) in named {
+    for (site, mut entry) in named {
         match site {
             Some(site) if upload_of(&site).is_none_or(|upload| uses[&upload] == 1) => {
+                for part in &mut entry.parts {
+                    part.upload = site.upload;
+                    part.name_as_uploaded = site.name_as_uploaded.clone();
+                }
                 let work = people.entry((site.person, site.id)).or_insert_with(|| Work::new(class));
                 work.add(&site.own_name, entry.parts);
             }
             _ => {
                 let person = (entry.name.clone(), String::new());
-                people.entry(person).or_insert_with(|| Work::new(class)).add_by_hand(entry);
+                people
+                    .entry(person)
+                    .or_insert_with(|| Work::new(class))
+                    .add_without_site_name(entry);
             }
         }
     }
@@ -96,7 +114,7 @@ impl Work {
     /// The work that one file or folder is.
     pub(super) fn of(path: &Path) -> Work {
         let mut work = Work::new(path);
-        work.add_by_hand(entry_on_disk(path));
+        work.add_without_site_name(entry_on_disk(path));
         work
     }
 
@@ -110,18 +128,29 @@ impl Work {
         }
     }
 
-    fn add_by_hand(&mut self, entry: Entry) {
+    fn add_without_site_name(&mut self, entry: Entry) {
         self.is_named_for_its_owner = !entry.is_folder && !is_zip(entry.name.as_ref());
         self.add(if entry.is_folder { "" } else { &entry.name }, entry.parts);
     }
 }
 
 fn entry_on_disk(path: &Path) -> Entry {
+    let name = path.file_name().unwrap_or_default();
     Entry {
-        name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        // Two names in another encoding must not both become a row of replacement characters.
+        name: match name.to_str() {
+            Some(name) => name.into(),
+            None => escape::escaped(name.as_encoded_bytes()),
+        },
         is_folder: path.is_dir(),
-        parts: vec![Part { place: Vec::new(), content: Content::OnDisk(PathBuf::from(path)) }],
+        parts: vec![Part::new(Vec::new(), Content::OnDisk(PathBuf::from(path)))],
     }
+}
+
+/// Moodle may give a person who has only one name a `.` as the other, which makes their folder look hidden.
+fn is_clutter(name: &str) -> bool {
+    let is_a_person = SiteName::of(name, true).is_some() && !name.starts_with("._");
+    is_ignored(name) && !is_a_person
 }
 
 fn entries_in_folder(folder: &Path) -> io::Result<Vec<Entry>> {
@@ -129,7 +158,7 @@ fn entries_in_folder(folder: &Path) -> io::Result<Vec<Entry>> {
     for entry in fs::read_dir(folder)? {
         entries.push(entry_on_disk(&entry?.path()));
     }
-    entries.retain(|entry| !is_ignored(&entry.name));
+    entries.retain(|entry| !is_clutter(&entry.name));
     Ok(entries)
 }
 
@@ -139,7 +168,7 @@ fn entries_in_zip(path: &Path) -> io::Result<Vec<Entry>> {
     for (index, name) in archive.file_names().enumerate() {
         let name = name?;
         let steps = split_name(&name);
-        if steps.first().is_some_and(|top| !is_ignored(top)) {
+        if steps.first().is_some_and(|top| !is_clutter(top)) {
             files.push((index, steps, name.ends_with(['/', '\\'])));
         }
     }
@@ -154,7 +183,7 @@ fn entries_in_zip(path: &Path) -> io::Result<Vec<Entry>> {
     let mut entries: BTreeMap<String, Entry> = BTreeMap::new();
     for (index, steps, is_folder) in files {
         let Some((name, place)) = steps[usize::from(is_wrapped)..].split_first() else { continue };
-        if is_ignored(name) {
+        if is_clutter(name) {
             continue;
         }
         let is_folder = is_folder || !place.is_empty();
@@ -164,7 +193,7 @@ fn entries_in_zip(path: &Path) -> io::Result<Vec<Entry>> {
             .entry(name.clone())
             .or_insert_with(new)
             .parts
-            .push(Part { place: place.into(), content });
+            .push(Part::new(place.into(), content));
     }
     Ok(entries.into_values().collect())
 }

@@ -15,6 +15,8 @@ pub struct SiteName {
     pub id: String,
     /// What the person called the file. Empty for a folder that holds their files.
     pub own_name: String,
+    /// Where a `-1` was taken off that name, the name with it.
+    pub name_as_uploaded: Option<String>,
     /// Canvas's id for the file, which is higher for a later upload.
     pub upload: Option<u64>,
 }
@@ -42,15 +44,24 @@ impl SiteName {
                 person: person.into(),
                 id: id.into(),
                 own_name: own_name.into(),
+                name_as_uploaded: None,
                 upload: None,
             });
         }
-        let parts = CANVAS.captures(name).filter(|_| !is_folder)?;
+        if is_folder {
+            return None;
+        }
+        let parts = CANVAS.captures(name)?;
         let part = |number| parts.get(number).map_or("", |part| part.as_str());
         Some(SiteName {
             person: if part(1).is_empty() { part(2) } else { part(1) }.into(),
             id: part(2).into(),
             own_name: RESUBMITTED.replace(part(4), "$1$2").into_owned() + part(5),
+            name_as_uploaded: if RESUBMITTED.is_match(part(4)) {
+                Some(part(4).into())
+            } else {
+                None
+            },
             upload: part(3).parse().ok(),
         })
     }

@@ -18,7 +18,7 @@ static PACKAGE_LINE: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Writes the driver out, and makes it the main file. In its text, `{main}` is the path of the submission's
 /// main file and `{code}` is that file's text. Other braces are its own.
-pub fn put_in_front(driver: &str, mut sources: Sources) -> io::Result<Sources> {
+pub fn use_as_main_file(driver: &str, mut sources: Sources) -> io::Result<Sources> {
     let own = sources.main.clone();
     let is_java = own.extension().is_some_and(|extension| extension == "java");
     let mut code = java::decode(&fs::read(&own)?);

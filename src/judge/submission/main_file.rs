@@ -32,28 +32,40 @@ pub fn named_by<'a, 'l>(
     Err(format!(
         "no file is called {}, as [program] main asks: {}",
         wanted.join(" or "),
-        holdings(files)
+        describe_contents(files)
     ))
 }
 
-/// The only file with an entry point.
+/// The file called `main`, or else the only one with an entry point.
 pub fn by_entry_point<'a, 'l>(files: &'a [WorkFile<'l>]) -> Result<&'a WorkFile<'l>, String> {
     let sources: Vec<&WorkFile<'_>> = files.iter().filter(|file| file.is_source()).collect();
-    let those = |test: &dyn Fn(&WorkFile<'_>) -> bool| -> Vec<&WorkFile<'_>> {
-        sources.iter().copied().filter(|file| test(file)).collect()
+    let with_entry_point: Vec<&WorkFile<'_>> =
+        sources.iter().copied().filter(|file| file.has_entry_point()).collect();
+    let those = |among: &[&'a WorkFile<'l>], test: &dyn Fn(&WorkFile<'_>) -> bool| {
+        among.iter().copied().filter(|file| test(file)).collect::<Vec<_>>()
+    };
+    // The entry points of the modules that a script `main.py` imports are only for their own tests.
+    let is_main_script = |file: &WorkFile<'_>| {
+        file.stem() == "main"
+            && !with_entry_point.is_empty()
+            && with_entry_point
+                .iter()
+                .all(|other| file.mentions(other) && other.is_built_with(file))
     };
     let is_mentioned = |file: &WorkFile<'_>| sources.iter().any(|other| other.mentions(file));
     // The first of these lists that is not empty decides.
-    let lists: [&dyn Fn() -> Vec<&'a WorkFile<'l>>; 5] = [
-        &|| those(&|file| file.is_teachers && file.has_entry_point()),
-        &|| those(&|file| file.has_entry_point()),
+    let lists = [
+        those(&with_entry_point, &|file| file.is_teachers),
+        those(&with_entry_point, &|file| file.stem().eq_ignore_ascii_case("main")),
+        those(&sources, &is_main_script),
+        with_entry_point.clone(),
         // A script needs no entry point, and a driver brings its own.
-        &|| those(&|file| !file.is_teachers && !is_mentioned(file)),
-        &|| those(&|file| !file.is_teachers),
-        &|| files.iter().filter(|file| file.is_executable).collect(),
+        those(&sources, &|file| !file.is_teachers && !is_mentioned(file)),
+        those(&sources, &|file| !file.is_teachers),
+        files.iter().filter(|file| file.is_executable).collect(),
     ];
-    match lists.iter().map(|list| list()).find(|list| !list.is_empty()).as_deref() {
-        None => Err(format!("there is nothing to run: {}", holdings(files))),
+    match lists.into_iter().find(|list| !list.is_empty()).as_deref() {
+        None => Err(format!("there is nothing to run: {}", describe_contents(files))),
         Some([only]) => Ok(only),
         Some(several) => Err(format!(
             "several files could start it: {}; say which with `main` under [program] in a problem file",
@@ -69,7 +81,7 @@ pub fn topmost<'a, 'l>(mut files: Vec<&'a WorkFile<'l>>) -> Vec<&'a WorkFile<'l>
     files
 }
 
-pub fn holdings(files: &[WorkFile<'_>]) -> String {
+pub fn describe_contents(files: &[WorkFile<'_>]) -> String {
     let own: Vec<&WorkFile<'_>> = files.iter().filter(|file| !file.is_teachers).collect();
     if own.is_empty() { "it holds no file".into() } else { format!("it holds {}", names(&own)) }
 }

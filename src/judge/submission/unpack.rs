@@ -1,9 +1,9 @@
 //! One person's files, copied into a folder of ours.
 //!
 //! Only plain files are ever made, and only from names that have been taken apart and checked, so nothing
-//! can land outside that folder. Where two files have one name, the first stays.
+//! can land outside that folder. Of two files with one name, the later upload stays, or else the first.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, BufReader, Cursor, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -22,9 +22,9 @@ const MAX_BYTES: u64 = 64 << 20;
 const MAX_FILES: usize = 10_000;
 const MAX_ZIPS_IN_ZIPS: usize = 3;
 const MAX_FOLDER_DEPTH: usize = 64;
-/// Folders that tools leave behind, with sources in them that are not the person's.
-const IGNORED_FOLDERS: [&str; 5] =
-    ["__MACOSX", "__pycache__", "CMakeFiles", "site-packages", "venv"];
+/// What tools leave behind. The folders among them hold sources that are not the person's.
+const IGNORED_NAMES: [&str; 7] =
+    ["__MACOSX", "__pycache__", "CMakeFiles", "site-packages", "venv", "Thumbs.db", "desktop.ini"];
 
 /// Where one person's files are.
 pub struct Work {
@@ -39,6 +39,16 @@ pub(super) struct Part {
     /// The folders above it, and its name. Empty for a folder that holds the whole work.
     pub place: Vec<String>,
     pub content: Content,
+    /// Canvas's id for the file, which is higher for a later upload.
+    pub upload: Option<u64>,
+    /// Where a `-1` was taken off its name, the name with it.
+    pub name_as_uploaded: Option<String>,
+}
+
+impl Part {
+    pub fn new(place: Vec<String>, content: Content) -> Part {
+        Part { place, content, upload: None, name_as_uploaded: None }
+    }
 }
 
 pub(super) enum Content {
@@ -48,7 +58,7 @@ pub(super) enum Content {
 
 /// `..` is not ignored, so that it can be refused.
 pub fn is_ignored(name: &str) -> bool {
-    (name.starts_with('.') && name != "..") || IGNORED_FOLDERS.contains(&name)
+    (name.starts_with('.') && name != "..") || IGNORED_NAMES.contains(&name)
 }
 
 /// The folders and the name in a zip's path, which Windows may have written with backslashes.
@@ -76,7 +86,9 @@ impl Work {
 
     /// The one file or folder that is all of it, under its own name.
     pub fn as_project(&self) -> Option<&Path> {
-        let [Part { place, content: Content::OnDisk(path) }] = &self.parts[..] else { return None };
+        let [Part { place, content: Content::OnDisk(path), .. }] = &self.parts[..] else {
+            return None;
+        };
         if place.iter().all(|name| path.ends_with(name)) { Some(path) } else { None }
     }
 
@@ -87,33 +99,63 @@ impl Work {
         folder: &Path,
         is_source: impl Fn(&str) -> bool,
     ) -> Result<BTreeSet<String>, BuildError> {
-        let mut unpacker =
-            Unpacker { folder, files: BTreeSet::new(), zips: Vec::new(), bytes: 0, seen: 0 };
+        let mut unpacker = Unpacker {
+            folder,
+            files: BTreeMap::new(),
+            zips: Vec::new(),
+            upload: None,
+            bytes: 0,
+            seen: 0,
+        };
         for part in &self.parts {
-            match &part.content {
-                Content::OnDisk(path) => unpacker.copy_from_disk(path, &part.place)?,
-                Content::InZip { archive, index } => {
-                    unpacker.copy_from_zip(&mut archive.lock(), *index, part.place.clone())?
-                }
-            }
+            unpacker.copy_part(part, part.place.clone())?;
         }
         for depth in 0..MAX_ZIPS_IN_ZIPS {
-            let has_source = unpacker.files.iter().any(|file| is_source(file));
-            for (place, bytes) in std::mem::take(&mut unpacker.zips) {
+            let has_source = unpacker.files.keys().any(|file| is_source(file));
+            for UnopenedZip { place, bytes, upload } in std::mem::take(&mut unpacker.zips) {
                 if !has_source || (depth == 0 && place.len() == 1) {
+                    unpacker.upload = upload;
                     unpacker.open_zip(&place, bytes, has_source)?;
                 }
             }
         }
-        Ok(unpacker.files)
+        // `level-1.txt` may be a second upload of `level.txt`, or really be called so. It gets both names.
+        if unpacker.files.keys().any(|file| is_source(file)) {
+            for part in &self.parts {
+                if let Some(name) = &part.name_as_uploaded
+                    && !part.place.iter().any(|name| is_source(name))
+                {
+                    unpacker.copy_part(part, vec![name.clone()])?;
+                }
+            }
+        }
+        Ok(without_virtual_environments(unpacker.files.into_keys().collect()))
     }
+}
+
+/// Leaves out the scripts of a Python virtual environment, whatever its folder is called.
+fn without_virtual_environments(mut files: BTreeSet<String>) -> BTreeSet<String> {
+    let mut script_folders = Vec::new();
+    for folder in files.iter().filter_map(|file| file.strip_suffix("pyvenv.cfg")) {
+        script_folders.extend([format!("{folder}bin/"), format!("{folder}Scripts/")]);
+    }
+    files.retain(|file| !script_folders.iter().any(|folder| file.starts_with(folder)));
+    files
+}
+
+struct UnopenedZip {
+    place: Vec<String>,
+    bytes: Vec<u8>,
+    upload: Option<u64>,
 }
 
 struct Unpacker<'a> {
     folder: &'a Path,
-    files: BTreeSet<String>,
-    /// Those that have yet to be opened, each with its place.
-    zips: Vec<(Vec<String>, Vec<u8>)>,
+    /// Each with the upload that it came from.
+    files: BTreeMap<String, Option<u64>>,
+    zips: Vec<UnopenedZip>,
+    /// The upload that is being unpacked.
+    upload: Option<u64>,
     bytes: u64,
     /// How many files, folders and links have been looked at.
     seen: usize,
@@ -128,6 +170,16 @@ fn shown(place: &[String]) -> String {
 }
 
 impl Unpacker<'_> {
+    fn copy_part(&mut self, part: &Part, place: Vec<String>) -> Result<(), BuildError> {
+        self.upload = part.upload;
+        match &part.content {
+            Content::OnDisk(path) => self.copy_from_disk(path, &place),
+            Content::InZip { archive, index } => {
+                self.copy_from_zip(&mut archive.lock(), *index, place)
+            }
+        }
+    }
+
     /// Links below `root` are left out, as they could lead to anything.
     fn copy_from_disk(&mut self, root: &Path, place: &[String]) -> Result<(), BuildError> {
         let unreadable = |path: &Path, error| {
@@ -237,12 +289,13 @@ impl Unpacker<'_> {
             return Err(refuse(format!("{} is more than 64 folders deep", shown(&place))));
         }
         let name = place.join("/");
-        if place.is_empty() || !self.files.insert(name.clone()) {
+        if place.is_empty() || self.files.get(&name).is_some_and(|&other| other >= self.upload) {
             return Ok(());
         }
+        self.files.insert(name.clone(), self.upload);
         self.bytes += bytes.len() as u64;
         if is_zip(name.as_ref()) {
-            self.zips.push((place, bytes));
+            self.zips.push(UnopenedZip { place, bytes, upload: self.upload });
             return Ok(());
         }
         let path = self.folder.join(&name);

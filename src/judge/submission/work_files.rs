@@ -49,11 +49,13 @@ impl<'a> WorkFiles<'a> {
     /// Fails if the person handed in nothing that could be run. Each of the teacher's files replaces any of
     /// its name, or else goes beside the person's main file.
     pub fn add_teachers(&mut self, added: &[AddedFile]) -> Result<(), BuildError> {
-        let runnable: Vec<&WorkFile<'_>> =
-            self.files.iter().filter(|file| file.can_start()).collect();
+        // A header is enough where the teacher's file includes it.
+        let is_code =
+            |file: &&WorkFile<'_>| file.can_start() || (file.is_header() && !added.is_empty());
+        let runnable: Vec<&WorkFile<'_>> = self.files.iter().filter(is_code).collect();
         let Some(&first) = topmost(runnable).first() else {
-            let holdings = main_file::holdings(&self.files);
-            return Err(BuildError::compile_error(format!("there is nothing to run: {holdings}")));
+            let contents = main_file::describe_contents(&self.files);
+            return Err(BuildError::compile_error(format!("there is nothing to run: {contents}")));
         };
         let home = self.main_file(false).unwrap_or(first).folder().to_owned();
         for AddedFile { name, bytes } in added {
@@ -166,10 +168,10 @@ impl<'a> WorkFiles<'a> {
 
     /// The files below `folder` that a program may want to open: all but sources and libraries.
     pub fn data_files(&self, folder: &Path) -> Vec<PathBuf> {
-        let data = self
-            .files
-            .iter()
-            .filter(|file| file.language.is_none() && !file.name.ends_with(".jar"));
+        let data = self.files.iter().filter(|file| {
+            let is_old_output = self.problem.output_file() == Some(file_name(&file.name));
+            file.language.is_none() && !file.name.ends_with(".jar") && !is_old_output
+        });
         let paths = data.map(|file| self.root.join(&file.name));
         // The build may have removed a file, or left a link to anything in its place or in its folder's.
         let Ok(real_root) = self.root.canonicalize() else { return Vec::new() };

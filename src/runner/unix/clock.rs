@@ -39,8 +39,12 @@ impl Clock {
         }
     }
 
+    pub fn reading(&self, cpu: Duration) -> Duration {
+        self.asleep + cpu
+    }
+
     pub fn has_run_out(&self, cpu: Duration, limits: Limits) -> bool {
-        self.asleep + cpu > limits.clock()
+        self.reading(cpu) > limits.clock()
     }
 
     /// Whether the program has been awake for very long without using up its CPU time.

@@ -113,7 +113,9 @@ impl Supervisor<'_> {
         drop((stdin, stdout, stderr));
         let mut processes = ProcessTree::of(main, self.launcher.pid());
         let mut together = SandboxUsage::of(spec);
-        let mut ending = self.watch(&mut processes, &mut pipes, together.as_mut(), spec.limits)?;
+        let mut clock = Clock::default();
+        let mut ending =
+            self.watch(&mut processes, &mut pipes, &mut clock, together.as_mut(), spec.limits)?;
         let wall = started.elapsed();
         // The threads and open files that a program leaves behind count too, however soon it ended.
         if let Some(together) = &mut together
@@ -133,7 +135,9 @@ impl Supervisor<'_> {
         if together.is_some_and(|together| together.has_filled_the_disk(ending)) {
             ending = Some(Ending::DiskLimit);
         }
-        let usage = Usage { cpu: processes.cpu(), wall, memory_kib: processes.peak_kib };
+        let cpu = processes.cpu();
+        let usage =
+            Usage { cpu, wall, on_clock: clock.reading(cpu), memory_kib: processes.peak_kib };
         // The final figures can show that a limit was passed between two samples.
         Ok(match exceeded_limit(spec.limits, &processes, &pipes).or(ending) {
             Some(ending) => Reply::Ran { ending, usage, stderr_tail: pipes.stderr_tail },
@@ -152,10 +156,10 @@ impl Supervisor<'_> {
         &mut self,
         processes: &mut ProcessTree,
         pipes: &mut Pipes,
+        clock: &mut Clock,
         mut together: Option<&mut SandboxUsage<'_>>,
         limits: Limits,
     ) -> io::Result<Option<Ending>> {
-        let mut clock = Clock::default();
         let mut last_sample = Instant::now();
         loop {
             self.wait_for_event(

@@ -118,6 +118,7 @@ fn any_other_entry_is_one_person() {
         ("all/cat.zip", zip_of([("a.c", PRINTS_3)])),
         ("all/dan.rar", "Rar!".into()),
         ("all/.DS_Store", Vec::new()),
+        ("Thumbs.db", Vec::new()),
     ];
     let folder = with_case();
     for (name, bytes) in &files {
@@ -134,6 +135,31 @@ fn any_other_entry_is_one_person() {
     folder.run("grade 1.in --solution all").says(0, "--class");
     folder.run("grade 1.in --class all --scores all/s.csv").says(2, "is inside the class");
     folder.run("grade 1.in --class all/ann.c").says(2, "--project");
+}
+
+#[test]
+fn a_later_zip_replaces_an_earlier_file_and_data_keeps_its_number() {
+    let folder = with_case();
+    folder.write("all/ann_1_500_main.c", PRINTS_3.replace('3', "4"));
+    folder.write("all/ann_1_600_hw.zip", zip_of([("main.c", PRINTS_3)]));
+    folder.write("all/bob_2_501_main.c", r#"int main(void) { system("cat level-1.txt"); }"#);
+    folder.write("all/bob_2_502_level-1.txt", "3");
+    folder.run("grade 1.in --class all --sandbox off").says(0, "2 of 2 submissions");
+}
+
+#[test]
+fn nobody_vanishes_for_the_sake_of_their_name() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let folder = with_case();
+    folder.write("all/. Suharto_5678_assignsubmission_file_/a.c", PRINTS_3);
+    for name in [b"\xd5\xc5\xc8\xfd.c", b"\xc0\xee\xcb\xc4.c"] {
+        std::fs::write(folder.path("all").join(std::ffi::OsStr::from_bytes(name)), PRINTS_3)
+            .unwrap();
+    }
+    folder.run("grade 1.in --class all --sandbox off").says(0, "3 of 3 submissions");
+    folder.write("dated/2026_1001_main.c", PRINTS_3).write("dated/2026_1002_main.c", PRINTS_3);
+    folder.run("grade 1.in --class dated --sandbox off").says(0, "these 2 files are one person's");
 }
 
 #[test]

@@ -14,7 +14,7 @@ fn the_sources_of_one_program_are_built_together() {
         return;
     }
     let java_main = "package hw; public class App { public static void main(String[] a) { System.out.println(Count.OF); } }";
-    let projects: [&[(&str, &str)]; 7] = [
+    let projects: [&[(&str, &str)]; 10] = [
         &[
             ("work/src/main.c", C_MAIN),
             ("work/include/count.h", C_HEADER),
@@ -38,6 +38,16 @@ fn the_sources_of_one_program_are_built_together() {
             ("work/src/hw/Count.class", "stale"),
         ],
         &[("work/run.py", "import count\nprint(count.OF)"), ("work/count.py", "OF = 3")],
+        &[
+            ("work/main.py", "import count\nprint(count.OF)"),
+            ("work/count.py", "OF = 3\nif __name__ == '__main__': pass"),
+        ],
+        &[("work/main.c", PRINTS_3), ("work/demo.c", "int main(void) {}")],
+        &[
+            ("work/run.py", "print(3)"),
+            ("work/env/pyvenv.cfg", ""),
+            ("work/env/bin/tool.py", "if __name__ == '__main__': pass"),
+        ],
         &[("work/run.py", "print(open('data/table.txt').read())"), ("work/data/table.txt", "3")],
         &[
             ("work/main.rs", "mod count; fn main() { print!(\"{}\", count::OF) }"),
@@ -59,6 +69,20 @@ fn a_makefile_builds_its_project() {
     let makefile = "solver: a.c\n\tcc -DCOUNT=3 -o solver a.c\n";
     grade_project(&[("work/a.c", source), ("work/Makefile", makefile)], "").ok();
     grade_project(&[("work/a.c", source)], "").says(1, "COUNT");
+}
+
+#[test]
+fn an_output_file_that_the_build_makes_is_never_read() {
+    if !has_landlock() || !can_run("Makefile") {
+        return;
+    }
+    let files = [
+        ("work/a.c", "int main(void) { return 0; }"),
+        ("work/output.txt", ""),
+        ("work/Makefile", "a: a.c\n\tcc -o a a.c\n\techo 3 > output.txt\n"),
+        ("p.toml", "version = 1\noutput.find.file = 'output.txt'"),
+    ];
+    grade_project(&files, "--problem p.toml").says(1, "left no file");
 }
 
 #[test]
@@ -91,6 +115,7 @@ fn the_teachers_file_is_added_over_any_of_its_name() {
     grade_project(&files, "--with course/count.h").ok();
     grade_project(&files, "--problem course/p.toml").ok();
     grade_project(&files, "--with none.h").says(2, "none.h");
+    grade_project(&[("work/count.h", C_COUNT), ("main.c", C_MAIN)], "--with main.c").ok();
 }
 
 #[test]

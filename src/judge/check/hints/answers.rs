@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use super::evidence::solves;
-use super::{Answers, Observation, Said};
+use super::{Observation, Observations, Said};
 use crate::puzzle::{Board, Goal, MAX_RANKED_CELLS, Move, Puzzle};
 use crate::search::{Answer, Engine, Solver};
 
-impl Answers<'_> {
+impl Observations<'_> {
     /// How many moves too many each wrong answer has, if that can be said of all.
     fn excesses(&self) -> Option<Vec<i64>> {
         self.wrong.iter().map(|seen| seen.excess()).collect()
@@ -18,7 +18,7 @@ impl Answers<'_> {
     }
 }
 
-pub fn one_board_a_run(answers: &Answers<'_>) -> Option<String> {
+pub fn one_board_a_run(answers: &Observations<'_>) -> Option<String> {
     let (first, later): (Vec<_>, Vec<_>) = answers.all().partition(|seen| seen.is_first);
     let is_silent = |seen: &&Observation| seen.said == Said::Nothing;
     let answers_the_first = first.iter().all(|seen| !is_silent(seen) && seen.said != Said::Other);
@@ -28,7 +28,7 @@ pub fn one_board_a_run(answers: &Answers<'_>) -> Option<String> {
     Some("it answers one board a run, and no more".into())
 }
 
-pub fn not_reset(answers: &Answers<'_>) -> Option<String> {
+pub fn not_reset(answers: &Observations<'_>) -> Option<String> {
     let right_when_first: HashSet<Puzzle> =
         answers.right.iter().filter(|seen| seen.is_first).map(|seen| seen.puzzle).collect();
     let differs_when_later =
@@ -42,7 +42,7 @@ pub fn not_reset(answers: &Answers<'_>) -> Option<String> {
     Some(format!("{fact}: something is not reset between boards"))
 }
 
-pub fn always_the_same(answers: &Answers<'_>) -> Option<String> {
+pub fn always_the_same(answers: &Observations<'_>) -> Option<String> {
     let said = &answers.wrong[0].said;
     let truths: HashSet<usize> = answers.all().map(|seen| seen.truth.pack().index()).collect();
     let is_an_answer = matches!(said, Said::Count(_) | Said::Path(_) | Said::Unsolvable);
@@ -52,7 +52,7 @@ pub fn always_the_same(answers: &Answers<'_>) -> Option<String> {
     Some("it gives the same answer for every board".into())
 }
 
-pub fn off_by_one(answers: &Answers<'_>) -> Option<String> {
+pub fn off_by_one(answers: &Observations<'_>) -> Option<String> {
     let excesses = answers.excesses()?;
     let has_a_right_count =
         answers.right.iter().any(|seen| matches!(seen.truth, Answer::Moves(1..)));
@@ -69,7 +69,7 @@ pub fn off_by_one(answers: &Answers<'_>) -> Option<String> {
     }
 }
 
-pub fn path_in_wrong_direction(answers: &Answers<'_>) -> Option<String> {
+pub fn path_in_wrong_direction(answers: &Observations<'_>) -> Option<String> {
     let all_solve_if = |mend: fn(&[Move]) -> Vec<Move>| {
         answers.all().all(|seen| match &seen.said {
             Said::Path(path) if !seen.is_right && seen.excess().is_some() => false,
@@ -78,7 +78,9 @@ pub fn path_in_wrong_direction(answers: &Answers<'_>) -> Option<String> {
         })
     };
     if all_solve_if(|path| path.iter().map(|step| step.opposite()).collect()) {
-        Some("the letters name the tile's move, but they must name the blank's move".into())
+        Some(
+            "every move is the wrong way round: it mixes up the tile's move and the blank's".into(),
+        )
     } else if all_solve_if(|path| path.iter().rev().copied().collect()) {
         Some("the path is written backward".into())
     } else if all_solve_if(|path| path.iter().rev().map(|step| step.opposite()).collect()) {
@@ -88,7 +90,7 @@ pub fn path_in_wrong_direction(answers: &Answers<'_>) -> Option<String> {
     }
 }
 
-pub fn other_goal(answers: &Answers<'_>) -> Option<String> {
+pub fn other_goal(answers: &Observations<'_>) -> Option<String> {
     // "Unsolvable" says nothing, as half of all boards are for any goal. One count in ten fits by chance.
     let counted_boards: HashSet<Puzzle> = answers
         .all()
@@ -123,14 +125,14 @@ fn is_right_for(goal: Board, seen: &Observation, solver: &mut Solver) -> bool {
     }
 }
 
-pub fn stops_early(answers: &Answers<'_>) -> Option<String> {
+pub fn stops_early(answers: &Observations<'_>) -> Option<String> {
     if !answers.all_wrong_ones(|seen| seen.said == Said::Nothing && !seen.is_first) {
         return None;
     }
     Some("the output was cut short, or the program stops early".into())
 }
 
-pub fn solves_the_unsolvable(answers: &Answers<'_>) -> Option<String> {
+pub fn solves_the_unsolvable(answers: &Observations<'_>) -> Option<String> {
     let gives_a_solution = |seen: &Observation| {
         seen.truth == Answer::Unsolvable && matches!(seen.said, Said::Count(_) | Said::Path(_))
     };
@@ -140,14 +142,14 @@ pub fn solves_the_unsolvable(answers: &Answers<'_>) -> Option<String> {
     Some("every wrong answer is a solution for a board that has none".into())
 }
 
-pub fn gives_up(answers: &Answers<'_>) -> Option<String> {
+pub fn gives_up(answers: &Observations<'_>) -> Option<String> {
     if !answers.all_wrong_ones(|seen| seen.said == Said::Unsolvable) {
         return None;
     }
     Some("every wrong answer gives up on a solvable board".into())
 }
 
-pub fn too_long(answers: &Answers<'_>) -> Option<String> {
+pub fn too_long(answers: &Observations<'_>) -> Option<String> {
     let excesses = answers.excesses()?;
     // Two paths between the same boards always differ by an even number of moves.
     if !excesses.iter().all(|excess| *excess > 0 && excess % 2 == 0) {
@@ -161,7 +163,7 @@ pub fn too_long(answers: &Answers<'_>) -> Option<String> {
     Some(format!("every wrong answer is {amount}: it misses the shortest path"))
 }
 
-pub fn too_short(answers: &Answers<'_>) -> Option<String> {
+pub fn too_short(answers: &Observations<'_>) -> Option<String> {
     if !answers.excesses()?.iter().all(|&excess| excess < 0) {
         return None;
     }

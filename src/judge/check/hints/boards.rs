@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{Answers, Observation, Said};
+use super::{Observation, Observations, Said};
 use crate::search::Answer;
 
 /// With fewer successes than this, that none has something is too likely to be chance.
 const LEAST_SUCCESSES: usize = 3;
 
-impl Answers<'_> {
+impl Observations<'_> {
     fn only_failures_are(&self, is_so: impl Fn(&Observation) -> bool) -> bool {
         self.wrong.iter().all(|seen| is_so(seen)) && !self.right.iter().any(|seen| is_so(seen))
     }
@@ -18,7 +18,7 @@ impl Answers<'_> {
     }
 }
 
-pub fn only_solved(answers: &Answers<'_>) -> Option<String> {
+pub fn only_solved(answers: &Observations<'_>) -> Option<String> {
     let has_a_success = answers.right.iter().any(|seen| seen.truth != Answer::Unsolvable);
     if !has_a_success || !answers.only_failures_are(|seen| seen.truth == Answer::Moves(0)) {
         return None;
@@ -26,7 +26,7 @@ pub fn only_solved(answers: &Answers<'_>) -> Option<String> {
     Some("only the board that is already solved fails".into())
 }
 
-pub fn only_unsolvable(answers: &Answers<'_>) -> Option<String> {
+pub fn only_unsolvable(answers: &Observations<'_>) -> Option<String> {
     if answers.right.is_empty()
         || !answers.only_failures_are(|seen| seen.truth == Answer::Unsolvable)
     {
@@ -36,12 +36,14 @@ pub fn only_unsolvable(answers: &Answers<'_>) -> Option<String> {
     let gives_a_solution =
         |seen: &&Observation| matches!(seen.said, Said::Count(_) | Said::Path(_));
     if answers.wrong.iter().all(gives_a_solution) {
-        return Some(format!("{fact}: no check for unsolvable boards"));
+        return Some(format!(
+            "{fact}: it has no check for unsolvable boards, or the wrong answer for them"
+        ));
     }
     Some(fact.into())
 }
 
-pub fn by_blank(answers: &Answers<'_>) -> Option<String> {
+pub fn by_blank(answers: &Observations<'_>) -> Option<String> {
     let cells_of = |observations: &[&Observation]| -> BTreeSet<usize> {
         observations.iter().map(|seen| seen.puzzle.board.blank() + 1).collect()
     };
@@ -61,7 +63,7 @@ pub fn by_blank(answers: &Answers<'_>) -> Option<String> {
     Some(format!("every failure has the blank in cell {list}, and no success has"))
 }
 
-pub fn by_depth(answers: &Answers<'_>) -> Option<String> {
+pub fn by_depth(answers: &Observations<'_>) -> Option<String> {
     let depths_of = |observations: &[&Observation]| -> Vec<u8> {
         observations.iter().filter_map(|seen| seen.truth.moves()).collect()
     };

@@ -48,7 +48,7 @@ impl Said {
     }
 
     /// The answer `truth`, as a path if one was worked out.
-    pub fn truthfully(truth: Answer, path: &[Move]) -> Said {
+    pub fn right_answer(truth: Answer, path: &[Move]) -> Said {
         match truth.moves() {
             None => Said::Unsolvable,
             Some(moves) if path.is_empty() => Said::Count(moves.into()),
@@ -145,7 +145,7 @@ impl Evidence {
             }
             solved.answers.iter().for_each(|answer| is_known[answer.index()] = true);
         }
-        self.add_batch(solved, true, Said::truthfully);
+        self.add_batch(solved, true, Said::right_answer);
     }
 
     /// Adds a batch from a run that crashed or passed a limit. Any of its boards may be the cause.

@@ -57,25 +57,25 @@ impl Evidence {
 }
 
 /// The answers that a hint is drawn from. There is at least one wrong one.
-struct Answers<'a> {
+struct Observations<'a> {
     right: Vec<&'a Observation>,
     wrong: Vec<&'a Observation>,
 }
 
-impl Answers<'_> {
+impl Observations<'_> {
     fn all(&self) -> impl Iterator<Item = &Observation> {
         self.wrong.iter().chain(&self.right).copied()
     }
 }
 
-type Rule = fn(&Answers<'_>) -> Option<String>;
+type Rule = fn(&Observations<'_>) -> Option<String>;
 
 fn first_to_fit(rules: &[Rule], observations: &[&Observation]) -> Option<String> {
     let (right, wrong): (Vec<_>, Vec<_>) = observations.iter().partition(|seen| seen.is_right);
     if wrong.is_empty() {
         return None;
     }
-    let answers = Answers { right, wrong };
+    let answers = Observations { right, wrong };
     rules.iter().find_map(|rule| rule(&answers))
 }
 

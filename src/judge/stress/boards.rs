@@ -9,12 +9,12 @@ use crate::generate::{DepthSampler, GenError, Mix, Sampler};
 use crate::puzzle::{MAX_RANKED_CELLS, Puzzle};
 use crate::search::Solver;
 
-pub struct Rounds<'a> {
+pub struct StressBoards<'a> {
     plan: &'a StressPlan,
-    order: Order<'a>,
+    source: BoardSource<'a>,
 }
 
-enum Order<'a> {
+enum BoardSource<'a> {
     Mixed(Mix<'a>),
     /// The depths take a search to list, and are needed only to shrink a failure.
     All(Sampler, OnceLock<DepthSampler>),
@@ -23,36 +23,38 @@ enum Order<'a> {
 /// The boards of each run in turn.
 pub type Runs<'a> = Box<dyn Iterator<Item = Result<Vec<Puzzle>, GenError>> + Send + 'a>;
 
-impl<'a> Rounds<'a> {
-    pub fn new(plan: &'a StressPlan, solver: &mut Solver) -> Result<Rounds<'a>, GenError> {
-        let order = match plan.amount {
+impl<'a> StressBoards<'a> {
+    pub fn new(plan: &'a StressPlan, solver: &mut Solver) -> Result<StressBoards<'a>, GenError> {
+        let source = match plan.amount {
             Amount::All => {
-                Order::All(Sampler::all(&plan.problem, MAX_RANKED_CELLS)?, OnceLock::new())
+                BoardSource::All(Sampler::all(&plan.problem, MAX_RANKED_CELLS)?, OnceLock::new())
             }
-            _ => Order::Mixed(Mix::new(&plan.problem, plan.seed, solver)?),
+            _ => BoardSource::Mixed(Mix::new(&plan.problem, plan.seed, solver)?),
         };
-        Ok(Rounds { plan, order })
+        Ok(StressBoards { plan, source })
     }
 
     /// Does the slow part of choosing boards. The first runs need not wait for it.
     pub fn prepare(&self) {
-        if let Order::Mixed(mix) = &self.order {
+        if let BoardSource::Mixed(mix) = &self.source {
             mix.prepare(self.most_boards());
         }
     }
 
     pub fn depth_sampler(&self) -> &DepthSampler {
-        match &self.order {
-            Order::Mixed(mix) => &mix.sampler,
-            Order::All(_, sampler) => sampler.get_or_init(|| DepthSampler::new(&self.plan.problem)),
+        match &self.source {
+            BoardSource::Mixed(mix) => &mix.sampler,
+            BoardSource::All(_, sampler) => {
+                sampler.get_or_init(|| DepthSampler::new(&self.plan.problem))
+            }
         }
     }
 
     /// How many boards the problem allows, where a test can try them all.
     pub fn total(&self) -> Option<u64> {
-        match &self.order {
-            Order::Mixed(mix) => mix.total(),
-            Order::All(sampler, _) => Some(sampler.count),
+        match &self.source {
+            BoardSource::Mixed(mix) => mix.total(),
+            BoardSource::All(sampler, _) => Some(sampler.count),
         }
     }
 
@@ -85,11 +87,11 @@ impl<'a> Rounds<'a> {
     /// The runs that hold the first `count` boards.
     pub fn first_runs(&self, count: u64, mut solver: Solver) -> Runs<'_> {
         let ranges = ranges(count.min(self.total().unwrap_or(u64::MAX)), self.plan.boards_per_run);
-        match &self.order {
-            Order::All(sampler, _) => {
+        match &self.source {
+            BoardSource::All(sampler, _) => {
                 Box::new(ranges.map(move |range| sampler.range(range, &mut solver)))
             }
-            Order::Mixed(mix) => {
+            BoardSource::Mixed(mix) => {
                 let mut boards = mix.boards(solver);
                 let runs = ranges.map(move |range| {
                     boards.by_ref().take((range.end - range.start) as usize).collect()

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::tester::Trial;
+use super::tester::RunResult;
 use crate::generate::BoardsByDepth;
 use crate::judge::check::Evidence;
 use crate::puzzle::Puzzle;
 
 #[derive(Default)]
-pub struct Record {
+pub struct RunHistory {
     pub evidence: Evidence,
     pub passed_runs: u64,
     pub passed_boards: u64,
@@ -18,24 +18,24 @@ pub struct Record {
     passed_alone: HashSet<Puzzle>,
 }
 
-impl Record {
-    pub fn add(&mut self, trial: &mut Trial) {
-        for seen in trial.observations.drain(..) {
+impl RunHistory {
+    pub fn add(&mut self, result: &mut RunResult) {
+        for seen in result.observations.drain(..) {
             self.evidence.add(seen);
         }
-        if trial.failure.is_some() {
+        if result.failure.is_some() {
             return;
         }
         self.passed_runs += 1;
-        self.passed_boards += trial.answers.len() as u64;
-        for depth in trial.answers.iter().filter_map(|answer| answer.get().moves()) {
+        self.passed_boards += result.answers.len() as u64;
+        for depth in result.answers.iter().filter_map(|answer| answer.get().moves()) {
             let depth = usize::from(depth);
             if depth >= self.passed_by_depth.len() {
                 self.passed_by_depth.resize(depth + 1, 0);
             }
             self.passed_by_depth[depth] += 1;
         }
-        self.passed_alone.extend(trial.only_puzzle);
+        self.passed_alone.extend(result.only_puzzle);
     }
 
     /// The greatest depth up to which every board has passed. No board may have been added twice.
