@@ -23,12 +23,9 @@ impl<T> OrderedLock<T> {
         }
     }
 
-    /// Runs `action` after all turns below `turn`.
-    pub fn in_turn<R>(&self, turn: u64, action: impl FnOnce(&mut T) -> R) -> R {
-        self.wait_for_turns_below(turn);
-        let mut value = self.value.lock();
-        let _end_of_turn = EndOfTurn(self);
-        action(&mut value)
+    /// Each number must be asked for once.
+    pub fn turn(&self, number: u64) -> Turn<'_, T> {
+        Turn { lock: self, number }
     }
 
     pub fn wait_for_turns_below(&self, turn: u64) {
@@ -43,12 +40,26 @@ impl<T> OrderedLock<T> {
     }
 }
 
-/// Lets the next turn in when it is dropped, so that a panic leaves no thread waiting for ever.
-struct EndOfTurn<'a, T>(&'a OrderedLock<T>);
+/// Lets the next turn in when it is dropped, used or not, so that a panic leaves no thread waiting for ever.
+pub struct Turn<'a, T> {
+    lock: &'a OrderedLock<T>,
+    number: u64,
+}
 
-impl<T> Drop for EndOfTurn<'_, T> {
+impl<T> Turn<'_, T> {
+    /// Runs `action` after all earlier turns.
+    pub fn take<R>(self, action: impl FnOnce(&mut T) -> R) -> R {
+        self.lock.wait_for_turns_below(self.number);
+        action(&mut self.lock.value.lock())
+    }
+}
+
+impl<T> Drop for Turn<'_, T> {
     fn drop(&mut self) {
-        self.0.turn.fetch_add(1, Ordering::Release);
-        self.0.turn_ended.notify_all();
+        self.lock.wait_for_turns_below(self.number);
+        // Without the lock, a thread that is about to fall asleep could miss its waking.
+        let _value = self.lock.value.lock();
+        self.lock.turn.fetch_add(1, Ordering::Release);
+        self.lock.turn_ended.notify_all();
     }
 }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use parking_lot::Mutex;
 
 use super::jobs::{JobSource, MAX_PENDING, Ticket};
-use super::ordered_lock::OrderedLock;
+use super::ordered_lock::{OrderedLock, Turn};
 use super::source::{Block, BlockSource, Input, Origin, ReadBuffer};
 use super::stopwatch::Stopwatch;
 use crate::format::read::{Batch, FileReader, Lookahead, ParsedAhead, Pieces, ReadOptions};
@@ -179,25 +179,30 @@ impl<'a> Reader<'a> {
     /// Adds the boards of `block` to the ready jobs, and takes the first of those.
     fn parse(&self, block: Block, buffer: &mut ReadBuffer) -> Option<(Ticket, Batch)> {
         let Block { number, origin, bytes } = block;
+        let turn = self.file.turn(number);
         let bytes = bytes.read(buffer);
         if number == origin.first_block {
             let mut opened = FileReader::new(origin.name.clone(), self.options);
             let batch = feed(&mut opened, &origin, bytes, None);
-            return self.in_turn(number, |file| self.share(file.insert(opened), &origin, batch));
+            return self.in_turn(turn, |file| self.share(file.insert(opened), &origin, batch));
         }
         let ahead = match bytes {
             Ok(Some(bytes)) => self.lookahead(&origin).and_then(|lookahead| lookahead.parse(bytes)),
             _ => None,
         };
-        self.in_turn(number, |file| {
+        self.in_turn(turn, |file| {
             let file = file.as_mut()?;
             let batch = feed(file, &origin, bytes, ahead);
             self.share(file, &origin, batch)
         })
     }
 
-    fn in_turn<R>(&self, number: u64, action: impl FnOnce(&mut Option<FileReader<'a>>) -> R) -> R {
-        self.file.in_turn(number, |file| self.sequential.time(|| action(file)))
+    fn in_turn<R>(
+        &self,
+        turn: Turn<'_, Option<FileReader<'a>>>,
+        action: impl FnOnce(&mut Option<FileReader<'a>>) -> R,
+    ) -> R {
+        turn.take(|file| self.sequential.time(|| action(file)))
     }
 
     fn lookahead(&self, origin: &Origin) -> Option<Lookahead<'a>> {

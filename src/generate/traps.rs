@@ -7,7 +7,7 @@ use crate::puzzle::{Board, Puzzle, Size};
 
 /// A name, a board and its goal.
 const TRAPS: &[(&str, &str, &str)] = &[
-    // From `scripts/find_traps.rs`: each trips a flawed A* under most ways of breaking ties.
+    // From `scripts/find_traps.rs`: each catches a flawed A* under most ways of breaking ties.
     ("estimate-counts-blank", "74856x231", "12345678x"),
     ("linear-conflicts", "47638x152", "12345678x"),
     ("closed-too-early", "8617x4352", "12345678x"),

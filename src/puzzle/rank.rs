@@ -93,16 +93,16 @@ impl Rank {
 /// Each 24 indices in a row share their first four tiles, and differ in the order of the last four.
 #[inline(always)]
 fn nth_of_3x3(index: u32) -> Board {
-    struct Tables {
+    struct UnrankTables {
         /// The eight tiles of the first of each 24, in which the last four rise.
         tiles: [u32; 40_320 / 24],
         /// For each of the 24, how far to shift those to find the fifth tile, the sixth, and so on.
         shifts: [[u8; 4]; 24],
     }
-    static TABLES: LazyLock<Tables> = LazyLock::new(|| {
+    static TABLES: LazyLock<UnrankTables> = LazyLock::new(|| {
         // The first 8! boards have the blank in cell 0.
         let board = |order: usize| Board::nth(Size::EIGHT_PUZZLE, order as u32);
-        Tables {
+        UnrankTables {
             tiles: std::array::from_fn(|nth| (board(24 * nth).key() >> 4) as u32),
             shifts: std::array::from_fn(|nth| {
                 [5, 6, 7, 8].map(|cell| 4 * (board(nth).tile(cell) - 1))

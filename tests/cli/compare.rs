@@ -17,7 +17,7 @@ fn paths_are_replayed() {
     compare("--problem poj1077", ONE_MOVE, "rlr\n").says(0, "AC");
     for (output, reason) in [
         ("rlr", "longer than needed, 3 moves where 1 will do"),
-        ("l", "they must name the blank's move"),
+        ("l", "it mixes up the tile's move and the blank's"),
         ("r banana", "extra output after 1 answer: `banana`"),
         ("dur", "move 1 leaves the board"),
         ("R", "the letters must be `udlr`"),

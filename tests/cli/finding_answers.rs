@@ -39,7 +39,9 @@ fn all_that_is_named_must_be_found_and_right_and_the_last_match_counts() {
         ("cost 1\ncost 3\npath: E, S, E\nbye", 0, "AC"),
         ("path: ESE\r\ncost 3\r\n", 0, "AC"),
         ("cost 3\ncost 1\npath: E S E", 1, "expected `3`, got `1`"),
+        ("cost 3\npath: e s E", 0, "AC"),
         ("cost 3\npath: E E S", 1, "WA"),
+        ("cost 3\npath:\nE S E", 1, "the path is empty in the output, which ends"),
         ("cost 3\npath: E down E", 1, "move 2 is `down`"),
         (
             "cost 3\nthat is all",
@@ -97,6 +99,21 @@ fn a_shared_run_is_held_to_each_groups_clock() {
         .run("grade 1.in --problem p.toml --report r.json -- sh -c 'sleep 3; echo 3'")
         .says(1, "asleep");
     assert_eq!(folder.reported("verdict"), ["TLE", "AC"]);
+}
+
+#[test]
+fn one_group_alone_rules_out_the_boards_that_are_too_deep_for_it() {
+    let folder = with_problem("[[group]]\nname = 'a'\ndepth = '0..2'\n[[group]]\nname = 'b'");
+    finish(folder.shell(r#""$0" stress --problem p.toml --group a -- "$0" solve"#))
+        .says(0, "right on 7 boards");
+    folder
+        .write("2.in", "1 2 3 4 5 6 7 x 8\n")
+        .run("grade 1.in 2.in --problem p.toml --group a -- echo 3")
+        .says(2, "needs 3 moves");
+    folder
+        .run("grade 1.in --problem p.toml --group b --scores s.csv --scores s.xlsx -- echo 3")
+        .ok();
+    assert!(folder.path("s.csv").exists() && folder.path("s.xlsx").exists());
 }
 
 #[test]

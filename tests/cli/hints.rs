@@ -96,7 +96,12 @@ fn crashes_count_as_failures_and_reports_have_the_hint() {
 #[test]
 fn output_that_is_no_answer_gets_no_guess_at_the_search() {
     let ran = run("stress --seed 1 -- echo hello");
-    assert_eq!(hints(&ran), ["that is no answer: a count is due, with nothing around it"]);
+    assert_eq!(
+        hints(&ran),
+        [
+            "that is no answer: a count is due, with nothing around it (a problem's [output.find] allows more)"
+        ]
+    );
 }
 
 #[test]

@@ -73,6 +73,67 @@ fn a_board_that_starts_with_its_blank_does_not_vanish_as_a_comment() {
 }
 
 #[test]
+fn another_spelling_changes_no_other_rule() {
+    let hundred = format!("100\n{}", "1 2 3 4 5 6 7 9 8\n".repeat(100));
+    assert_eq!(pipe("solve --blank 9", hundred).ok(), "1\n".repeat(100));
+    for (flags, text, answers) in [
+        ("--blank 9", "1.0 2.0 3.0 4.0 5.0 6.0 7.0 9.0 8.0\n１ ２ ３ ４ ５ ６ ７ ９ ８", "1\n1\n"),
+        ("--blank 9", "123\n456\n798\n123/456/798", "1\n1\n"),
+        ("--blank -1", "1 2 3 4 5 6 7 -1.0 8 # note", "1\n"),
+        (
+            "--blank '#'",
+            "# 8 boards\n1234567#8 // a\n# 1 2 4 5 3 7 8 6 // b\n123x46758 # case 3",
+            "1\n4\n3\n",
+        ),
+        ("--blank '#'", "board,n\n1234567#8,a\n#1234567B,b\n123456#78,c", "1\ninvalid\n2\n"),
+        (
+            "--blank '#' --tiles ABCDEFGH",
+            "ABCDEFG#H\n#ABCDEFGP\n# a note\nABCDEF#GH",
+            "1\ninvalid\n2\n",
+        ),
+    ] {
+        assert_eq!(pipe(&format!("solve {flags}"), text).out, answers, "{text}");
+    }
+}
+
+#[test]
+fn a_new_form_takes_nothing_from_an_older_one() {
+    for text in [
+        "puzzle,tile1,tile2,tile3,tile4\n123x46758,1,2,0,3\n",
+        "#123\nid,board\n1,123x46758\n",
+        "1 2 3 #\nx 4 6\n7 5 8\n",
+        r#"{"1","2","3","x","4","6","7","5","8"} // moves: 3"#,
+        "a1,a2,a3,a4,a5,a6\n1 2 3\nx 4 6\n7 5 8\n",
+    ] {
+        assert_eq!(pipe("solve", text).ok(), "3\n", "{text}");
+    }
+}
+
+#[test]
+fn a_side_length_may_have_a_comment_however_many_boards_stand_above() {
+    let grid = "\n1 2 3\n0 4 6\n7 5 8\n";
+    for above in [2, 40] {
+        let text = format!("{}3 # side{grid}3{grid}", format!("3{grid}").repeat(above));
+        let rows = pipe("solve --problem princeton --format csv", text).ok();
+        assert_eq!(rows.matches(",3\n").count(), above + 2);
+    }
+}
+
+#[test]
+fn an_error_says_what_would_help() {
+    for (text, advice) in [
+        (r#"{"board":[1,2,3,-1,4,6,7,5,8]}"#, "--blank -1"),
+        ("board,moves\n123946758,3\n", "--blank 9"),
+        ("1 1 2 3 4 5 6 7 0 8 1\n", "--column 2-10 or 3-11"),
+        (r#"[{"board": "123x46758"}]"#, "a JSON array"),
+        ("123x46758\n#WERT!\n", "`#WERT!`"),
+    ] {
+        pipe("solve", text).says(2, advice);
+    }
+    pipe("solve --column start", "id,start_state\n").says(2, "the file starts `id,start_state`");
+}
+
+#[test]
 fn columns_can_be_named_or_numbered() {
     let folder = TestFolder::new();
     folder.write("right.csv", "start_state,best_length\n\"[1, 2, 3, 4, 5, 6, 0, 7, 8]\",2\n");

@@ -62,9 +62,9 @@ struct ReportArgs {
     #[arg(long, value_name = "FILE")]
     report: Vec<PathBuf>,
 
-    /// Write a row per submission, as CSV or to FILE.xlsx; - is standard output
+    /// Write a row per submission, as CSV or to FILE.xlsx; - is standard output; may be repeated
     #[arg(long, value_name = "FILE")]
-    scores: Option<PathBuf>,
+    scores: Vec<PathBuf>,
 
     /// Write a page for each person, which shows nobody else's name or result
     #[arg(long, value_name = "DIR")]
@@ -88,7 +88,7 @@ pub fn run(args: Args) -> Result<Status> {
     let submissions = args.programs.submissions(&problem)?;
     let paths = ReportPaths {
         reports: &args.reports.report,
-        scores: args.reports.scores.as_deref(),
+        scores: &args.reports.scores,
         gradescope: args.reports.gradescope.as_deref(),
         feedback_folder: args.reports.feedback.as_deref(),
     };

@@ -34,7 +34,7 @@ pub struct ProgramArgs {
     #[arg(long, value_name = "FILE", conflicts_with = "command")]
     with: Vec<PathBuf>,
 
-    /// Judge every case as this one of the problem's groups does
+    /// Judge as this one of the problem's groups does, and rule out the boards that are too deep for it
     #[arg(long, value_name = "NAME")]
     group: Option<String>,
 

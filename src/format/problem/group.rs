@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::patterns::Globs;
 use super::template::Template;
-use super::{CasePart, Paths, Seconds};
+use super::{BoardsPerFile, CasePart, Paths, Seconds};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -54,6 +54,18 @@ impl Group {
             _ => true,
         };
         by_depth && by_name && self.unsolvable.is_none_or(|wanted| wanted == facts.has_unsolvable)
+    }
+
+    pub fn most_moves(&self) -> Option<u8> {
+        match &self.depth {
+            Some(Depths(depths)) if *depths.end() < u8::MAX => Some(*depths.end()),
+            _ => None,
+        }
+    }
+
+    /// Whether a case that it selects can have an unsolvable board. Such a board alone has no depth.
+    pub fn takes_unsolvable(&self, per_file: BoardsPerFile) -> bool {
+        self.unsolvable.unwrap_or(self.depth.is_none() || per_file != BoardsPerFile::One)
     }
 
     pub fn selecting_all(self) -> Group {

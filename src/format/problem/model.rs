@@ -254,13 +254,20 @@ impl Problem {
         Ok(self)
     }
 
-    /// Keeps only the group `name`, which then takes every case.
+    /// Keeps only the group `name`, which then takes every case. Boards that are too deep for it, or
+    /// unsolvable where it wants none, are ruled out.
     pub fn keep_only_group(&mut self, name: &str) -> Result<(), String> {
         let Some(group) = self.groups.iter().find(|group| group.name == name) else {
             let names: Vec<&str> = self.groups.iter().map(|group| group.name.as_str()).collect();
             let known = if names.is_empty() { "none".into() } else { names.join(", ") };
             return Err(format!("no group is named {}; the problem has {known}", excerpt(name)));
         };
+        if let Some(most) = group.most_moves() {
+            self.boards.max_depth = Some(most.min(self.boards.max_depth.unwrap_or(most)));
+        }
+        if !group.takes_unsolvable(self.input.per_file) {
+            self.boards.unsolvable = false;
+        }
         self.groups = vec![group.clone().selecting_all()];
         Ok(())
     }

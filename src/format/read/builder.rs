@@ -126,7 +126,10 @@ impl BatchBuilder {
     fn place(&mut self, line: u64, board: Option<Board>) {
         let (line, board, goal) = match self.waiting.take() {
             Some((line, waiting)) => (line, waiting, board),
-            None if self.goal == Goal::Paired => return self.waiting = Some((line, board)),
+            None if self.goal == Goal::Paired => {
+                self.waiting = Some((line, board));
+                return;
+            }
             None => (line, board, board.and_then(|board| self.shared_goal(board.size()))),
         };
         self.push(line, board.zip(goal).map(|(board, goal)| Puzzle { board, goal }));

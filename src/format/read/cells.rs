@@ -50,7 +50,7 @@ pub const BYTE_KINDS: [u8; 256] = {
 
 /// Turns typographic and full-width characters into the ASCII that they stand for. Bytes that are
 /// not UTF-8 count as Latin-1, which has the same `×` and no-break space.
-fn to_ascii(text: &[u8]) -> Vec<u8> {
+pub fn to_ascii(text: &[u8]) -> Vec<u8> {
     let mut plain = String::new();
     for chunk in text.utf8_chunks() {
         for c in chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| byte.into())) {
@@ -83,9 +83,10 @@ pub fn starts_comment(text: &[u8]) -> bool {
 /// Kept out of line, so that `starts_comment` is small enough to be inlined.
 #[inline(never)]
 fn starts_error_value(after_hash: &[u8]) -> bool {
-    const ERRORS: [&str; 10] =
-        ["N/A", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!", "NULL!", "SPILL!", "CALC!", "ERROR!"];
-    ERRORS.iter().any(|error| after_hash.starts_with(error.as_bytes()))
+    // In English, German and French.
+    const ERRORS: &str = "N/A DIV/0! VALUE! REF! NAME? NUM! NULL! SPILL! CALC! ERROR! FIELD! BLOCKED! \
+        CONNECT! BUSY! UNKNOWN! GETTING_DATA WERT! BEZUG! ZAHL! VALEUR! NOM? NOMBRE! NUL!";
+    ERRORS.split(' ').any(|error| after_hash.starts_with(error.as_bytes()))
 }
 
 pub fn before_comment(text: &[u8]) -> &[u8] {

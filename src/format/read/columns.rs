@@ -72,7 +72,7 @@ pub fn delimiter_after_id(line: &[u8], columns: &Range<usize>) -> Option<u8> {
     Some(delimiter)
 }
 
-/// Each delimiter that gives `line` all of `columns`, with the fields. A header has none.
+/// Each delimiter that gives `line` all of `columns`, with the fields. Empty if the line only numbers the columns.
 fn ways_to_split(line: &[u8], columns: &Range<usize>) -> Vec<(u8, ByteRecord)> {
     let mut ways = Vec::new();
     for delimiter in DELIMITERS {
@@ -97,7 +97,8 @@ fn only_numbers_the_columns(fields: &ByteRecord, columns: &Range<usize>) -> bool
     columns.len() >= 4 && (counts_from(1) && has_no_id || counts_from(0) && fields[0].is_empty())
 }
 
-/// The value for `--column` that would pick a valid board out of `line`.
+/// The values for `--column` that would pick a valid board out of `line`. An index in front may equal
+/// the last tile, so there can be two.
 pub fn find_board(line: &[u8], options: &ReadOptions) -> Option<String> {
     const MAX_FIELDS: usize = 40;
     let widths = match options.size {
@@ -106,14 +107,18 @@ pub fn find_board(line: &[u8], options: &ReadOptions) -> Option<String> {
     };
     for fields in DELIMITERS.map(|delimiter| split(line, delimiter)) {
         for &width in widths.iter().filter(|&&width| width < fields.len()) {
-            // An index in front may equal the last tile, so the later of two places is the likelier.
-            for first in (0..=fields.len().min(MAX_FIELDS) - width).rev() {
+            let mut places = Vec::new();
+            for first in 0..=fields.len().min(MAX_FIELDS) - width {
                 let text = joined(&fields, first..first + width)?;
                 if holds_most_of_a_board(&text) && is_board(&text, options) {
-                    let last =
-                        if width > 1 { format!("-{}", first + width) } else { String::new() };
-                    return Some(format!("{}{last}", first + 1));
+                    places.push(match width {
+                        1 => (first + 1).to_string(),
+                        _ => format!("{}-{}", first + 1, first + width),
+                    });
                 }
+            }
+            if !places.is_empty() {
+                return Some(places.join(" or "));
             }
         }
     }

@@ -13,11 +13,14 @@ pub fn decoded<R: Read>(bytes: R) -> impl Read {
 pub fn copy_as_plain_text(bytes: impl Read, out: &mut dyn Write) -> io::Result<()> {
     let (mut text, mut after_cr) = (BufReader::new(decoded(bytes)), false);
     while let block @ [.., last] = text.fill_buf()? {
-        for (nth, piece) in block.split(|&byte| byte == b'\r').enumerate() {
-            out.write_all(if nth > 0 { b"\n" } else { b"" })?;
-            out.write_all(
-                piece.strip_prefix(b"\n").filter(|_| nth > 0 || after_cr).unwrap_or(piece),
-            )?;
+        for (nth, mut piece) in block.split(|&byte| byte == b'\r').enumerate() {
+            if nth > 0 {
+                out.write_all(b"\n")?;
+            }
+            if nth > 0 || after_cr {
+                piece = piece.strip_prefix(b"\n").unwrap_or(piece);
+            }
+            out.write_all(piece)?;
         }
         after_cr = *last == b'\r';
         let len = block.len();

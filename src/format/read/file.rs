@@ -97,10 +97,10 @@ impl<'a> FileReader<'a> {
     }
 }
 
-/// What tests hold against each other.
+/// Two ways to read a text, whose results the tests and the fuzzer compare.
 #[cfg(any(test, fuzzing))]
 impl<'a> FileReader<'a> {
-    /// The batches of `text`, read by the general parser alone, all at once.
+    /// The batch of `text`, read by the general parser alone, all at once.
     pub fn read_slowly(options: &'a ReadOptions, text: &[u8]) -> Batch {
         let mut reader = FileReader::new("f".into(), options);
         reader.parser.learns = false;

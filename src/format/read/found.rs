@@ -57,7 +57,8 @@ impl Run {
     const WORTH_ITS_OWN_ENTRY: u64 = 64;
 
     pub fn len(&self) -> u64 {
-        (self.ranks.len() >> u32::from(self.with_goals)) as u64
+        let ranks_each = if self.with_goals { 2 } else { 1 };
+        (self.ranks.len() / ranks_each) as u64
     }
 }
 
@@ -214,7 +215,7 @@ impl<'a> Findings<'a> {
         let mut explanation = None;
         if self.explanations_left > 0 {
             self.explanations_left -= 1;
-            // Below a valid board, a fault is a slip of the hand, which no flag would mend.
+            // Once a board has been valid, the flags are right, so none is suggested.
             let remedy =
                 if self.has_valid { String::new() } else { remedy::of(text, self.options) };
             explanation = Some(format!("{cause} (in {}){remedy}", escape::excerpt(text)));

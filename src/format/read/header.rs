@@ -43,11 +43,17 @@ pub struct HeaderSearch {
     /// Where columns are given by number, the last line above the rows is their header.
     last_title: Option<Vec<u8>>,
     titles: u64,
+    /// For the message about a column that is not found.
+    first_text: Option<String>,
 }
 
 impl HeaderSearch {
     pub fn look_at(&mut self, number: u64, line: &[u8], out: &mut Findings<'_>) -> Option<Header> {
         let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line);
+        if out.options.column.is_some() && self.first_text.is_none() && Cells::of(line).words() > 0
+        {
+            self.first_text = Some(excerpt(line));
+        }
         let header = if json::starts_object(line) {
             Header::of_json()
         } else {
@@ -95,7 +101,13 @@ impl HeaderSearch {
         let column = options.column.as_ref()?;
         Some(match columns::numbered(column) {
             Some(_) => format!("no line has a board in --column {column}; fields count from 1"),
-            None => format!("no header has a column named {}", excerpt(column)),
+            None => match &self.first_text {
+                Some(text) => format!(
+                    "no header has a column named {}; the file starts {text}",
+                    excerpt(column)
+                ),
+                None => format!("no header has a column named {}", excerpt(column)),
+            },
         })
     }
 }
@@ -155,9 +167,8 @@ impl Header {
             *last = column_name(before_comment(last.as_bytes()));
         }
         // A number may be a column's name, but the row that has it as its id is no header.
-        let is_numbered = wanted.as_deref().and_then(columns::numbered);
-        if is_numbered
-            .is_some_and(|board| columns::delimiter_of_board(line, &board, options).is_some())
+        if let Some(board) = wanted.as_deref().and_then(columns::numbered)
+            && columns::delimiter_of_board(line, &board, options).is_some()
         {
             return None;
         }
@@ -194,15 +205,15 @@ fn position(names: &[String], wanted: &str) -> Option<usize> {
 fn usual_board_columns(names: &[String]) -> Option<Vec<usize>> {
     let mut by_stem = cell_columns(names);
     by_stem.retain(|(stem, _)| !stem.starts_with("goal"));
-    let per_cell = match by_stem.iter().position(|&(stem, _)| stem == "pos") {
-        Some(nth) => Some(by_stem.remove(nth).1),
-        None if by_stem.len() == 1 => Some(by_stem.remove(0).1),
-        None => None,
-    };
-    match BOARD_COLUMNS.into_iter().find_map(|name| position(names, name)) {
-        // `puzzle` beside a column for each cell is only the puzzle's name.
-        Some(column) if names[column] != "puzzle" || per_cell.is_none() => Some(vec![column]),
-        _ => per_cell,
+    let named = BOARD_COLUMNS.into_iter().find_map(|name| position(names, name));
+    let positions = by_stem.iter().position(|&(stem, _)| stem == "pos");
+    match (named, positions) {
+        // `puzzle` beside `pos0`, `pos1` and so on is only the puzzle's name.
+        (Some(column), Some(nth)) if names[column] == "puzzle" => Some(by_stem.remove(nth).1),
+        (Some(column), _) => Some(vec![column]),
+        (None, Some(nth)) => Some(by_stem.remove(nth).1),
+        (None, None) if by_stem.len() == 1 => Some(by_stem.remove(0).1),
+        (None, None) => None,
     }
 }
 

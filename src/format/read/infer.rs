@@ -62,7 +62,8 @@ fn from_line(cells: &Cells, paired: bool) -> Inferred {
         None if per_board > MAX_CELLS + 1 && tiles.contains(&16) && tiles.contains(&17) => {
             Inferred::TooLarge
         }
-        None => Inferred::Size(USUAL[usize::from((13..=MAX_CELLS + 1).contains(&per_board))]),
+        None if (13..=MAX_CELLS + 1).contains(&per_board) => Inferred::Size(Size::FIFTEEN_PUZZLE),
+        None => Inferred::Size(Size::EIGHT_PUZZLE),
     }
 }
 
@@ -159,7 +160,13 @@ impl Top<'_> {
             return Some(Inferred::TooLarge);
         }
         let of_four = rows().take(4).filter(|row| row.cells.words() == 4).count();
-        let side = if self.has_side && width == 2 { 2 } else { 3 + usize::from(of_four >= 2) };
+        let side = if self.has_side && width == 2 {
+            2
+        } else if of_four >= 2 {
+            4
+        } else {
+            3
+        };
         Size::new(side, side).ok().map(Inferred::Size)
     }
 }

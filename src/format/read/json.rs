@@ -8,14 +8,21 @@ use serde_json::value::RawValue;
 /// An object's keys, each with the text of its value.
 pub type Object<'a> = BTreeMap<String, &'a RawValue>;
 
-/// Whether `line` opens an object and has a key. Braces around the rows of a board do neither.
+/// Whether `line` opens an object and has a key. Braces around the cells of a board have none.
 pub fn starts_object(line: &[u8]) -> bool {
-    let Some(inside) = line.trim_ascii_start().strip_prefix(b"{") else { return false };
-    inside.trim_ascii_start().starts_with(b"\"") && inside.contains(&b':')
+    // An array of objects is not read, but its error should say why.
+    let line = line.trim_ascii_start().strip_prefix(b"[").unwrap_or(line);
+    let mut parts = line.split(|&byte| byte == b'"').map(<[u8]>::trim_ascii);
+    parts.next() == Some(b"{") && parts.nth(1).is_some_and(|after_key| after_key.starts_with(b":"))
 }
 
 pub fn object(line: &str) -> Result<Object<'_>, String> {
     serde_json::from_str(line).map_err(|error| {
+        if line.trim_start().starts_with('[') || line.trim_end().ends_with([',', ']']) {
+            let remedy =
+                "put one object on each line, with no commas between them, as `jq -c '.[]'` does";
+            return format!("this is part of a JSON array, not JSON Lines: {remedy}");
+        }
         // Its line number is always 1, which would mislead beside the file's.
         format!("this is not a JSON object: {error}").replace("at line 1 column", "at column")
     })

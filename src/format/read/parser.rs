@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::cause::Cause;
-use super::cells::whole_number;
+use super::cells::{before_comment, whole_number};
 use super::fast::{FastPath, outline};
 use super::found::{Findings, ValidBoard};
 use super::header::HeaderSearch;
@@ -55,6 +55,10 @@ pub fn after_line(text: &[u8], at: usize) -> Option<usize> {
     let end = at + line_end(&text[at..])?;
     let next = if text[end..].starts_with(b"\r\n") { end + 2 } else { end + 1 };
     if next < text.len() { Some(next) } else { None }
+}
+
+fn number_in(line: &[u8]) -> Option<i64> {
+    whole_number(before_comment(line))
 }
 
 fn count_line_ends(text: &[u8]) -> u64 {
@@ -197,7 +201,7 @@ impl<'a> Parser<'a> {
     fn read_line(&mut self, text: &[u8], at_end: bool) -> Option<usize> {
         let window = &text[..text.len().min(MAX_LINE_BYTES)];
         let end = line_end(window);
-        if self.is_opening() && window[..end.unwrap_or(window.len())].contains(&0) {
+        if self.is_format_unknown() && window[..end.unwrap_or(window.len())].contains(&0) {
             let reason = "this is not text: it is binary, or UTF-16 with no byte-order mark";
             self.out.refuse(Some(self.line), reason.into());
             return Some(text.len());
@@ -233,8 +237,8 @@ impl<'a> Parser<'a> {
         Some(self.end_line(text, end))
     }
 
-    /// Whether it is still open if the file is plain text or a table.
-    fn is_opening(&self) -> bool {
+    /// Whether no line has shown yet that the file is plain text or a table.
+    fn is_format_unknown(&self) -> bool {
         self.table.is_none() && !self.plain.has_started()
     }
 
@@ -246,14 +250,14 @@ impl<'a> Parser<'a> {
         {
             self.table = None;
         }
-        if !self.is_opening() {
+        if !self.is_format_unknown() {
             return false;
         }
         let Some(header) = self.header_search.look_at(self.line, line, &mut self.out) else {
             // With a column to find, nothing above its table is a board.
             return self.header_search.why_missing(self.options).is_some();
         };
-        self.plain.finish(&mut self.out);
+        self.plain.finish_above_header(&mut self.out);
         let is_first_row = header.is_from_first_row;
         self.plain.under_header = header.is_single_column() && !self.options.keep_expected;
         if !self.plain.under_header {
@@ -264,7 +268,7 @@ impl<'a> Parser<'a> {
 
     fn read_plain(&mut self, line: &[u8]) {
         let ReadOptions { counted, size_first, spelling, .. } = self.options;
-        if *counted && self.plain.is_before_any_text() && whole_number(line).is_some() {
+        if *counted && self.plain.is_before_any_text() && number_in(line).is_some() {
             self.plain.line(self.line, line, &mut self.out);
         } else if *size_first && self.is_side_length(line) {
             self.plain.line(self.line, b"", &mut self.out);
@@ -274,9 +278,9 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Before the size is known, such a line is left to tell it.
+    /// False while the size is unknown, so that the line can give it.
     fn is_side_length(&self, line: &[u8]) -> bool {
-        self.out.size.is_some_and(|size| whole_number(line) == Some(size.rows() as i64))
+        self.out.size.is_some_and(|size| number_in(line) == Some(size.rows() as i64))
     }
 
     fn unreadable(&mut self, cause: &str, text: &[u8]) {

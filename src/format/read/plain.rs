@@ -1,19 +1,19 @@
 //! Plain text: boards as lines or grids, under whatever stands above the first one.
 
 use super::cause::Cause;
-use super::cells::Cells;
+use super::cells::{Cells, before_comment};
 use super::found::Findings;
 use super::grid::{self, Line};
 use super::infer::{self, Inferred};
 use super::notice::Level;
-use super::preamble::{self, Preamble};
+use super::preamble::{self, Preamble, StatedSize};
 use super::remedy;
 use crate::puzzle::Size;
 use crate::support::counted;
 use crate::support::escape::excerpt;
 
 pub const MAX_TITLES_NOTED: u64 = 3;
-/// No real file starts with more boards that look like comments.
+/// The most comments that are held. At this number they are reported as invalid boards, to bound memory.
 const MAX_HELD_COMMENTS: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub enum LineLayout {
 
 #[derive(Default)]
 pub struct Plain {
-    /// That of the last valid board, which says what a damaged line was meant to be.
+    /// The layout of the last valid board. A damaged line is assumed to have it too.
     pub layout: Option<LineLayout>,
     /// Lines that cannot be dealt with until more have come.
     pending: Vec<Line>,
@@ -123,7 +123,10 @@ impl Plain {
             }
             return true;
         }
-        if is_hash_board {
+        // `1 2 3 #` is more often a row with an empty comment than a 2x2 board.
+        let is_row = cells.count(Size::EIGHT_PUZZLE) == 3
+            && before_comment(text).len() + 1 == text.trim_ascii_end().len();
+        if is_hash_board && !is_row {
             self.held_comments.push((number, text.to_vec()));
             self.reject_held_comments(out);
             return true;
@@ -145,6 +148,12 @@ impl Plain {
     pub fn finish(&mut self, out: &mut Findings<'_>) {
         self.settle(true, out);
         self.reject_held_comments(out);
+    }
+
+    /// Like `finish`, but what looked like a comment above a table's header is one.
+    pub fn finish_above_header(&mut self, out: &mut Findings<'_>) {
+        self.held_comments.clear();
+        self.finish(out);
     }
 
     /// Deals with as many pending lines as can be told apart; with all of them if `at_end`.
@@ -211,7 +220,8 @@ impl Plain {
             }
         };
         // A file that states the size above its first board may do so above each.
-        if self.stated_size.is_some() && preamble::stated_size(&self.pending, at_end)? == Some(size)
+        if self.stated_size.is_some()
+            && preamble::stated_size(&self.pending, at_end)? == StatedSize::Is(size)
         {
             return Some(1);
         }

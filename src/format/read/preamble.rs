@@ -36,7 +36,7 @@ pub fn classify(lines: &[Line], size: Size, counted: bool, at_end: bool) -> Opti
             _ => Some(Preamble::Over),
         };
     }
-    if let Some(size) = stated_size(lines, at_end)? {
+    if let StatedSize::Is(size) = stated_size(lines, at_end)? {
         return Some(Preamble::Size(size));
     }
     if line.cells.words() > 1 {
@@ -76,21 +76,27 @@ fn small_number(text: &[u8]) -> Option<u64> {
     str::from_utf8(text).ok()?.parse().ok()
 }
 
+#[derive(PartialEq, Eq)]
+pub enum StatedSize {
+    Is(Size),
+    Absent,
+}
+
 /// The size that the first of `lines` states, if it is such as `2 3` and stands above such a board.
 /// `None` until more lines have come.
-pub fn stated_size(lines: &[Line], at_end: bool) -> Option<Option<Size>> {
+pub fn stated_size(lines: &[Line], at_end: bool) -> Option<StatedSize> {
     let first = &lines[0].cells;
     let size = match *first.tiles(Size::FIFTEEN_PUZZLE) {
         [rows, cols] if first.words() == 2 => Size::new(rows.into(), cols.into()).ok(),
         _ => None,
     };
-    let Some(size) = size else { return Some(None) };
+    let Some(size) = size else { return Some(StatedSize::Absent) };
     // Two numbers can also be a row of a board that is two cells wide, so there a whole grid must tell.
     let needed = if size.cols() == 2 { size.rows() + 2 } else { 2 };
     if lines.len() < needed && !at_end {
         return None;
     }
-    let Some(next) = lines.get(1) else { return Some(None) };
+    let Some(next) = lines.get(1) else { return Some(StatedSize::Absent) };
     let is_grid = |from: usize| {
         lines.get(from..from + size.rows()).is_some_and(|rows| grid::board(rows, size).is_ok())
     };
@@ -102,7 +108,7 @@ pub fn stated_size(lines: &[Line], at_end: bool) -> Option<Option<Size>> {
         // `2 3` above two rows may be a 3x3 grid that has lost its first cell.
         next.cells.count(size) == size.cols() && (size.is_square() || next.is_within(size))
     };
-    Some(if is_stated { Some(size) } else { None })
+    Some(if is_stated { StatedSize::Is(size) } else { StatedSize::Absent })
 }
 
 /// `1 2 a` is a mistyped row, and `123 45x` a board; `Puzzle 3 x 3` and `1/5/2026` are titles.
@@ -165,7 +171,8 @@ pub fn holds_most_of_a_board(text: &[u8]) -> bool {
     let distinct =
         |tiles: &[u8]| tiles.iter().fold(0u32, |set, tile| set | 1 << tile).count_ones() as usize;
     let as_tile = |word: &[u8]| match word {
-        [byte] => tile_of(*byte).filter(|_| *byte != b'.'),
+        [b'.'] => None,
+        [byte] => tile_of(*byte),
         [b'1', digit @ b'0'..=b'5'] => Some(digit - b'0' + 10),
         _ => None,
     };

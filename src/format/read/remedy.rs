@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::cells::splits_cells;
-use super::{ReadOptions, columns};
+use super::{ReadOptions, columns, json};
 use crate::puzzle::Size;
 use crate::support::escape::shell_word;
 
 /// The end of a message about `text`, or nothing if no flag would help.
 pub fn of(text: &[u8], options: &ReadOptions) -> String {
     if options.spelling.is_usual()
-        && let Some(flags) = spelling_flags(text, options.size)
+        && let Some(flags) =
+            parts_of(text).iter().find_map(|part| spelling_flags(part, options.size))
     {
         return format!("; if that is how it spells a board, use {flags}");
     }
@@ -30,6 +31,18 @@ pub fn of_title(text: &[u8], options: &ReadOptions) -> String {
         return "; if it is a header, name the board's column with --column".into();
     }
     remedy
+}
+
+/// The whole text, and each field that it would have as a row of a table or of JSON Lines.
+fn parts_of(text: &[u8]) -> Vec<Vec<u8>> {
+    let mut parts = vec![text.to_vec()];
+    if let Ok(object) = json::object(&String::from_utf8_lossy(text)) {
+        parts.extend(object.into_values().map(|value| json::field(value).as_bytes().to_vec()));
+    }
+    for &delimiter in b",;\t" {
+        parts.extend(columns::split(text, delimiter).iter().map(<[u8]>::to_vec));
+    }
+    parts
 }
 
 pub fn is_board_with_hash_blank(text: &[u8]) -> bool {

@@ -17,7 +17,7 @@ use crate::support::counted;
 use crate::support::escape::excerpt;
 
 const COMMENTED_ROW: &str =
-    "rows that start with # are skipped as comments; quote the field to keep them";
+    "rows that start with # or // are skipped as comments; quote the field to keep them";
 const SWALLOWED_ROW: &str =
     "a quoted field runs over lines that look like rows: is a quote astray?";
 const UNUSED_GOAL: &str = "the `goal` column is used only with --goal paired";
@@ -88,9 +88,9 @@ impl<'a> Table<'a> {
                 && !columns::is_board(first_row, self.options);
         }
         let is_other_shape = self.fields.len() != names.len() && !first_row.contains(&b'"');
-        let is_board_by_itself =
-            board.len() > self.fields.len() && columns::is_board(first_row, self.options);
-        is_other_shape && (names[board[0]] == "puzzle" || is_board_by_itself)
+        let is_plain_text = board.len() > self.fields.len()
+            && (self.fields.len() == 1 || columns::is_board(first_row, self.options));
+        is_other_shape && (names[board[0]] == "puzzle" || is_plain_text)
     }
 
     /// Whether the line is a comment or holds only separators.

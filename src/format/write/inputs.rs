@@ -14,11 +14,11 @@ pub struct InputWriter {
     symbols: [String; MAX_CELLS],
     /// How many lines one board takes as text.
     lines_per_board: u64,
-    template: Option<Template>,
+    template: Option<PuzzleText>,
 }
 
 /// Where each tile is one byte, every puzzle is the same text but for its cells.
-struct Template {
+struct PuzzleText {
     text: Vec<u8>,
     /// Where in `text` the board's cells are.
     board_cells: Vec<usize>,
@@ -52,14 +52,14 @@ impl InputWriter {
     }
 
     /// Writes a puzzle with a NUL for each cell, to see where the cells go.
-    fn make_template(&mut self, size: Size) -> Template {
+    fn make_template(&mut self, size: Size) -> PuzzleText {
         let symbols = std::mem::replace(&mut self.symbols, std::array::from_fn(|_| "\0".into()));
         let (goal, mut text) = (Board::standard(size), Vec::new());
         self.write(Puzzle { board: goal, goal }, &mut text);
         self.symbols = symbols;
         let mut board_cells: Vec<usize> = memchr::memchr_iter(0, &text).collect();
         let goal_cells = board_cells.split_off(size.cells());
-        Template { text, board_cells, goal_cells }
+        PuzzleText { text, board_cells, goal_cells }
     }
 
     /// The line, counting from 1, on which the `nth` board of a text file starts, counting from 0.

@@ -10,15 +10,15 @@ use crate::puzzle::{MAX_BOARD_TEXT, Move};
 use crate::search::{Answer, PackedAnswer};
 
 /// Text that is copied at a fixed length if it is short, which is several times quicker.
-struct Piece {
+struct PaddedText {
     text: Vec<u8>,
     short: [u8; 16],
 }
 
-impl Piece {
-    fn new(text: impl Into<Vec<u8>>) -> Piece {
+impl PaddedText {
+    fn new(text: impl Into<Vec<u8>>) -> PaddedText {
         let text = text.into();
-        Piece { short: std::array::from_fn(|at| text.get(at).copied().unwrap_or(0)), text }
+        PaddedText { short: std::array::from_fn(|at| text.get(at).copied().unwrap_or(0)), text }
     }
 
     #[inline(always)]
@@ -44,12 +44,12 @@ pub struct RowWriter {
     paired: bool,
     /// The letter of each move, if answers are paths.
     letters: Option<[u8; 4]>,
-    before_board: Piece,
-    /// What stands in place of an invalid board, with what comes before and after a valid one.
-    no_board: Piece,
-    after_board: Piece,
+    before_board: PaddedText,
+    /// All that stands between the line number and the answer of an invalid board.
+    no_board: PaddedText,
+    after_board: PaddedText,
     /// The rest of the row for each answer but a path.
-    answers: Vec<Piece>,
+    answers: Vec<PaddedText>,
 }
 
 impl RowWriter {
@@ -64,10 +64,10 @@ impl RowWriter {
             Format::Jsonl => [r#","board":""#, r#","board":null,"answer":"#, r#"","answer":"#],
             _ => [",", ",,", ","],
         }
-        .map(Piece::new);
+        .map(PaddedText::new);
         let rest_of_row = |answer: PackedAnswer| {
             let text = bare(answer.get());
-            Piece::new(match (format, text.parse::<i64>()) {
+            PaddedText::new(match (format, text.parse::<i64>()) {
                 (Format::Jsonl, Ok(number)) => format!("{number}}}\n"),
                 (Format::Jsonl, Err(_)) => format!("{}}}\n", json_string(&text)),
                 _ => format!("{}\n", csv_field(&text)),
@@ -83,7 +83,7 @@ impl RowWriter {
 
     pub fn write(&self, solved: &Solved, out: &mut Vec<u8>) {
         let file = &solved.batch.file;
-        let start_of_row = Piece::new(match self.format {
+        let start_of_row = PaddedText::new(match self.format {
             Format::Jsonl => format!(r#"{{"file":{},"line":"#, json_string(file)),
             _ => format!("{},", csv_field(file)),
         });
@@ -136,5 +136,7 @@ fn csv_field(text: &str) -> String {
     let mut csv = CsvWriter::new(&mut row);
     // The second field keeps an empty one from being quoted, as it would be if it were alone.
     csv.row([text, ""]).and_then(|()| csv.finish()).expect("writing to memory cannot fail");
-    String::from_utf8_lossy(&row[..row.len() - ",\n".len()]).into_owned()
+    let field = String::from_utf8_lossy(&row[..row.len() - ",\n".len()]).into_owned();
+    // To our own reader, a row that starts like this would be a comment.
+    if field.starts_with("//") { format!("\"{field}\"") } else { field }
 }

@@ -12,7 +12,7 @@ use crate::puzzle::{Board, MAX_CELLS};
 /// So many boards are tried, from the shallowest on.
 const CANDIDATES: usize = 1000;
 
-/// Boards that together trip the search under every order of moves that can be tripped, best first.
+/// Boards on which the search fails, best first: some for every order of moves under which it ever does.
 pub fn failing_boards(graph: &Graph, depths: &Depths) -> Vec<Board> {
     let search = FlawedSearch::new(graph);
     // A detour is two moves too long, and its last move but one overshoots by one more.
@@ -24,17 +24,17 @@ pub fn failing_boards(graph: &Graph, depths: &Depths) -> Vec<Board> {
             && node.detours > 0.0
             && graph.path(place).any(overshoots)
     };
-    let mut tripped = FailuresByBoard::new();
+    let mut failures = FailuresByBoard::new();
     let orders: Vec<Order> = orders().collect();
     for place in (0..graph.nodes.len()).filter(is_candidate).take(CANDIDATES) {
         let node = &graph.nodes[place];
         for (nth, &order) in orders.iter().enumerate() {
             if search.moves(place, order) > node.depth {
-                *tripped.entry(node.board.key()).or_default() |= 1 << nth;
+                *failures.entry(node.board.key()).or_default() |= 1 << nth;
             }
         }
     }
-    covering_boards(&tripped, graph.nodes[0].board.size())
+    covering_boards(&failures, graph.nodes[0].board.size())
 }
 
 struct FlawedSearch<'a> {

@@ -6,7 +6,7 @@ use crate::puzzle::{Board, Move, Size};
 
 pub type Order = [Move; 4];
 
-/// For each board's key, the searches that it trips, a bit each.
+/// For each board's key, the searches that fail on it, a bit each.
 pub type FailuresByBoard = BTreeMap<u64, u64>;
 
 pub fn orders() -> impl Iterator<Item = Order> {
@@ -14,12 +14,12 @@ pub fn orders() -> impl Iterator<Item = Order> {
     all.filter(|order| Move::ALL.iter().all(|step| order.contains(step)))
 }
 
-/// A few boards that together trip every search that any of them does, best first.
-pub fn covering_boards(tripped: &FailuresByBoard, size: Size) -> Vec<Board> {
+/// A few boards that together catch every search that fails on any, best first.
+pub fn covering_boards(failures: &FailuresByBoard, size: Size) -> Vec<Board> {
     let mut chosen = Vec::new();
     let mut covered = 0;
     while let Some((&key, &searches)) =
-        tripped.iter().max_by_key(|&(_, searches)| (searches & !covered).count_ones())
+        failures.iter().max_by_key(|&(_, searches)| (searches & !covered).count_ones())
         && searches & !covered != 0
     {
         chosen.push(Board::from_key(size, key));

@@ -13,22 +13,23 @@ use crate::puzzle::{Board, Move};
 /// How far into the queues to look. This reaches boards of about 19 moves on 3x3.
 const TURNS: usize = 400;
 
-/// Boards that together trip the search under every order of moves that can be tripped, best first.
+/// Boards on which the search fails, best first: some for every order of moves under which it ever does.
 pub fn failing_boards(graph: &Graph, depths: &Depths) -> Vec<Board> {
     let goal = graph.nodes[0].board;
     let mut ends = [(); 2].map(|()| Search::new(graph.nodes.len()));
-    let mut tripped = FailuresByBoard::new();
+    let mut failures = FailuresByBoard::new();
     for (nth, order) in orders().enumerate() {
         for board in passing_boards(graph, order, &mut ends[0]) {
             let depth = graph.nodes[graph.place(board)].depth;
             if depths.contains(&depth) {
                 let wrong =
                     meetings(board, goal, order, &mut ends).map(|moves| u64::from(moves > depth));
-                *tripped.entry(board.key()).or_default() |= (wrong[0] | wrong[1] << 1) << (2 * nth);
+                *failures.entry(board.key()).or_default() |=
+                    (wrong[0] | wrong[1] << 1) << (2 * nth);
             }
         }
     }
-    covering_boards(&tripped, goal.size())
+    covering_boards(&failures, goal.size())
 }
 
 /// The boards whose two ends pass each other on their only shortest path.

@@ -50,7 +50,7 @@ impl Audit {
                 ))
             }
             _ => Finding::case_faulty(
-                "no expected answer in this row; --expected-column names the column that has it",
+                "no expected answer in this row: fill its cell, also for an unsolvable board, or name its column with --expected-column",
             ),
         }
     }

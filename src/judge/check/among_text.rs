@@ -127,6 +127,9 @@ impl TextCheck<'_> {
         let mut finding = self.check_as(AnswerKind::Moves, &letters, &with_path, solver)?;
         if !finding.is_accepted() && self.find.moving == Moving::Tile {
             finding.message += "; these letters are the blank's moves, not the tile's";
+        } else if !finding.is_accepted() && self.find.words.is_some() {
+            finding.message +=
+                "; these letters stand for the blank's moves: up, down, left and right";
         }
         Ok(finding)
     }

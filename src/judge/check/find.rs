@@ -34,7 +34,11 @@ pub fn find_answer(
     let count = count.transpose()?.map(|place| text[place].trim().to_owned());
     let mut paths = Vec::new();
     if let Some(place) = moves.transpose()? {
-        paths.push(moves_in(&text[place], form, find)?);
+        let moves = moves_in(&text[place], form, find)?;
+        if moves.is_empty() && puzzle.board != puzzle.goal {
+            return Err(format!("the path is empty in the output, which {}", how_it_ends(text)));
+        }
+        paths.push(moves);
     }
     if find.boards {
         let boards = boards_in(text, puzzle.board.size(), &find.spelling);
@@ -104,8 +108,15 @@ fn moves_in(mut text: &str, form: &OutputForm, find: &Find) -> Result<Vec<Move>,
     let words = find.words.as_deref().unwrap_or(&letters);
     let mut moves = Vec::new();
     while let Some(first) = text.chars().next() {
-        let fitting = words.iter().zip(ORDER).filter(|(word, _)| text.starts_with(word.as_str()));
-        if let Some((word, step)) = fitting.max_by_key(|(word, _)| word.len()) {
+        // A problem's own words match in any letter case, though the exact spelling wins.
+        let fits = |word: &str| match text.get(..word.len()) {
+            Some(start) if find.words.is_some() => start.eq_ignore_ascii_case(word),
+            start => start == Some(word),
+        };
+        let fitting = words.iter().zip(ORDER).filter(|(word, _)| fits(word));
+        if let Some((word, step)) =
+            fitting.max_by_key(|(word, _)| (word.len(), text.starts_with(*word)))
+        {
             moves.push(if find.moving == Moving::Tile { step.opposite() } else { step });
             text = &text[word.len()..];
         } else if first.is_alphanumeric() {

@@ -23,7 +23,7 @@ const MAX_PENDING_PER_WORKER: usize = 1024;
 /// Its points could not be earned, so no score would be right.
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "the group `{0}` selects none of the cases: check its `depth`, `unsolvable` and `cases`, or add a case for it"
+    "the group `{0}` selects none of the cases: check its `depth`, `unsolvable` and `cases`, or add a case for it. For one group's cases alone, use --group"
 )]
 pub struct EmptyGroup(String);
 

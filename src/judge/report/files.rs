@@ -14,7 +14,7 @@ use crate::support::{AtomicFile, cannot_write, escape, refuse_to_overwrite};
 pub struct ReportPaths<'a> {
     pub reports: &'a [PathBuf],
     /// `-` is stdout, for these two.
-    pub scores: Option<&'a Path>,
+    pub scores: &'a [PathBuf],
     pub gradescope: Option<&'a Path>,
     pub feedback_folder: Option<&'a Path>,
 }
@@ -26,7 +26,7 @@ impl ReportPaths<'_> {
     }
 
     pub fn take_stdout(&self) -> bool {
-        [self.scores, self.gradescope].contains(&Some("-".as_ref()))
+        self.scores.iter().any(|path| path == "-") || self.gradescope == Some("-".as_ref())
     }
 }
 
@@ -52,7 +52,7 @@ impl<'a> ReportFiles<'a> {
         for path in paths.reports {
             wanted.push((path.as_path(), format_of(path)?));
         }
-        if let Some(path) = paths.scores {
+        for path in paths.scores {
             let is_workbook =
                 path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xlsx"));
             wanted.push((path, if is_workbook { scores::write_xlsx } else { scores::write_csv }));

@@ -1,6 +1,6 @@
 //! Generated boards against a program, or against the engines, until one fails.
 //!
-//! `stress_boards` chooses the boards and `tester` tries them. `history` holds what the runs have shown. A
+//! `boards` chooses the boards and `tester` tries them. `history` holds what the runs have shown. A
 //! failure is kept as a case by `saving`, and then made as small as it can be in `shrink`.
 
 mod cross_check;

@@ -30,7 +30,7 @@ static MOODLE: LazyLock<Regex> =
 /// Text that was typed into Canvas, or a link, has no file id. In anonymous marking there is no person.
 static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r"^(?:([\w-]*?)_)??(?:(?:LATE|late)_)?(\d+|anon_[[:alnum:]]+)_(?:(\d{3,18})_(.+)|((?:text|link)\.html))$",
+        r"^(?:([\w'’.-]*?)_)??(?:(?:LATE|late)_)?(\d+|anon_[[:alnum:]]+)_(?:(\d{3,18})_(.+)|((?:text|link)\.html))$",
     )
 });
 static RESUBMITTED: LazyLock<Regex> = LazyLock::new(|| regex(r"^(.+?)(?:-\d{1,2})+(\.[^.]+)?$"));
@@ -77,6 +77,7 @@ mod tests {
             ("doejane_1234_98765_Board.java", "doejane|1234|Board.java"),
             ("doejane_LATE_1234_98765_Solver-1.java", "doejane|1234|Solver.java"),
             ("s2_12_98765_driver_3_100_b-12.py", "s2|12|driver_3_100_b.py"),
+            ("o'st.john_5_500_a.c", "o'st.john|5|a.c"),
             ("张三_77_500_Makefile-2", "张三|77|Makefile"),
             ("LATE_77_500_hw-2026.zip", "77|77|hw-2026.zip"),
             ("anon_x7Bq2_500_a.c", "anon_x7Bq2|anon_x7Bq2|a.c"),

@@ -15,7 +15,11 @@ pub fn named_by<'a, 'l>(
         for pattern in patterns {
             let fitting =
                 files.iter().filter(|file| file.can_start() && matches(pattern, &file.name));
-            match topmost(fitting.collect())[..] {
+            let mut fitting = topmost(fitting.collect());
+            if fitting.iter().any(|file| file.has_entry_point()) {
+                fitting.retain(|file| file.has_entry_point());
+            }
+            match fitting[..] {
                 [] => {}
                 [only] => return Ok(only),
                 ref several => {
@@ -68,7 +72,7 @@ pub fn by_entry_point<'a, 'l>(files: &'a [WorkFile<'l>]) -> Result<&'a WorkFile<
         None => Err(format!("there is nothing to run: {}", describe_contents(files))),
         Some([only]) => Ok(only),
         Some(several) => Err(format!(
-            "several files could start it: {}; say which with `main` under [program] in a problem file",
+            "several files could start it: {}; one that is called `main` would win, unless the problem names one for everyone under [program]",
             names(several)
         )),
     }

@@ -24,7 +24,7 @@ struct Tier {
     tiles: usize,
     /// The length of the longest redundant move sequences that are filtered out.
     filter_length: usize,
-    /// How many nodes of search these tables are worth.
+    /// The tables are built once this many nodes have been searched or are expected.
     after_nodes: u64,
 }
 

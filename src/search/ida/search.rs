@@ -43,7 +43,8 @@ pub fn search(
     match outcome {
         Ok(path) => Ok(Some(path)),
         Err(Halt::Cancelled) => Err(Cancelled),
-        Err(_) => Ok(None),
+        Err(Halt::TimedOut) => Ok(None),
+        Err(Halt::BetterTables) => unreachable!("`run` starts such a round again"),
     }
 }
 

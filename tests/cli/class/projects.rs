@@ -93,9 +93,15 @@ fn of_several_entry_points_the_problem_must_name_one() {
     let wrong = PRINTS_3.replace('3', "4");
     let files =
         |problem| [("work/solver.c", PRINTS_3), ("work/demo.c", &wrong), ("p.toml", problem)];
-    grade_project(&files(""), "").says(1, "`demo.c`, `solver.c`; say which with `main`");
+    grade_project(&files(""), "").says(1, "`demo.c`, `solver.c`; one that is called `main`");
     let flags = "--problem p.toml";
     grade_project(&files("version = 1\nprogram.main = ['none.c', 'sol*.c']"), flags).ok();
+    let one_entry_point = [
+        ("work/a.c", C_COUNT),
+        ("work/b.c", PRINTS_3),
+        ("p.toml", "version = 1\nprogram.main = '*'"),
+    ];
+    grade_project(&one_entry_point, flags).ok();
     grade_project(&files("version = 1\nprogram.main = 'Main.java'"), flags)
         .says(1, "no file is called `Main.java`");
 }

@@ -125,7 +125,7 @@ fn skip_rest_of_line(text: &[u8], mut at: usize) -> Option<usize> {
 }
 
 /// Up to eight bytes that must be as they were, and what follows them.
-struct Step {
+struct FrameStep {
     literal: u64,
     mask: u64,
     literal_len: usize,
@@ -139,7 +139,7 @@ enum Then {
 }
 
 pub struct Frame {
-    steps: Vec<Step>,
+    steps: Vec<FrameStep>,
     /// The length of a board's text, from its first cell to its last.
     board_len: usize,
     boards_each: usize,
@@ -163,10 +163,10 @@ impl Frame {
         for (place, then) in parts {
             let mut literal = record.get(at..place.start)?;
             while literal.len() > 8 {
-                steps.push(Step::new(&literal[..8], Then::MoreLiteral));
+                steps.push(FrameStep::new(&literal[..8], Then::MoreLiteral));
                 literal = &literal[8..];
             }
-            steps.push(Step::new(literal, then));
+            steps.push(FrameStep::new(literal, then));
             at = place.end;
         }
         Some(Frame { steps, board_len, boards_each: boards.len() })
@@ -216,12 +216,12 @@ impl Frame {
     }
 }
 
-impl Step {
-    fn new(literal: &[u8], then: Then) -> Step {
+impl FrameStep {
+    fn new(literal: &[u8], then: Then) -> FrameStep {
         let (mut bytes, mut mask) = ([0; 8], [0; 8]);
         bytes[..literal.len()].copy_from_slice(literal);
         mask[..literal.len()].fill(0xFF);
         let (literal_len, mask) = (literal.len(), u64::from_le_bytes(mask));
-        Step { literal: u64::from_le_bytes(bytes), mask, literal_len, then }
+        FrameStep { literal: u64::from_le_bytes(bytes), mask, literal_len, then }
     }
 }

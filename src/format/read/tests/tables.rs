@@ -49,7 +49,7 @@ fn a_named_column() {
     assert_eq!(read_with(&options, format!("board,start\n{A},{B}\n")).0, [B]);
     assert_eq!(
         read_with(&options, format!("board\n{A}\n")),
-        (vec![], vec!["f: no header has a column named `Start`".into()])
+        (vec![], vec!["f: no header has a column named `Start`; the file starts `board`".into()])
     );
 }
 

@@ -30,7 +30,7 @@ pub fn form_hint(wrong: &WrongAnswer, form: &OutputForm) -> Option<String> {
             "it prints a path where a count is due (see --answer)".into()
         }
         (_, AnswerKind::Count) => {
-            "that is no answer: a count is due, with nothing around it".into()
+            "that is no answer: a count is due, with nothing around it (a problem's [output.find] allows more)".into()
         }
         (Answer::Moves(0), _) => EMPTY_PATH_IS_DUE.into(),
         _ if is_path => return None,
