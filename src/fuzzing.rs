@@ -5,7 +5,7 @@ use std::num::NonZero;
 
 use crate::batch::{Input, Pool};
 use crate::format::problem::{PRESETS, Problem};
-use crate::format::read::{Batch, FileReader, ReadOptions};
+use crate::format::read::{Batch, FileReader, ReadOptions, Spelling};
 use crate::format::write::{AnswerWriter, Format, InputWriter};
 use crate::judge::check::{Comparison, NamedOutput, Outcome, Verdict};
 use crate::puzzle::{Board, Goal, Move, Puzzle, Size};
@@ -47,6 +47,12 @@ fn check_reader(options: u8, block: u8, text: &[u8]) {
             Some(["2", "2-10"][usize::from(block >> 3 & 1)].into())
         } else {
             None
+        },
+        spelling: match block % 16 {
+            5 => Spelling::new("#", None),
+            13 => Spelling::new("9", None),
+            6 => Spelling::new("#", Some("ABCDEFGH")),
+            _ => Spelling::default(),
         },
         ..Problem::default().read_options()
     };

@@ -30,7 +30,7 @@ fn each_wrong_program_gets_its_hint() {
         ("greedy-priority", EVEN),
         ("missing-move", EVEN),
         ("moves-wrap", "every wrong count is less than any path takes"),
-        ("no-parity-check", "every unsolvable board fails, and no other: no check"),
+        ("no-parity-check", "every unsolvable board fails, and no other: it has no check"),
         ("no-reset", "a board that it gets right as the first of a run goes wrong after another"),
         ("parity-counts-blank", GIVES_UP),
         ("solved-board", "only the board that is already solved fails"),

@@ -84,7 +84,7 @@ impl ProgramArgs {
             submissions.extend(find_submissions(path, problem.languages.all(), note)?);
         }
         for path in &self.project {
-            submissions.push(find_project(path)?);
+            submissions.push(find_project(path, note)?);
         }
         for path in &self.class {
             submissions.extend(find_class(path, note)?);

@@ -24,10 +24,21 @@ struct Entry {
 }
 
 /// One person's work: a source file, an executable, a folder or a zip.
-pub fn find_project(path: &Path) -> Result<Submission, SubmissionError> {
+pub fn find_project(
+    path: &Path,
+    mut warn: impl FnMut(String),
+) -> Result<Submission, SubmissionError> {
     let kind = path.metadata().map_err(|error| SubmissionError::unreadable(path, error))?;
     if !kind.is_dir() && !kind.is_file() {
         return Err(SubmissionError::NotAFile(escape::path(path)));
+    }
+    let as_class = find_class(path, |_| {}).unwrap_or_default();
+    let has_site_id = |person: &&Submission| person.id.as_ref().is_some_and(|id| !id.is_empty());
+    if as_class.iter().filter(has_site_id).count() > 1 {
+        warn(format!(
+            "{}: warning: this looks like a download of several people's work, which is for --class",
+            escape::path(path)
+        ));
     }
     Ok(Submission {
         name: escape::path(path),

@@ -145,6 +145,9 @@ fn a_later_zip_replaces_an_earlier_file_and_data_keeps_its_number() {
     folder.write("all/bob_2_501_main.c", r#"int main(void) { system("cat level-1.txt"); }"#);
     folder.write("all/bob_2_502_level-1.txt", "3");
     folder.run("grade 1.in --class all --sandbox off").says(0, "2 of 2 submissions");
+    assert!(
+        folder.run("grade 1.in --project all --sandbox off").err.contains("which is for --class")
+    );
 }
 
 #[test]
