@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Fuzzes the readers, all at once: scripts/fuzz.sh [SECONDS [TARGET...]].
+# With QUICK=1, there is no address sanitizer, and many times as many inputs are tried.
 # A finding is saved under fuzz/artifacts/, and each target's log under fuzz/target/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -10,7 +11,9 @@ targets=("${@:2}")
 command -v cargo-fuzz >/dev/null || cargo install --locked cargo-fuzz
 # The fuzzer needs compiler flags that are not stable.
 export RUSTC_BOOTSTRAP=1
-cargo fuzz build
+flags=()
+[[ ${QUICK:-} ]] && flags=(--sanitizer none --no-trace-compares)
+cargo fuzz build "${flags[@]}"
 
 # Each input starts with two bytes of options.
 seed() {
@@ -32,8 +35,8 @@ seed outputs answers 'Case 1: 1\nr\n\nunsolvable\n-1\nimpossible\nThis puzzle is
 export ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=8:detect_leaks=0
 pids=()
 for target in "${targets[@]}"; do
-    cargo fuzz run "$target" -- -max_total_time="$seconds" -max_len=600 -timeout=20 \
-        >"fuzz/target/$target.log" 2>&1 &
+    cargo fuzz run "${flags[@]}" "$target" -- -max_total_time="$seconds" -max_len=600 -timeout=20 \
+        -entropic_scale_per_exec_time=1 >"fuzz/target/$target.log" 2>&1 &
     pids+=($!)
 done
 status=0

@@ -149,6 +149,14 @@ fn columns_can_be_named_or_numbered() {
 }
 
 #[test]
+fn damage_above_a_header_shifts_no_expected_answer() {
+    let folder = TestFolder::new();
+    folder.write("t.csv", "056\n47\nboard,expected\n123x46758,3\n1234567x8,1\n");
+    folder.run("grade t.csv --report r.json").says(2, "JE");
+    assert!(folder.reported("verdict").ends_with(&["JE".into(), "AC".into(), "AC".into()]));
+}
+
+#[test]
 fn boards_that_were_made_for_another_goal_get_a_note() {
     let boards = run("gen --seed 1 --count 12 --size 4x4 --depth 9 --goal blank-first").ok();
     let ran = pipe("solve", &boards).says(0, "all are solvable under --goal blank-first");

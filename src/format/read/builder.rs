@@ -82,6 +82,11 @@ impl BatchBuilder {
 
     /// The boards since the last call, which took `bytes` of the file.
     pub fn take(&mut self, bytes: usize) -> Batch {
+        if !self.batch.expected.is_empty() {
+            // Damaged lines above a table's header are boards too, but no rows.
+            let above_table = self.batch.len() - self.batch.expected.len();
+            self.batch.expected.splice(..0, vec![String::new(); above_table]);
+        }
         let next = Batch { file: self.batch.file.clone(), first: self.boards, ..Batch::default() };
         Batch { bytes: bytes as u64, ..std::mem::replace(&mut self.batch, next) }
     }
