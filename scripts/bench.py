@@ -32,6 +32,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "runner": judging.runner,
     "stress": judging.stress,
     "cpp-class": judging.cpp_class,
+    "slow-cpp-class": judging.slow_cpp_class,
     "large-class": judging.large_class,
 }
 

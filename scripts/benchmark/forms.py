@@ -82,10 +82,13 @@ def measure(bench: Bench, name: str, words: list[Word], target: str) -> None:
     """Three rows for one command. With no target, it is not compared with the clean file."""
     os.sync()
     commands = [tilejudge(*words, "-j", jobs) for jobs in (1, 2)]
-    one, two, clean = side_by_side([*commands, tilejudge("solve", bench.spaced, "-j", 2)], ROUNDS)
+    # Two processes share nothing, so they show what the machine's second core is worth just now.
+    both_at_once = Command(["sh", "-c", '"$@" & "$@"; wait $!', "sh", *commands[0].words])
+    commands += [both_at_once, tilejudge("solve", bench.spaced, "-j", 2)]
+    one, two, both, clean = side_by_side(commands, ROUNDS)
     if target:
         ratio(f"{name} / the clean file", two, clean, target)
-    ratio(f"{name}: one job / two", one, two, "≥ 1.7")
+    report(f"{name}: one job / two", one / two, "≥ 1.7", f"two processes: {2 * one / both:.2f}")
     report(f"{name}: sequential %", sequential_share(words), "≤ 10", "")
 
 

@@ -29,7 +29,9 @@ pub struct Bfs {
 impl Bfs {
     pub fn new(size: Size) -> Bfs {
         let steps = Steps::new(size);
-        let visited = vec![0; steps.slots()];
+        // Any mark of generation 0 will do. With zeros, each fresh page would fault twice: when it is
+        // first read, and again when it is first written.
+        let visited = vec![1; steps.slots()];
         let (from_board, from_goal) = Default::default();
         Bfs { size, expanded: 0, steps, visited, stamp: 0, from_board, from_goal }
     }
