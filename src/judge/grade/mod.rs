@@ -1,4 +1,4 @@
-//! Grading: a [`Plan`] goes into [`run`], [`Event`]s come out as it works, and a [`Gradebook`] at the end.
+//! Grading: a [`Plan`] goes into [`run()`], [`Event`]s come out as it works, and a [`Gradebook`] at the end.
 //!
 //! `stress` shares the stages that build a submission and judge it on a case.
 
