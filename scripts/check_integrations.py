@@ -66,9 +66,11 @@ def oj(folder: Path) -> str:
         cases = folder / f"cases{len(problem)}"
         if not cases.exists():
             tilejudge("gen", "--suite", cases, "--seed", 1, *problem).run()
-            # oj reads `.out` files. Every other case is left with none.
+            # oj reads `.out` files, and refuses `.ans` files. Every other case gets neither.
             for answer in sorted(cases.glob("*.ans"))[::2]:
                 answer.rename(answer.with_suffix(".out"))
+            for answer in list(cases.glob("*.ans")):
+                answer.unlink()
         theirs, ours = oj_verdicts(cases, problem, program), our_verdicts(cases, problem, program)
         require(theirs == ours, f"oj and tilejudge on {program}: {theirs} against {ours}")
         compared += [(verdict, (cases / f"{name}.out").exists()) for name, verdict in ours.items()]
