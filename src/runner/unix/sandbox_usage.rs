@@ -37,7 +37,10 @@ pub struct SandboxUsage<'a> {
     folder: &'a Path,
     disk_bytes: u64,
     next_look_at_disk: Instant,
+    memory_limit_kib: u64,
     last_memory_kib: u64,
+    /// The sum of the processes' resident memory when their shares were last worked out.
+    last_plain_sum: u64,
     pub peak_kib: u64,
 }
 
@@ -54,7 +57,9 @@ impl<'a> SandboxUsage<'a> {
             folder: Path::new(spec.folder.as_ref()?),
             disk_bytes: spec.sandbox.as_ref()?.disk_bytes,
             next_look_at_disk: Instant::now(),
+            memory_limit_kib: spec.limits.memory_kib,
             last_memory_kib: 0,
+            last_plain_sum: 0,
             peak_kib: 0,
         })
     }
@@ -93,12 +98,19 @@ impl<'a> SandboxUsage<'a> {
     }
 
     /// Forked processes share most of their pages, so each counts only its share of those. That is slow
-    /// to find out, and not needed where the plain sum could be no new peak.
-    fn memory_kib(&self, processes: &[Process]) -> u64 {
+    /// to find out, and not needed where the plain sum could be no new peak. While that sum is within the
+    /// limit, no verdict depends on it, so it is found out again only once the sum has grown by a quarter.
+    fn memory_kib(&mut self, processes: &[Process]) -> u64 {
         let plain_sum = processes.iter().map(|process| resident_kib(&process.stat)).sum();
         if processes.len() < 2 || plain_sum <= self.peak_kib {
             return plain_sum;
         }
+        if plain_sum <= self.memory_limit_kib
+            && plain_sum < self.last_plain_sum + self.last_plain_sum / 4
+        {
+            return self.last_memory_kib.min(plain_sum);
+        }
+        self.last_plain_sum = plain_sum;
         let mut total: u64 = processes.iter().map(Process::proportional_kib).sum();
         // A parent that waits for a child of `vfork` shows the same memory as that child.
         for parent in processes.iter().filter(|process| process.stat.state == 'D') {
