@@ -57,9 +57,13 @@ impl Run {
     const WORTH_ITS_OWN_ENTRY: u64 = 64;
 
     pub fn len(&self) -> u64 {
-        let ranks_each = if self.with_goals { 2 } else { 1 };
-        (self.ranks.len() / ranks_each) as u64
+        (self.ranks.len() / ranks_each(self.with_goals)) as u64
     }
+}
+
+/// How many ranks stand for one board.
+pub fn ranks_each(with_goals: bool) -> usize {
+    if with_goals { 2 } else { 1 }
 }
 
 /// A valid board, with its goal if they came together.

@@ -11,12 +11,13 @@ pub mod outline;
 mod template;
 #[cfg(target_arch = "x86_64")]
 mod vector;
+mod wildcard;
 
 use frame::Frame;
 use outline::Outline;
 use template::Template;
 
-use super::found::{Run, ValidBoard};
+use super::found::{Run, ValidBoard, ranks_each};
 use super::plain::LineLayout;
 use crate::puzzle::{Rank, Size};
 
@@ -49,7 +50,7 @@ impl FastPath {
     ) -> Option<FastPath> {
         let with_goals = found.goal.is_some();
         let cells = outline.cells.as_chunks::<9>();
-        let is_as_found = cells.1.is_empty() && cells.0.len() == 1 + usize::from(with_goals);
+        let is_as_found = cells.1.is_empty() && cells.0.len() == ranks_each(with_goals);
         // Repeated, a record that starts with LF and ends in CR would join the two into one line end.
         let splits_crlf = record.starts_with(b"\n") && record.ends_with(b"\r");
         if found.board.size() != Size::EIGHT_PUZZLE || !is_as_found || splits_crlf {
@@ -89,7 +90,7 @@ impl FastPath {
             }
             let ranks_before = ranks.len();
             used += self.read_framed(&text[used..], round, &mut ranks);
-            if ranks.len() - ranks_before < round * self.ranks_each() {
+            if ranks.len() - ranks_before < round * ranks_each(self.with_goals) {
                 break;
             }
             round = (8 * round).min(MAX_ROUND);
@@ -107,17 +108,13 @@ impl FastPath {
         Some((run, used))
     }
 
-    fn ranks_each(&self) -> usize {
-        1 + usize::from(self.with_goals)
-    }
-
     /// Ranks the boards of up to `most` records, and gives the length of those records.
     fn read_framed(&self, text: &[u8], most: usize, ranks: &mut Vec<Rank>) -> usize {
         let (mut boards, ends) = self.frame.gather_boards(text, most);
         boards.extend([0; PADDING]);
         let ranks_before = ranks.len();
-        let records = self.board.scan(&boards, ranks) / self.ranks_each();
-        ranks.truncate(ranks_before + records * self.ranks_each());
+        let records = self.board.scan(&boards, ranks) / ranks_each(self.with_goals);
+        ranks.truncate(ranks_before + records * ranks_each(self.with_goals));
         if records == 0 { 0 } else { ends[records - 1] }
     }
 }

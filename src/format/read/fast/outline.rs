@@ -1,11 +1,11 @@
 //! Which parts of an accepted record could be otherwise, with the record read in the same way.
 //!
-//! In `17,"1 2 3 x 4 6 7 5 8",fine`, they are the first field, the nine cells, the last field and the
-//! line end. Every other byte must stay as it is.
+//! In `17,"1 2 3 x 4 6 7 5 8",fine`, they are the first field, the nine cells, and the rest of the
+//! row. Every other byte must stay as it is.
 
 use std::ops::Range;
 
-use super::frame::Wildcard;
+use super::wildcard::Wildcard;
 use crate::format::read::cells::{before_comment, tile_of};
 use crate::format::read::json;
 use crate::format::read::parser::after_line;
@@ -73,23 +73,24 @@ pub fn of_row(record: &[u8], delimiter: u8, columns: &[usize]) -> Option<Outline
     let padded = [row, &[b'\n'; 16]].concat();
     let mut start = 0;
     for column in 0.. {
-        let wildcard = if delimiter == SPACES {
+        if delimiter == SPACES {
             start += row[start..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
             if start == row.len() {
                 break;
             }
-            Wildcard::Word
-        } else {
-            Wildcard::Field(delimiter)
+        } else if column > *columns.last()? {
+            outline.wildcards.push((start..record.len(), Wildcard::RestOfRow(delimiter)));
+            return Some(outline);
+        }
+        let (first_field, field) = match delimiter {
+            SPACES => (Wildcard::FirstWord, Wildcard::Word),
+            _ => (Wildcard::FirstField(delimiter), Wildcard::Field(delimiter)),
         };
-        let end = wildcard.skip(&padded, start)?;
+        let end = field.skip(&padded, start)?;
         if columns.contains(&column) {
             outline.add_cells(record, start..end);
         } else {
-            if column == 0 {
-                outline.wildcards.push((start..start, Wildcard::NoComment));
-            }
-            outline.wildcards.push((start..end, wildcard));
+            outline.wildcards.push((start..end, if column == 0 { first_field } else { field }));
         }
         match row.get(end) {
             None => break,
