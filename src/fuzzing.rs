@@ -92,10 +92,7 @@ pub fn outputs(data: &[u8]) {
     let input = InputWriter::new(&problem, Format::Text).file(&puzzles);
     let finding =
         POOL.with_borrow_mut(|pool| {
-            let start = || {
-                Pool::new(NonZero::<usize>::MIN, || Solver::new(Engine::Auto))
-                    .expect("no thread is needed")
-            };
+            let start = || Pool::new(NonZero::<usize>::MIN, || Solver::new(Engine::Auto));
             let (read_options, writer) =
                 (&problem.read_options(), &AnswerWriter::plain(&problem.output));
             let input = Input::Stream { name: "in", bytes: Box::new(input.as_slice()) };

@@ -22,6 +22,11 @@ pub trait JobSource: Sync {
     type Scratch: Default;
 
     fn next(&self, scratch: &mut Self::Scratch) -> Option<(Ticket, Self::Job)>;
+
+    /// False while the jobs so far may turn out to be all, and one worker would do them as quickly.
+    fn has_work_to_share(&self) -> bool {
+        true
+    }
 }
 
 /// `0..count` in ranges of `each`.

@@ -1,9 +1,10 @@
 //! Jobs spread over workers, with their results put back in order.
 
-use std::io;
 use std::num::NonZero;
+use std::sync::OnceLock;
 
 use parking_lot::{Mutex, MutexGuard};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::jobs::{JobSource, MAX_PENDING};
 use super::writer::Writer;
@@ -12,24 +13,19 @@ pub fn all_cores() -> NonZero<usize> {
     std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN)
 }
 
-/// Rayon threads, each with a `W` that is its own for the pool's whole life.
+/// Workers, each with a `W` that is its own for the pool's whole life.
+///
+/// The first worker runs on the caller's thread, and the others on rayon threads. Those start only
+/// when there is work to share, as starting them takes longer than one board does.
 pub struct Pool<W> {
-    /// A single worker runs on the caller's thread.
-    threads: Option<rayon::ThreadPool>,
+    threads: OnceLock<Option<ThreadPool>>,
     workers: Vec<Mutex<W>>,
 }
 
 impl<W: Send> Pool<W> {
-    pub fn new(jobs: NonZero<usize>, worker: impl FnMut() -> W) -> io::Result<Pool<W>> {
-        let mut threads = None;
-        if jobs.get() > 1 {
-            let started = rayon::ThreadPoolBuilder::new().num_threads(jobs.get()).build();
-            let cannot_start =
-                |error| io::Error::other(format!("cannot start the worker threads: {error}"));
-            threads = Some(started.map_err(cannot_start)?);
-        }
+    pub fn new(jobs: NonZero<usize>, worker: impl FnMut() -> W) -> Pool<W> {
         let workers = std::iter::repeat_with(worker).take(jobs.get()).map(Mutex::new).collect();
-        Ok(Pool { threads, workers })
+        Pool { threads: OnceLock::new(), workers }
     }
 
     /// A worker, for something to do between runs.
@@ -49,19 +45,47 @@ impl<W: Send> Pool<W> {
         sink: impl FnMut(R) -> Result<(), E> + Send,
     ) -> Result<(), E> {
         let writer = Writer::new(sink, MAX_PENDING * self.workers.len());
-        let serve = |index: usize| {
-            let (mut worker, mut scratch) = (self.workers[index].lock(), F::Scratch::default());
+        let next_job = |scratch: &mut F::Scratch| {
+            if writer.wait_for_room() { jobs.next(scratch) } else { None }
+        };
+        // A worker's loop, from the job that it already has.
+        let serve = |worker: &mut W, scratch: &mut F::Scratch, mut taken: Option<_>| {
             let _guard = writer.stop_on_panic();
-            while writer.wait_for_room()
-                && let Some((ticket, job)) = jobs.next(&mut scratch)
-            {
-                writer.deliver(ticket, work(&mut worker, job));
+            while let Some((ticket, job)) = taken.take().or_else(|| next_job(scratch)) {
+                writer.deliver(ticket, work(worker, job));
             }
         };
-        match &self.threads {
-            Some(threads) => _ = threads.broadcast(|context| serve(context.index())),
-            None => serve(0),
+
+        let (mut worker, mut scratch) = (self.workers[0].lock(), F::Scratch::default());
+        while let Some((ticket, job)) = next_job(&mut scratch) {
+            if jobs.has_work_to_share()
+                && let Some(threads) = self.threads()
+            {
+                threads.in_place_scope(|scope| {
+                    scope.spawn_broadcast(|_, thread| {
+                        let mut worker = self.workers[thread.index() + 1].lock();
+                        serve(&mut worker, &mut F::Scratch::default(), None);
+                    });
+                    serve(&mut worker, &mut scratch, Some((ticket, job)));
+                });
+                break;
+            }
+            writer.deliver(ticket, work(&mut worker, job));
         }
         writer.finish()
+    }
+
+    /// The threads of all workers but the first. Where they cannot be started, that one works alone.
+    fn threads(&self) -> Option<&ThreadPool> {
+        let start = || match self.workers.len() - 1 {
+            0 => None,
+            others => ThreadPoolBuilder::new().num_threads(others).build().ok(),
+        };
+        self.threads.get_or_init(start).as_ref()
+    }
+
+    #[cfg(test)]
+    pub fn has_started_threads(&self) -> bool {
+        self.threads.get().is_some()
     }
 }

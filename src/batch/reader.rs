@@ -100,6 +100,8 @@ struct KnownFile<'a> {
 struct ReadyJobs {
     blocks: VecDeque<(Pieces, Option<Size>)>,
     next_number: u64,
+    /// With those that workers have taken.
+    boards_so_far: usize,
 }
 
 impl ReadyJobs {
@@ -139,6 +141,10 @@ impl JobSource for Reader<'_> {
         let block = self.sequential.time(|| source.next_block(buffer))?;
         drop(source);
         self.parse(block, buffer)
+    }
+
+    fn has_work_to_share(&self) -> bool {
+        self.ready.lock().boards_so_far > 1
     }
 }
 
@@ -229,6 +235,7 @@ impl<'a> Reader<'a> {
             self.stopped.store(true, Relaxed);
         }
         let mut ready = self.ready.lock();
+        ready.boards_so_far += batch.len();
         ready.blocks.push_back((Pieces::of(batch), size));
         ready.take(&self.sizes)
     }

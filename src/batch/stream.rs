@@ -41,7 +41,7 @@ pub enum StreamError {
     /// The input could not be read, or is not a file of boards.
     #[error("{0}")]
     Input(String),
-    /// The output could not be written, or the threads could not be started.
+    /// The output could not be written.
     #[error(transparent)]
     Io(#[from] io::Error),
     /// The engine does not suit the boards.
@@ -77,7 +77,7 @@ pub fn solve_stream(
         BatchSolver { options: &problem.read_options(), engine: options.engine, writer };
     let jobs = options.jobs.unwrap_or_else(all_cores);
     let solver = Solver::for_pool(options.engine, jobs, SearchLimits::default());
-    let pool = Pool::new(jobs, || solver.for_another_thread())?;
+    let pool = Pool::new(jobs, || solver.for_another_thread());
     let mut summary = StreamSummary::default();
     batch_solver.run(
         &pool,

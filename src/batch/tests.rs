@@ -18,7 +18,7 @@ use crate::search::{Engine, Solver};
 use crate::testing::{damaged_text, seeded};
 
 fn pool<W: Send>(jobs: usize, worker: impl FnMut() -> W) -> Pool<W> {
-    Pool::new(NonZero::new(jobs).unwrap(), worker).unwrap()
+    Pool::new(NonZero::new(jobs).unwrap(), worker)
 }
 
 /// Holds each thread until so many are there at once. Too few fail the test instead of hanging it.
@@ -55,6 +55,19 @@ fn all_workers_work_at_the_same_time() {
     };
     pool(8, || ()).run(InOrder::new(0..8, 4), work, sink).unwrap();
     assert_eq!(threads.len(), 8);
+}
+
+#[test]
+fn threads_start_only_for_more_than_one_board() {
+    let options = Problem::default().read_options();
+    for (text, has_threads) in [("12345678x\n", false), ("12345678x\n1234567x8\n", true)] {
+        let input = Input::Stream { name: "test", bytes: Box::new(text.as_bytes()) };
+        let sizes = JobSizes { engine: Engine::Auto, most_boards: 50, workers: 4 };
+        let (pool, stopwatch) = (pool(4, || ()), Stopwatch::default());
+        let reader = Reader::new(vec![input], &options, sizes, &stopwatch);
+        pool.run(reader, |_, _| (), Ok::<_, ()>).unwrap();
+        assert_eq!(pool.has_started_threads(), has_threads);
+    }
 }
 
 #[test]

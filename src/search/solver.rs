@@ -153,7 +153,8 @@ impl Solver {
         let is_worth_a_table = self.engine == Engine::Auto && ranks.len() >= BOARDS_WORTH_A_TABLE;
         if !is_worth_a_table && self.engine_for(goal.size()) != Engine::Table {
             for rank in ranks {
-                let puzzle = Puzzle { board: rank.board(goal.size()), goal };
+                // For a few boards, `Rank::board` would take longer, as it first builds a table.
+                let puzzle = Puzzle { board: Board::nth(goal.size(), rank.index()), goal };
                 answers.push(self.answer(puzzle, paths.as_deref_mut())?.pack());
             }
             return Ok(());

@@ -18,7 +18,6 @@ use crate::judge::check::{Comparison, Finding, NamedOutput, Severity, Verdict};
 use crate::search::Engine;
 use crate::support::escape;
 
-/// Judge one output file
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -124,7 +123,7 @@ fn judge(
     let comparison = Comparison {
         options: &ReadOptions { column: args.table.column.clone(), ..problem.read_options() },
         writer: &AnswerWriter::plain(&problem.output),
-        pool: &args.work.solvers(Engine::Auto, None)?,
+        pool: &args.work.solvers(Engine::Auto, None),
     };
     Ok(comparison.judge(input(roles.input), output, expected, watch)?)
 }

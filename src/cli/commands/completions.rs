@@ -8,7 +8,6 @@ use super::Cli;
 use crate::cli::exit::Status;
 use crate::cli::terminal::Destination;
 
-/// Print a shell's completion script
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

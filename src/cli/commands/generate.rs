@@ -20,7 +20,6 @@ use crate::support::{counted, escape, refuse_to_overwrite};
 /// All 479,001,600 arrangements of 12 cells fill 13 GB; the next size would take 3 TB.
 const MAX_CELLS_FOR_ALL: usize = 12;
 
-/// Write random boards, or a whole test suite
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -88,7 +87,7 @@ pub fn run(args: Args) -> Result<Status> {
     let problem = args.problem.resolve()?;
     refuse_to_overwrite(args.out.path(), problem.file.as_deref())?;
     exit_on_signal()?;
-    let pool = args.work.solvers(Engine::Auto, None)?;
+    let pool = args.work.solvers(Engine::Auto, None);
     if let Some(folder) = &args.suite {
         let count = args.count.map(|count| usize::try_from(count).unwrap_or(usize::MAX));
         let seed = seed_or_fresh(args.seed);

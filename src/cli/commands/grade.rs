@@ -15,7 +15,6 @@ use crate::judge::report::{ReportFiles, ReportPaths};
 use crate::judge::submission::is_program;
 use crate::support::escape;
 
-/// Audit test-case files, or judge programs on them
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

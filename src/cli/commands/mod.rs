@@ -29,14 +29,25 @@ Exit codes:
 
 Run `tilejudge COMMAND --help` for a command's flags and examples.";
 
+// Only the flags of the command that is called are built, which makes for a quicker start.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Print one answer per board, in input order
     Solve(solve::Args),
+    /// Judge one output file
     Compare(compare::Args),
+    /// Audit test-case files, or judge programs on them
     Grade(grade::Args),
+    /// Try many boards on a program, and hand back a small one that fails
+    ///
+    /// With no program, the engines are run against each other.
     Stress(stress::Args),
+    /// Write random boards, or a whole test suite
     Gen(generate::Args),
+    /// List the presets, or print one as TOML
     Problems(problems::Args),
+    /// Print a shell's completion script
     Completions(completions::Args),
 }
 

@@ -7,7 +7,6 @@ use crate::cli::terminal::Destination;
 use crate::format::problem::{BUILT_IN_LANGUAGES, PRESETS, Problem, preset};
 use crate::support::escape::excerpt;
 
-/// List the presets, or print one as TOML
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

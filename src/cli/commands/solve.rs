@@ -38,7 +38,6 @@ impl From<EngineFlag> for Engine {
     }
 }
 
-/// Print one answer per board, in input order
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -88,7 +87,7 @@ pub fn run(args: Args) -> Result<Status> {
     let writer = &AnswerWriter::new(&problem.output, args.out.format, problem.goal == Goal::Paired);
     let options = &ReadOptions { column: args.table.column, ..problem.read_options() };
     let engine = args.engine.into();
-    let pool = args.work.solvers(engine, args.timeout.map(|seconds| seconds.0))?;
+    let pool = args.work.solvers(engine, args.timeout.map(|seconds| seconds.0));
 
     let mut bar = ProgressBar::new(output.when_to_show_bar(args.work.progress));
     bar.start_stage("boards", total_bytes(&args.files));

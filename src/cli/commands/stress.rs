@@ -14,9 +14,6 @@ use crate::format::problem::Seconds;
 use crate::judge::stress::{self, Amount, StressPlan};
 use crate::judge::submission::Submission;
 
-/// Try many boards on a program, and hand back a small one that fails
-///
-/// With no program, the engines are run against each other.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -1,6 +1,5 @@
 //! The flags for how the work is done.
 
-use std::io;
 use std::num::NonZero;
 use std::time::Duration;
 
@@ -27,9 +26,10 @@ impl WorkArgs {
         self.jobs.and_then(|jobs| NonZero::new(jobs.into())).unwrap_or_else(all_cores)
     }
 
-    pub fn solvers(&self, engine: Engine, timeout: Option<Duration>) -> io::Result<Pool<Solver>> {
+    pub fn solvers(&self, engine: Engine, timeout: Option<Duration>) -> Pool<Solver> {
         let limits = SearchLimits { timeout, ..SearchLimits::default() };
-        let solver = Solver::for_pool(engine, self.jobs(), limits);
-        Pool::new(self.jobs(), || solver.for_another_thread())
+        let jobs = self.jobs();
+        let solver = Solver::for_pool(engine, jobs, limits);
+        Pool::new(jobs, || solver.for_another_thread())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::found::ranks_each;
 use super::notice::Notice;
 use crate::puzzle::{Board, Puzzle, Rank, Size};
 
@@ -30,9 +31,13 @@ pub struct RankedBoards {
 
 impl RankedBoards {
     pub fn ranks_each(&self) -> usize {
+        ranks_each(matches!(self.goals, Goals::Paired(_)))
+    }
+
+    fn size(&self) -> Size {
         match self.goals {
-            Goals::Shared(_) => 1,
-            Goals::Paired(_) => 2,
+            Goals::Shared(goal) => goal.size(),
+            Goals::Paired(size) => size,
         }
     }
 
@@ -106,19 +111,23 @@ impl Batch {
 
     /// The size of the valid boards, which in one file is the same for all.
     pub fn size(&self) -> Option<Size> {
-        let first = self.items().find_map(|item| item.puzzle)?;
-        Some(first.board.size())
+        self.entries.iter().find_map(|entry| match entry {
+            Entry::One(item) => Some(item.puzzle?.board.size()),
+            Entry::Ranked(boards) => Some(boards.size()),
+        })
     }
 
     /// The cells in which some board has its blank, a bit each.
     pub fn blank_cells(&self) -> u16 {
         let mut cells = 0;
         for entry in &self.entries {
-            let Some(first) = entry.item(0).puzzle else { continue };
-            cells |= 1 << first.board.blank();
-            if let Entry::Ranked(boards) = entry {
-                for rank in boards.ranks.iter().step_by(boards.ranks_each()) {
-                    cells |= 1 << rank.blank(first.board.size());
+            match entry {
+                Entry::One(Item { puzzle: None, .. }) => {}
+                Entry::One(Item { puzzle: Some(puzzle), .. }) => cells |= 1 << puzzle.board.blank(),
+                Entry::Ranked(boards) => {
+                    for rank in boards.ranks.iter().step_by(boards.ranks_each()) {
+                        cells |= 1 << rank.blank(boards.size());
+                    }
                 }
             }
         }

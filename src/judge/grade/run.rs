@@ -13,7 +13,7 @@ use super::{CaseResult, Event, Gradebook, Grader, Plan, Progress, Worker};
 use crate::batch::{InOrder, Pool};
 use crate::format::read::{Level, Notice};
 use crate::judge::cases::{Audit, Auditor, Coverage, PreparedCase};
-use crate::judge::check::{Evidence, Finding, Outcome};
+use crate::judge::check::{Evidence, Outcome};
 use crate::judge::submission::{Builder, Built};
 use crate::support::{ByteStore, Cancel, Cancelled};
 
@@ -43,13 +43,10 @@ pub fn run(
         ungrouped: MergedWarning::default(),
         is_group_used: vec![false; plan.problem.groups.len()],
     };
-    match Worker::pool(plan.jobs, cancel) {
-        Ok(pool) => match grading.run_stages(&pool) {
-            // If the stages are cancelled, the gradebook shows that by its missing results.
-            Ok(()) | Err(EarlyEnd::Cancelled) => {}
-            Err(EarlyEnd::EmptyGroup(error)) => return Err(error),
-        },
-        Err(error) => grading.record_all_as_not_run(&Arc::new(Finding::not_run(error))),
+    match grading.run_stages(&Worker::pool(plan.jobs, cancel)) {
+        // If the stages are cancelled, the gradebook shows that by its missing results.
+        Ok(()) | Err(EarlyEnd::Cancelled) => {}
+        Err(EarlyEnd::EmptyGroup(error)) => return Err(error),
     }
     let Grading { mut book, coverage, .. } = grading;
     book.set_coverage(coverage, plan);
@@ -221,14 +218,6 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
             }
             self.finish_step()
         })
-    }
-
-    fn record_all_as_not_run(&mut self, finding: &Arc<Finding>) {
-        for nth in 0..self.book.grades.len() {
-            for case in self.plan.cases.iter() {
-                self.record(nth, CaseResult::new(&case.name, finding.clone()));
-            }
-        }
     }
 
     fn start_stage(&mut self, steps: &'static str, total: u64) {

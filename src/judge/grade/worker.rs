@@ -1,6 +1,5 @@
 //! What each thread keeps from one job to the next.
 
-use std::io;
 use std::num::NonZero;
 
 use crate::batch::Pool;
@@ -17,7 +16,7 @@ pub struct Worker {
 
 impl Worker {
     /// Workers whose searches and programs all stop once `cancel` is set.
-    pub fn pool(jobs: NonZero<usize>, cancel: &Cancel) -> io::Result<Pool<Worker>> {
+    pub fn pool(jobs: NonZero<usize>, cancel: &Cancel) -> Pool<Worker> {
         let limits = SearchLimits { timeout: None, cancel: cancel.clone() };
         let solver = Solver::for_pool(Engine::Auto, jobs, limits);
         Pool::new(jobs, || Worker {

@@ -30,7 +30,7 @@ pub fn run(
     {
         return Err(StressError::OneBoardARun(reason));
     }
-    let pool = &Worker::pool(plan.jobs, cancel)?;
+    let pool = &Worker::pool(plan.jobs, cancel);
     let stress_boards = &StressBoards::new(plan, &mut pool.any_worker().solver)?;
     std::thread::scope(|scope| {
         // Without this thread, the first run that needs its work does that itself.
