@@ -200,7 +200,7 @@ impl Board {
                 len += 2;
             }
             text[len..len + 4].copy_from_slice(&TILES[4 * usize::from(tile)..][..4]);
-            len += if self.size.cells() <= 10 || tile < 10 { 2 } else { 3 };
+            len += if self.size.has_one_digit_tiles() || tile < 10 { 2 } else { 3 };
         }
         len - 1
     }

@@ -76,7 +76,8 @@ impl Puzzle {
         }
     }
 
-    /// The board of [`Puzzle::canonical`].
+    /// The board of [`Puzzle::canonical`]. This is quicker than [`Board::relabelled`], which would
+    /// need the ordered goal to be made first.
     #[inline(always)]
     pub fn canonical_board(self) -> Board {
         let blank = self.goal.blank();

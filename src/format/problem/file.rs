@@ -87,16 +87,13 @@ impl Problem {
             goal,
             boards,
             input,
-            mut output,
+            output,
             limits,
             program,
             group: mut groups,
             language,
             ..
         } = document.parse()?;
-        if let Some(find) = &mut output.find {
-            find.spelling = input.spelling();
-        }
         for (number, group) in (1..).zip(&mut groups) {
             group.name = if group.name.is_empty() {
                 format!("group {number}")
@@ -130,6 +127,7 @@ impl Problem {
         problem.check().map_err(|conflict| {
             document.mistake(document.span_of(&conflict.key), conflict.cause)
         })?;
+        problem.share_spelling();
         Ok(problem)
     }
 }

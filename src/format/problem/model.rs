@@ -242,9 +242,7 @@ impl Problem {
             }
             _ => conflict.cause,
         })?;
-        if let Some(find) = &mut self.output.find {
-            find.spelling = self.input.spelling();
-        }
+        self.share_spelling();
         if flags.paths.is_some() {
             self.groups.iter_mut().for_each(|group| group.paths = None);
         }
@@ -252,6 +250,13 @@ impl Problem {
         self.output.paths = flags.paths.unwrap_or(self.output.paths);
         self.output.unsolvable = flags.unsolvable_text.or(self.output.unsolvable);
         Ok(self)
+    }
+
+    /// Boards in a program's output are spelled as those in its input.
+    pub(super) fn share_spelling(&mut self) {
+        if let Some(find) = &mut self.output.find {
+            find.spelling = self.input.spelling();
+        }
     }
 
     /// Keeps only the group `name`, which then takes every case. Boards that are too deep for it, or

@@ -11,6 +11,8 @@ use super::preamble::holds_most_of_a_board;
 use super::record::{SPACES, Splitter};
 use crate::puzzle::{Goal, MAX_CELLS};
 
+/// A header is never split at spaces, as its names may hold some.
+pub const HEADER_DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', SPACES];
 
 /// The columns, counted from 0, that `N` or `N-M` gives, counted from 1.

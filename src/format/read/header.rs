@@ -93,12 +93,14 @@ impl HeaderSearch {
         Some(Header { is_from_first_row: true, ..header })
     }
 
-    /// What is wrong so far, if a flag names a column and no table has been found.
+    /// The column that a flag names, while no table has been found.
+    pub fn missing_column<'o>(&self, options: &'o ReadOptions) -> Option<&'o str> {
+        if self.has_found { None } else { options.column.as_deref() }
+    }
+
+    /// The message for [`HeaderSearch::missing_column`].
     pub fn why_missing(&self, options: &ReadOptions) -> Option<String> {
-        if self.has_found {
-            return None;
-        }
-        let column = options.column.as_ref()?;
+        let column = self.missing_column(options)?;
         Some(match columns::numbered(column) {
             Some(_) => format!("no line has a board in --column {column}; fields count from 1"),
             None => match &self.first_text {
@@ -151,8 +153,15 @@ impl Header {
         if options.column.is_none() && line.is_ascii() && !line.iter().any(is_in_a_name) {
             return None;
         }
-        let split = |&delimiter: &u8| Header::split(line, delimiter, options);
-        let header = b",;\t".iter().filter_map(split).max_by_key(|header| header.names.len())?;
+        let split = |delimiter: u8| Header::split(line, delimiter, options);
+        let headers = columns::HEADER_DELIMITERS.into_iter().filter_map(split);
+        let header = headers.max_by_key(|header| header.names.len())?;
+        // A number may be a column's name, but the row that has it as its id is no header.
+        if let Some(board) = options.column.as_deref().and_then(columns::numbered)
+            && columns::delimiter_of_board(line, &board, options).is_some()
+        {
+            return None;
+        }
         let is_comment = starts_comment(line.trim_ascii_start()) && header.names[0] != "#";
         if is_comment { None } else { Some(header) }
     }
@@ -165,12 +174,6 @@ impl Header {
         let last = names.last_mut()?;
         if !last.starts_with('#') && wanted.as_ref() != Some(last) {
             *last = column_name(before_comment(last.as_bytes()));
-        }
-        // A number may be a column's name, but the row that has it as its id is no header.
-        if let Some(board) = wanted.as_deref().and_then(columns::numbered)
-            && columns::delimiter_of_board(line, &board, options).is_some()
-        {
-            return None;
         }
         Header::from_names(Syntax::Delimited(delimiter), names, options)
     }

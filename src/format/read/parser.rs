@@ -255,7 +255,7 @@ impl<'a> Parser<'a> {
         }
         let Some(header) = self.header_search.look_at(self.line, line, &mut self.out) else {
             // With a column to find, nothing above its table is a board.
-            return self.header_search.why_missing(self.options).is_some();
+            return self.header_search.missing_column(self.options).is_some();
         };
         self.plain.finish_above_header(&mut self.out);
         let is_first_row = header.is_from_first_row;

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::cells::splits_cells;
+use super::cells::{tile_of, to_ascii};
+use super::columns::HEADER_DELIMITERS;
+use super::spelling::is_separator;
 use super::{ReadOptions, columns, json};
 use crate::puzzle::Size;
 use crate::support::escape::shell_word;
@@ -25,7 +27,8 @@ pub fn of(text: &[u8], options: &ReadOptions) -> String {
 
 /// The same for a line that is skipped as a title.
 pub fn of_title(text: &[u8], options: &ReadOptions) -> String {
-    let starts_a_name = |pair: &[u8]| b",;\t".contains(&pair[0]) && pair[1].is_ascii_alphabetic();
+    let starts_a_name =
+        |pair: &[u8]| HEADER_DELIMITERS.contains(&pair[0]) && pair[1].is_ascii_alphabetic();
     let remedy = of(text, options);
     if remedy.is_empty() && text.windows(2).any(starts_a_name) {
         return "; if it is a header, name the board's column with --column".into();
@@ -39,7 +42,7 @@ fn parts_of(text: &[u8]) -> Vec<Vec<u8>> {
     if let Ok(object) = json::object(&String::from_utf8_lossy(text)) {
         parts.extend(object.into_values().map(|value| json::field(value).as_bytes().to_vec()));
     }
-    for &delimiter in b",;\t" {
+    for delimiter in HEADER_DELIMITERS {
         parts.extend(columns::split(text, delimiter).iter().map(<[u8]>::to_vec));
     }
     parts
@@ -70,13 +73,12 @@ fn spelling_flags(text: &[u8], size: Option<Size>) -> Option<String> {
 }
 
 fn is_usual_blank(cell: &str) -> bool {
-    ["x", "X", "×", "0", "_", ".", "*"].contains(&cell)
+    matches!(to_ascii(cell.as_bytes())[..], [byte] if tile_of(byte) == Some(0))
 }
 
 /// The words of `text`, or its characters if it has too few words to be a spaced board.
 fn cells_of(text: &[u8]) -> Vec<String> {
     let text = String::from_utf8_lossy(&text[..text.len().min(256)]);
-    let is_separator = |c: char| u8::try_from(c).is_ok_and(splits_cells);
     let words: Vec<&str> = text.split(is_separator).filter(|word| !word.is_empty()).collect();
     if words.len() <= 4 && words.iter().all(|word| word.len() == words[0].len()) {
         return words.concat().chars().map(String::from).collect();

@@ -24,7 +24,7 @@ impl Default for Spelling {
     }
 }
 
-fn is_separator(c: char) -> bool {
+pub fn is_separator(c: char) -> bool {
     c.is_whitespace() || u8::try_from(c).is_ok_and(splits_cells)
 }
 

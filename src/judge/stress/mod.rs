@@ -3,9 +3,9 @@
 //! `boards` chooses the boards and `tester` tries them. `history` holds what the runs have shown. A
 //! failure is kept as a case by `saving`, and then made as small as it can be in `shrink`.
 
+mod boards;
 mod cross_check;
 mod history;
-mod boards;
 mod run;
 mod saving;
 mod shrink;

@@ -160,8 +160,8 @@ fn entry_on_disk(path: &Path) -> Entry {
 
 /// Moodle may give a person who has only one name a `.` as the other, which makes their folder look hidden.
 fn is_clutter(name: &str) -> bool {
-    let is_a_person = SiteName::of(name, true).is_some() && !name.starts_with("._");
-    is_ignored(name) && !is_a_person
+    let is_a_person = || SiteName::of(name, true).is_some() && !name.starts_with("._");
+    is_ignored(name) && !is_a_person()
 }
 
 fn entries_in_folder(folder: &Path) -> io::Result<Vec<Entry>> {

@@ -30,8 +30,7 @@ impl<'a> WorkFiles<'a> {
     ) -> io::Result<WorkFiles<'a>> {
         let mut work = WorkFiles { root, problem, files: Vec::new() };
         for name in names {
-            let is_old_output = problem.output_file() == Some(file_name(&name));
-            if is_old_output || LEFTOVERS.iter().any(|ending| name.ends_with(ending)) {
+            if work.is_old_output(&name) || LEFTOVERS.iter().any(|ending| name.ends_with(ending)) {
                 fs::remove_file(root.join(&name))?;
                 work.files.push(WorkFile::plain(name));
             } else {
@@ -40,6 +39,10 @@ impl<'a> WorkFiles<'a> {
             }
         }
         Ok(work)
+    }
+
+    fn is_old_output(&self, name: &str) -> bool {
+        self.problem.output_file() == Some(file_name(name))
     }
 
     fn read_file(&self, name: String) -> io::Result<WorkFile<'a>> {
@@ -169,8 +172,9 @@ impl<'a> WorkFiles<'a> {
     /// The files below `folder` that a program may want to open: all but sources and libraries.
     pub fn data_files(&self, folder: &Path) -> Vec<PathBuf> {
         let data = self.files.iter().filter(|file| {
-            let is_old_output = self.problem.output_file() == Some(file_name(&file.name));
-            file.language.is_none() && !file.name.ends_with(".jar") && !is_old_output
+            file.language.is_none()
+                && !file.name.ends_with(".jar")
+                && !self.is_old_output(&file.name)
         });
         let paths = data.map(|file| self.root.join(&file.name));
         // The build may have removed a file, or left a link to anything in its place or in its folder's.
