@@ -74,6 +74,18 @@ def generate(bench: Bench) -> None:
     ratio("`gen`, 20 million boards / `solve`", ours, solve, "≤ 5")
 
 
+def position(bench: Bench, name: str, board: str, goal: str) -> None:
+    """One hard board as the first, the middle and the last of many easy ones."""
+    flags = ["--seed", "5", "--size", "4x4", "--depth", "5..20", "--goal", goal]
+    easy = bench.gen("easy", 20_000, *flags).read_text().splitlines()
+    commands = []
+    for place in (0, len(easy) // 2, len(easy)):
+        boards = "\n".join([*easy[:place], board, *easy[place:]])
+        commands.append(tilejudge("solve", bench.write(f"at-{place}", boards), "--goal", goal))
+    times = side_by_side(commands, 3)
+    ratio(f"`{name}`, its first board: slowest place / quickest", max(times), min(times), "≤ 1.2")
+
+
 def large(bench: Bench) -> None:
     for table, goal in bench.tables:
         with table.open(encoding="utf-8-sig", newline="") as source:
@@ -85,6 +97,7 @@ def large(bench: Bench) -> None:
         bench.against_earlier(f"`{table.name}`", solve, 3, "")
         first = tilejudge("solve", bench.write("first", rows[0]["board"]), "--goal", goal)
         bench.against_earlier(f"`{table.name}`, its first board alone", first, 3, "")
+        position(bench, table.name, rows[0]["board"], goal)
         report(f"`{table.name}`, peak MiB", solve.peak_mib(), "≤ 512", "")
         stats = tilejudge("solve", table, "--goal", goal, "--stats").run()
         for nodes, times in re.findall(r"ida: ([\d,]+) nodes, (.*)", stats):
