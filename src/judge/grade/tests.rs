@@ -55,7 +55,7 @@ fn a_class_gets_the_same_events_and_scores_on_any_number_of_workers() {
                         events += &format!("\n{} {steps}:", total.unwrap())
                     }
                     Event::Progress(Progress::Steps(_)) => {}
-                    Event::Notice(_) => events += " hint",
+                    Event::Notice(notice) => events += &format!(" ({notice})"),
                     Event::CaseFaulty { .. } => events += " faulty",
                     Event::CaseGraded { result, .. } => {
                         events += &format!(" {}", result.finding.outcome)
@@ -66,7 +66,9 @@ fn a_class_gets_the_same_events_and_scores_on_any_number_of_workers() {
             .unwrap();
         assert_eq!(
             events,
-            "\n7 cases: faulty hint\n21 runs: AC AC AC AC AC AC JE; AC AC AC AC WA AC JE; RE RE RE RE RE RE JE;"
+            "\n7 cases: faulty (the expected files: note: likely cause: every wrong answer is \
+             2 moves too long: it misses the shortest path)\
+             \n21 runs: AC AC AC AC AC AC JE; AC AC AC AC WA AC JE; RE RE RE RE RE RE JE;"
         );
         assert_eq!(scores(&book), ["100.00", "83.33", "0.00"].map(|score| Some(score.into())));
         assert_eq!(book.headline(), "1 of 3 submissions passed every case that could be judged");
