@@ -80,12 +80,14 @@ fn each_worker_keeps_one_visited_buffer_of_its_own() {
         let gathering = Gathering::of(4);
         let input = Input::Stream { name: "test", bytes: Box::new(text.as_bytes()) };
         let work = |solver: &mut Solver, batch| {
-            solve_batch(solver, batch, false).unwrap();
+            let solved = solve_batch(solver, batch, false).unwrap();
             seen.lock()
                 .entry(thread::current().id())
                 .or_default()
                 .extend(solver.buffer_addresses());
-            gathering.wait_for_all();
+            if !solved.answers.is_empty() {
+                gathering.wait_for_all();
+            }
             // These would take the place of a freed buffer, so that a new one could not hide there.
             (vec![1u8; 181_440], vec![1u16; 181_440])
         };
@@ -155,7 +157,9 @@ fn slow_boards_on_an_open_pipe_are_shared_among_all_workers() {
     let sizes = JobSizes { engine: Engine::Auto, most_boards: usize::MAX, workers: 4 };
     let (gathering, mut boards) = (Gathering::of(4), 0);
     let work = |_: &mut (), batch: crate::format::read::Batch| {
-        gathering.wait_for_all();
+        if batch.len() > 0 {
+            gathering.wait_for_all();
+        }
         batch.len()
     };
     let sink = |more| {
