@@ -8,10 +8,9 @@
 //!
 //! The reader and the writer are stages, not threads. Each worker fetches its own bytes, and writes
 //! whatever is next in order. A block thus stays in one core's cache from the read to the write, and
-//! no thread has to be woken to pass it on.
+//! no thread has to be woken to pass it on. Both stages keep their order through `turns.rs`.
 
 mod jobs;
-mod ordered_lock;
 mod pool;
 mod reader;
 mod solve;
@@ -20,6 +19,7 @@ mod stopwatch;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod turns;
 mod writer;
 
 pub use jobs::{InOrder, ranges};

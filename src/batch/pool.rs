@@ -46,11 +46,11 @@ impl<W: Send> Pool<W> {
     ) -> Result<(), E> {
         let writer = Writer::new(sink, MAX_PENDING * self.workers.len());
         let next_job = |scratch: &mut F::Scratch| {
-            if writer.wait_for_room() { jobs.next(scratch) } else { None }
+            if writer.turns.wait_for_room() { jobs.next(scratch) } else { None }
         };
         // A worker's loop, from the job that it already has.
         let serve = |worker: &mut W, scratch: &mut F::Scratch, mut taken: Option<_>| {
-            let _guard = writer.stop_on_panic();
+            let _guard = writer.turns.stop_on_panic();
             while let Some((ticket, job)) = taken.take().or_else(|| next_job(scratch)) {
                 writer.deliver(ticket, work(worker, job));
             }

@@ -3,17 +3,22 @@
 use std::borrow::BorrowMut;
 use std::collections::VecDeque;
 use std::io;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
 
 use super::jobs::{JobSource, MAX_PENDING, Ticket};
-use super::ordered_lock::{OrderedLock, Turn};
 use super::source::{Block, BlockSource, Input, Origin, ReadBuffer};
 use super::stopwatch::Stopwatch;
+use super::turns::Turns;
 use crate::format::read::{Batch, FileReader, Lookahead, ParsedAhead, Pieces, ReadOptions};
 use crate::puzzle::Size;
 use crate::search::Engine;
+
+/// How many blocks may wait for their turn, per worker.
+const WAITING_BLOCKS: usize = 2;
 
 /// The batches of one input, read on this thread.
 pub fn read_batches<'a>(
@@ -25,7 +30,8 @@ pub fn read_batches<'a>(
     let batches = std::iter::from_fn(move || {
         let Block { origin, bytes, .. } = source.next_block(buffer.borrow_mut())?;
         let file = file.get_or_insert_with(|| FileReader::new(origin.name.clone(), options));
-        Some(feed(file, &origin, bytes.read(buffer.borrow_mut()), None))
+        let place = bytes.read(buffer.borrow_mut());
+        Some(feed(file, &origin, buffer.borrow_mut(), place, None))
     });
     batches.filter(|batch| !batch.entries.is_empty() || !batch.notices.is_empty())
 }
@@ -34,12 +40,13 @@ pub fn read_batches<'a>(
 fn feed<'a>(
     file: &mut FileReader<'a>,
     origin: &Origin,
-    bytes: io::Result<Option<&[u8]>>,
+    buffer: &mut ReadBuffer,
+    place: io::Result<Option<Range<usize>>>,
     ahead: Option<ParsedAhead<'a>>,
 ) -> Batch {
-    let batch = match bytes {
+    let batch = match place {
         _ if file.has_refused() => Batch::default(),
-        Ok(Some(bytes)) => file.feed(bytes, ahead),
+        Ok(Some(place)) => file.feed(buffer.bytes(place), ahead),
         Ok(None) => file.finish(),
         Err(error) => file.fail(format!("cannot read it: {error}")),
     };
@@ -78,14 +85,34 @@ pub struct Reader<'a> {
     options: &'a ReadOptions,
     sizes: JobSizes,
     source: Mutex<BlockSource<'a>>,
-    /// Blocks take turns at the reader of their file.
-    file: OrderedLock<Option<FileReader<'a>>>,
+    /// Blocks take turns at `file`. That stops once the engine cannot take the boards.
+    turns: Turns<ParsedBlock<'a>>,
+    file: Mutex<Option<FileReader<'a>>>,
     known: Mutex<Option<KnownFile<'a>>>,
     ready: Mutex<ReadyJobs>,
-    /// Set once the engine cannot take the boards, so that no more are waited for.
-    stopped: AtomicBool,
+    /// For the workers who had to leave their own buffer with a waiting block.
+    spare_buffers: Mutex<Vec<ReadBuffer>>,
     /// The time spent on what only one worker can do at a time.
     sequential: &'a Stopwatch,
+}
+
+/// A block on which all is done that can be done out of turn.
+struct ParsedBlock<'a> {
+    origin: Arc<Origin>,
+    buffer: ReadBuffer,
+    contents: Contents<'a>,
+}
+
+enum Contents<'a> {
+    /// A file's first block depends on no other, and is read in full.
+    First {
+        file: FileReader<'a>,
+        batch: Batch,
+    },
+    Later {
+        place: io::Result<Option<Range<usize>>>,
+        ahead: Option<ParsedAhead<'a>>,
+    },
 }
 
 /// What the last turn has learned about its file.
@@ -120,27 +147,41 @@ impl ReadyJobs {
 
 impl JobSource for Reader<'_> {
     type Job = Batch;
-    type Scratch = ReadBuffer;
+    type Scratch = Option<ReadBuffer>;
 
-    fn next(&self, buffer: &mut ReadBuffer) -> Option<(Ticket, Batch)> {
-        if let Some(job) = self.ready_job() {
-            return Some(job);
-        }
-        let mut source = self.source.lock();
-        // A read from a pipe may never return, and the other workers would wait behind it. So it
-        // starts only once it is sure that the blocks before it leave no job to share, and no error.
-        if !source.next_is_from_a_file() && !self.has_quick_boards(source.open_input()) {
-            self.file.wait_for_turns_below(source.next_number);
+    fn next(&self, own_buffer: &mut Option<ReadBuffer>) -> Option<(Ticket, Batch)> {
+        let _guard = self.turns.stop_on_panic();
+        loop {
             if let Some(job) = self.ready_job() {
                 return Some(job);
             }
+            self.turns.wait_for_room();
+            let mut source = self.source.lock();
+            // A read from a pipe may never return, and the other workers would wait behind it. So it
+            // starts only once it is sure that the blocks before it leave no job to share, and no error.
+            if !source.next_is_from_a_file() && !self.has_quick_boards(source.open_input()) {
+                self.turns.wait_for_turns_below(source.next_number);
+                if let Some(job) = self.ready_job() {
+                    return Some(job);
+                }
+            }
+            if self.turns.has_stopped() {
+                return None;
+            }
+            let mut buffer =
+                own_buffer.take().or_else(|| self.spare_buffers.lock().pop()).unwrap_or_default();
+            let block = self.sequential.time(|| source.next_block(&mut buffer))?;
+            drop(source);
+
+            let ticket = Ticket { number: block.number, weight: 1 };
+            self.turns.deliver(ticket, self.parse(block, buffer), |block| {
+                let buffer = self.sequential.time(|| self.take_turn(block));
+                match own_buffer {
+                    None => *own_buffer = Some(buffer),
+                    Some(_) => self.spare_buffers.lock().push(buffer),
+                }
+            });
         }
-        if self.stopped.load(Relaxed) {
-            return None;
-        }
-        let block = self.sequential.time(|| source.next_block(buffer))?;
-        drop(source);
-        self.parse(block, buffer)
     }
 
     fn has_work_to_share(&self) -> bool {
@@ -157,12 +198,13 @@ impl<'a> Reader<'a> {
     ) -> Reader<'a> {
         Reader {
             options,
-            sizes,
             source: Mutex::new(BlockSource::new(inputs)),
-            file: OrderedLock::new(None),
+            turns: Turns::new(WAITING_BLOCKS * sizes.workers),
+            sizes,
+            file: Mutex::new(None),
             known: Mutex::new(None),
             ready: Mutex::default(),
-            stopped: AtomicBool::new(false),
+            spare_buffers: Mutex::default(),
             sequential,
         }
     }
@@ -182,61 +224,57 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Adds the boards of `block` to the ready jobs, and takes the first of those.
-    fn parse(&self, block: Block, buffer: &mut ReadBuffer) -> Option<(Ticket, Batch)> {
+    fn parse(&self, block: Block, mut buffer: ReadBuffer) -> ParsedBlock<'a> {
         let Block { number, origin, bytes } = block;
-        let turn = self.file.turn(number);
-        let bytes = bytes.read(buffer);
-        if number == origin.first_block {
-            let mut opened = FileReader::new(origin.name.clone(), self.options);
-            let batch = feed(&mut opened, &origin, bytes, None);
-            return self.in_turn(turn, |file| self.share(file.insert(opened), &origin, batch));
-        }
-        let ahead = match bytes {
-            Ok(Some(bytes)) => self.lookahead(&origin).and_then(|lookahead| lookahead.parse(bytes)),
-            _ => None,
+        let place = bytes.read(&mut buffer);
+        let contents = if number == origin.first_block {
+            let mut file = FileReader::new(origin.name.clone(), self.options);
+            let batch = feed(&mut file, &origin, &mut buffer, place, None);
+            Contents::First { file, batch }
+        } else if let Ok(Some(bytes)) = &place
+            && let Some(lookahead) = self.lookahead(&origin)
+        {
+            let ahead = lookahead.parse(buffer.bytes(bytes.clone()));
+            Contents::Later { place, ahead }
+        } else {
+            Contents::Later { place, ahead: None }
         };
-        self.in_turn(turn, |file| {
-            let file = file.as_mut()?;
-            let batch = feed(file, &origin, bytes, ahead);
-            self.share(file, &origin, batch)
-        })
-    }
-
-    fn in_turn<R>(
-        &self,
-        turn: Turn<'_, Option<FileReader<'a>>>,
-        action: impl FnOnce(&mut Option<FileReader<'a>>) -> R,
-    ) -> R {
-        turn.take(|file| self.sequential.time(|| action(file)))
+        ParsedBlock { origin, buffer, contents }
     }
 
     fn lookahead(&self, origin: &Origin) -> Option<Lookahead<'a>> {
-        self.file.wait_for_turns_below(origin.first_block + 1);
+        self.turns.wait_for_turns_below(origin.first_block + 1);
         match &*self.known.lock() {
             Some(known) if known.first_block == origin.first_block => Some(known.lookahead.copy()),
             _ => None,
         }
     }
 
-    /// Ends a turn: tells the other workers what is known of the file, and offers them `batch`.
-    fn share(
-        &self,
-        file: &FileReader<'a>,
-        origin: &Origin,
-        batch: Batch,
-    ) -> Option<(Ticket, Batch)> {
+    /// Adds the boards of `block` to the ready jobs, and gives its buffer back.
+    fn take_turn(&self, block: ParsedBlock<'a>) -> ReadBuffer {
+        let ParsedBlock { origin, mut buffer, contents } = block;
+        let mut open_file = self.file.lock();
+        match contents {
+            Contents::First { file, batch } => self.share(open_file.insert(file), &origin, batch),
+            Contents::Later { place, ahead } => {
+                let file = open_file.as_mut().expect("a file's first block has had its turn");
+                let batch = feed(file, &origin, &mut buffer, place, ahead);
+                self.share(file, &origin, batch);
+            }
+        }
+        buffer
+    }
+
+    /// Tells the other workers what is known of the file, and offers them `batch`.
+    fn share(&self, file: &FileReader<'a>, origin: &Origin, batch: Batch) {
         let (first_block, size) = (origin.first_block, file.size());
         *self.known.lock() =
             file.lookahead().map(|lookahead| KnownFile { first_block, size, lookahead });
-        if size.is_some_and(|size| self.sizes.engine.check_size(size).is_err())
-            && batch.size().is_some()
-        {
-            self.stopped.store(true, Relaxed);
+        if batch.size().is_some_and(|size| self.sizes.engine.check_size(size).is_err()) {
+            self.turns.stop();
         }
         let mut ready = self.ready.lock();
         ready.boards_so_far += batch.len();
         ready.blocks.push_back((Pieces::of(batch), size));
-        ready.take(&self.sizes)
     }
 }

@@ -38,6 +38,11 @@ impl ReadBuffer {
         let start = self.0.as_ptr().addr().wrapping_neg() % PAGE_BYTES;
         &mut self.0[start..start + BLOCK_BYTES]
     }
+
+    /// What [`PendingRead::read`] has put at `place`.
+    pub fn bytes(&mut self, place: Range<usize>) -> &[u8] {
+        &self.aligned()[place]
+    }
 }
 
 /// The input that a block is part of.
@@ -70,15 +75,16 @@ pub enum PendingRead {
 }
 
 impl PendingRead {
-    /// The block's bytes, or `None` at the end of its input.
-    pub fn read(self, buffer: &mut ReadBuffer) -> io::Result<Option<&[u8]>> {
+    /// The block's place in `buffer`, or `None` at the end of its input.
+    pub fn read(self, buffer: &mut ReadBuffer) -> io::Result<Option<Range<usize>>> {
         let buffer = buffer.aligned();
         match self {
-            PendingRead::Read(len) => Ok(Some(&buffer[..len])),
+            PendingRead::Read(len) => Ok(Some(0..len)),
             PendingRead::At { file, offset } => {
                 read_at(&file, buffer, offset)?;
                 let has_mark = offset == 0 && buffer.starts_with(BYTE_ORDER_MARK);
-                Ok(Some(if has_mark { &buffer[BYTE_ORDER_MARK.len()..] } else { buffer }))
+                let start = if has_mark { BYTE_ORDER_MARK.len() } else { 0 };
+                Ok(Some(start..buffer.len()))
             }
             PendingRead::Failed(error) => Err(error),
             PendingRead::End => Ok(None),

@@ -190,7 +190,9 @@ impl Solver {
             return Ok(());
         }
         // Relabelling leaves one goal for each cell of the blank. Each of them gets its boards at once.
-        let mut by_blank = vec![Vec::new(); size.cells()];
+        // Lists that had to grow would make the workers wait for each other in the allocator.
+        let mut by_blank: Vec<Vec<Rank>> =
+            (0..size.cells()).map(|_| Vec::with_capacity(pairs.len())).collect();
         for &[board, goal] in pairs {
             by_blank[goal.blank(size)].push(board.relative_to(goal, size));
         }
