@@ -17,9 +17,6 @@ use crate::format::read::{Batch, FileReader, Lookahead, ParsedAhead, Pieces, Rea
 use crate::puzzle::Size;
 use crate::search::Engine;
 
-/// How many blocks may wait for their turn, per worker.
-const WAITING_BLOCKS: usize = 2;
-
 /// The batches of one input, read on this thread.
 pub fn read_batches<'a>(
     input: Input<'a>,
@@ -85,7 +82,8 @@ pub struct Reader<'a> {
     options: &'a ReadOptions,
     sizes: JobSizes,
     source: Mutex<BlockSource<'a>>,
-    /// Blocks take turns at `file`. That stops once the engine cannot take the boards.
+    /// Blocks take turns at `file`, and one for each worker may be waiting. The turns stop once
+    /// the engine cannot take the boards.
     turns: Turns<ParsedBlock<'a>>,
     file: Mutex<Option<FileReader<'a>>>,
     known: Mutex<Option<KnownFile<'a>>>,
@@ -199,7 +197,7 @@ impl<'a> Reader<'a> {
         Reader {
             options,
             source: Mutex::new(BlockSource::new(inputs)),
-            turns: Turns::new(WAITING_BLOCKS * sizes.workers),
+            turns: Turns::new(sizes.workers),
             sizes,
             file: Mutex::new(None),
             known: Mutex::new(None),

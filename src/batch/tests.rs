@@ -9,8 +9,10 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex};
 use proptest::prelude::*;
 
+use super::jobs::Ticket;
 use super::reader::{JobSizes, Reader};
 use super::stopwatch::Stopwatch;
+use super::turns::Turns;
 use super::*;
 use crate::format::problem::Problem;
 use crate::puzzle::{Board, Size};
@@ -126,6 +128,17 @@ fn results_come_in_order_and_few_wait_behind_a_slow_job() {
         pool(jobs, || ()).run(InOrder::new(0..1000, 4), work, sink).unwrap();
         assert_eq!(sunk, 1000);
     }
+}
+
+#[test]
+fn an_early_item_is_left_for_whoever_brings_the_one_that_is_due() {
+    let turns = Turns::new(4);
+    let handled = [2, 1, 0, 3].map(|number| {
+        let mut handled = Vec::new();
+        turns.deliver(Ticket { number, weight: 1 }, number, |item| handled.push(item));
+        handled
+    });
+    assert_eq!(handled, [vec![], vec![], vec![0, 1, 2], vec![3]]);
 }
 
 #[test]
