@@ -10,7 +10,7 @@ from harness import Command, Word, require, side_by_side, tilejudge
 
 from .common import BOARDS, Bench, ratio, report
 
-ROUNDS = 15
+ROUNDS = 31
 
 
 @dataclass(frozen=True)
