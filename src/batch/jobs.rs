@@ -5,15 +5,10 @@ use std::ops::Range;
 
 use parking_lot::Mutex;
 
+use super::turns::Ticket;
+
 /// How much finished work may wait for an earlier job, per worker, in [`Ticket::weight`].
 pub(super) const MAX_PENDING: usize = 4096;
-
-pub struct Ticket {
-    /// The job's place in the order: 0, 1, 2, …
-    pub number: u64,
-    /// The part of [`MAX_PENDING`] that its result takes while it waits.
-    pub weight: usize,
-}
 
 /// Where workers get their jobs.
 pub trait JobSource: Sync {

@@ -7,8 +7,8 @@
 //! | The writer puts the results out | `writer.rs` | In order |
 //!
 //! The reader and the writer are stages, not threads. Each worker fetches its own bytes, and writes
-//! whatever is next in order. A block thus stays in one core's cache from the read to the write, and
-//! no thread has to be woken to pass it on. Both stages keep their order through `turns.rs`.
+//! whatever is next in order. A block thus mostly stays in one core's cache from the read to the write,
+//! and no thread has to be woken to pass it on. Both stages keep their order through `turns.rs`.
 
 mod jobs;
 mod pool;

@@ -46,16 +46,16 @@ impl<W: Send> Pool<W> {
     ) -> Result<(), E> {
         let writer = Writer::new(sink, MAX_PENDING * self.workers.len());
         let next_job = |scratch: &mut F::Scratch| {
-            if writer.turns.wait_for_room() { jobs.next(scratch) } else { None }
+            writer.turns.wait_for_room();
+            if writer.turns.has_stopped() { None } else { jobs.next(scratch) }
         };
-        // A worker's loop, from the job that it already has.
-        let serve = |worker: &mut W, scratch: &mut F::Scratch, mut taken: Option<_>| {
-            let _guard = writer.turns.stop_on_panic();
-            while let Some((ticket, job)) = taken.take().or_else(|| next_job(scratch)) {
+        let serve = |worker: &mut W, scratch: &mut F::Scratch| {
+            while let Some((ticket, job)) = next_job(scratch) {
                 writer.deliver(ticket, work(worker, job));
             }
         };
 
+        // The first worker is alone until there is work to share. From then on, all of them `serve`.
         let (mut worker, mut scratch) = (self.workers[0].lock(), F::Scratch::default());
         while let Some((ticket, job)) = next_job(&mut scratch) {
             if jobs.has_work_to_share()
@@ -63,10 +63,13 @@ impl<W: Send> Pool<W> {
             {
                 threads.in_place_scope(|scope| {
                     scope.spawn_broadcast(|_, thread| {
+                        let _guard = writer.turns.stop_on_panic();
                         let mut worker = self.workers[thread.index() + 1].lock();
-                        serve(&mut worker, &mut F::Scratch::default(), None);
+                        serve(&mut worker, &mut F::Scratch::default());
                     });
-                    serve(&mut worker, &mut scratch, Some((ticket, job)));
+                    let _guard = writer.turns.stop_on_panic();
+                    writer.deliver(ticket, work(&mut worker, job));
+                    serve(&mut worker, &mut scratch);
                 });
                 break;
             }

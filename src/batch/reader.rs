@@ -9,10 +9,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
 
-use super::jobs::{JobSource, MAX_PENDING, Ticket};
+use super::jobs::{JobSource, MAX_PENDING};
 use super::source::{Block, BlockSource, Input, Origin, ReadBuffer};
 use super::stopwatch::Stopwatch;
-use super::turns::Turns;
+use super::turns::{Ticket, Turns};
 use crate::format::read::{Batch, FileReader, Lookahead, ParsedAhead, Pieces, ReadOptions};
 use crate::puzzle::Size;
 use crate::search::Engine;
@@ -82,8 +82,7 @@ pub struct Reader<'a> {
     options: &'a ReadOptions,
     sizes: JobSizes,
     source: Mutex<BlockSource<'a>>,
-    /// Blocks take turns at `file`, and one for each worker may be waiting. The turns stop once
-    /// the engine cannot take the boards.
+    /// Blocks take turns at `file`. The turns stop once the engine cannot take the boards.
     turns: Turns<ParsedBlock<'a>>,
     file: Mutex<Option<FileReader<'a>>>,
     known: Mutex<Option<KnownFile<'a>>>,
@@ -150,6 +149,7 @@ impl JobSource for Reader<'_> {
     fn next(&self, own_buffer: &mut Option<ReadBuffer>) -> Option<(Ticket, Batch)> {
         let _guard = self.turns.stop_on_panic();
         loop {
+            // This comes first, so that no worker waits on a pipe while a job that it made is left.
             if let Some(job) = self.ready_job() {
                 return Some(job);
             }
@@ -166,8 +166,10 @@ impl JobSource for Reader<'_> {
             if self.turns.has_stopped() {
                 return None;
             }
-            let mut buffer =
-                own_buffer.take().or_else(|| self.spare_buffers.lock().pop()).unwrap_or_default();
+            let mut buffer = match own_buffer.take() {
+                Some(buffer) => buffer,
+                None => self.spare_buffers.lock().pop().unwrap_or_default(),
+            };
             let block = self.sequential.time(|| source.next_block(&mut buffer))?;
             drop(source);
 
@@ -229,10 +231,10 @@ impl<'a> Reader<'a> {
             let mut file = FileReader::new(origin.name.clone(), self.options);
             let batch = feed(&mut file, &origin, &mut buffer, place, None);
             Contents::First { file, batch }
-        } else if let Ok(Some(bytes)) = &place
+        } else if let Ok(Some(range)) = &place
             && let Some(lookahead) = self.lookahead(&origin)
         {
-            let ahead = lookahead.parse(buffer.bytes(bytes.clone()));
+            let ahead = lookahead.parse(buffer.bytes(range.clone()));
             Contents::Later { place, ahead }
         } else {
             Contents::Later { place, ahead: None }

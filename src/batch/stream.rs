@@ -50,7 +50,8 @@ pub enum StreamError {
 }
 
 /// Reads boards as `tilejudge solve` does, and writes a line for each in input order: the fewest
-/// moves, `-1` if there is no way, or `invalid`. Memory does not grow with the input.
+/// moves, `-1` if there is no way, or `invalid`. Memory does not grow with the input. If `output`
+/// fails while a read from `input` is waiting, the error is returned once that read ends.
 ///
 /// ```
 /// use tilejudge::{StreamOptions, solve_stream};

@@ -9,10 +9,9 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex};
 use proptest::prelude::*;
 
-use super::jobs::Ticket;
 use super::reader::{JobSizes, Reader};
 use super::stopwatch::Stopwatch;
-use super::turns::Turns;
+use super::turns::{Ticket, Turns};
 use super::*;
 use crate::format::problem::Problem;
 use crate::puzzle::{Board, Size};
@@ -147,6 +146,15 @@ fn a_failing_sink_stops_endless_jobs() {
     assert_eq!(pool(4, || ()).run(InOrder::new(0u64.., 4), |_, job| job, sink), Err(100));
 }
 
+#[test]
+fn a_panic_in_one_job_ends_the_run_of_endless_jobs() {
+    for failing in [0, 100] {
+        let work = |_: &mut (), job: u64| assert_ne!(job, failing);
+        let run = || pool(4, || ()).run(InOrder::new(0u64.., 4), work, Ok::<_, ()>);
+        assert!(std::panic::catch_unwind(run).is_err());
+    }
+}
+
 /// A pipe that stays open until it is told to close. A reader that waits for that in vain fails the test.
 struct OpenPipe(mpsc::Receiver<()>);
 
@@ -181,6 +189,24 @@ fn slow_boards_on_an_open_pipe_are_shared_among_all_workers() {
     };
     pool(4, || ()).run(Reader::new(vec![input], &options, sizes, &stopwatch), work, sink).unwrap();
     assert_eq!(boards, 40);
+}
+
+#[test]
+fn quick_boards_on_an_open_pipe_are_all_answered_before_it_closes() {
+    let (close, closed) = mpsc::channel();
+    let text = "1 2 3 4 5 6 7 x 8\n".repeat(2000);
+    let bytes = Box::new(InBlocks(text.as_bytes(), 50).chain(OpenPipe(closed)));
+    let (options, stopwatch) = (Problem::default().read_options(), Stopwatch::default());
+    let sizes = JobSizes { engine: Engine::Auto, most_boards: usize::MAX, workers: 4 };
+    let reader =
+        Reader::new(vec![Input::Stream { name: "pipe", bytes }], &options, sizes, &stopwatch);
+    let mut boards = 0;
+    let sink = |more| {
+        boards += more;
+        if more > 0 && boards == 2000 { close.send(()) } else { Ok(()) }
+    };
+    pool(4, || ()).run(reader, |_, batch| batch.len(), sink).unwrap();
+    assert_eq!(boards, 2000);
 }
 
 #[test]

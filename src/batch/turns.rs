@@ -1,13 +1,18 @@
 //! Items that arrive in any order, and take their turns in the order of their numbers.
 //!
 //! A worker whose item is early leaves it here and goes on working. Whoever brings the item that is
-//! due handles those behind it too. So a worker that the host has slowed down holds no other up.
+//! due handles those behind it too. So a slow worker holds the others up only once the room is used up.
 
 use std::collections::BTreeMap;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::jobs::Ticket;
+pub struct Ticket {
+    /// The item's place in the order: 0, 1, 2, …
+    pub number: u64,
+    /// How much room the item takes while it waits.
+    pub weight: usize,
+}
 
 pub struct Turns<T> {
     queue: Mutex<Queue<T>>,
@@ -32,13 +37,11 @@ impl<T> Turns<T> {
     }
 
     /// Holds a worker back before it takes a number, never after, so the item that is due always comes.
-    /// Says whether there is any use in taking one.
-    pub fn wait_for_room(&self) -> bool {
+    pub fn wait_for_room(&self) {
         let mut queue = self.queue.lock();
         while queue.weight >= self.max_weight && !queue.stopped {
             self.turn_ended.wait(&mut queue);
         }
-        !queue.stopped
     }
 
     pub fn wait_for_turns_below(&self, number: u64) {

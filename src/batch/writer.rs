@@ -2,8 +2,7 @@
 
 use parking_lot::Mutex;
 
-use super::jobs::Ticket;
-use super::turns::Turns;
+use super::turns::{Ticket, Turns};
 
 pub struct Writer<R, S, E> {
     pub turns: Turns<R>,

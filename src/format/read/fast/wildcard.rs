@@ -1,7 +1,7 @@
 //! The parts of a record that may vary, other than its cells.
 //!
 //! Each wildcard takes only the plainest text of its kind. The rest is for the general parser. Text
-//! is looked at 16 bytes at a time, so nothing fits within that distance of its end.
+//! is looked at 16 bytes at a time, so none can start within that distance of its end.
 
 use wide::u8x16;
 
@@ -17,6 +17,7 @@ pub enum Wildcard {
     RestOfRow(u8),
     /// A field of a table that is split by white space.
     Word,
+    /// The same at the start of a row.
     FirstWord,
     JsonNumber,
     /// One with no escape in it.
