@@ -126,6 +126,7 @@ fn an_error_says_what_would_help() {
         ("board,moves\n123946758,3\n", "--blank 9"),
         ("1 1 2 3 4 5 6 7 0 8 1\n", "--column 2-10 or 3-11"),
         (r#"[{"board": "123x46758"}]"#, "a JSON array"),
+        ("[\n  {\n    \"board\": \"123x46758\"\n  }\n]\n", "indented JSON"),
         ("123x46758\n#WERT!\n", "`#WERT!`"),
     ] {
         pipe("solve", text).says(2, advice);

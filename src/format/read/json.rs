@@ -12,8 +12,12 @@ pub type Object<'a> = BTreeMap<String, &'a RawValue>;
 pub fn starts_object(line: &[u8]) -> bool {
     // An array of objects is not read, but its error should say why.
     let line = line.trim_ascii_start().strip_prefix(b"[").unwrap_or(line);
-    let mut parts = line.split(|&byte| byte == b'"').map(<[u8]>::trim_ascii);
-    parts.next() == Some(b"{") && parts.nth(1).is_some_and(|after_key| after_key.starts_with(b":"))
+    line.trim_ascii_start().strip_prefix(b"{").is_some_and(starts_with_key)
+}
+
+pub fn starts_with_key(text: &[u8]) -> bool {
+    let mut parts = text.split(|&byte| byte == b'"').map(<[u8]>::trim_ascii);
+    parts.next() == Some(b"") && parts.nth(1).is_some_and(|after_key| after_key.starts_with(b":"))
 }
 
 pub fn object(line: &str) -> Result<Object<'_>, String> {

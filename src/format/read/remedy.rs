@@ -1,4 +1,4 @@
-//! The flag that would read some text which is no board without it.
+//! What would make some text readable that is no board as it stands. Mostly that is a flag.
 
 use std::collections::BTreeSet;
 
@@ -9,8 +9,12 @@ use super::{ReadOptions, columns, json};
 use crate::puzzle::Size;
 use crate::support::escape::shell_word;
 
-/// The end of a message about `text`, or nothing if no flag would help.
+/// The end of a message about `text`, or nothing if no remedy is known.
 pub fn of(text: &[u8], options: &ReadOptions) -> String {
+    if json::starts_with_key(text) {
+        let remedy = "put each object on one line, as `jq -c '.[]'` does with an array";
+        return format!("; if the file is indented JSON, {remedy}");
+    }
     if options.spelling.is_usual()
         && let Some(flags) =
             parts_of(text).iter().find_map(|part| spelling_flags(part, options.size))
