@@ -29,6 +29,15 @@ pub struct Frame {
     boards_each: usize,
 }
 
+/// What a frame has taken from some records.
+#[derive(Default)]
+pub struct Gathered {
+    /// The boards' texts, side by side.
+    pub boards: Vec<u8>,
+    /// Where each record ends.
+    pub ends: Vec<usize>,
+}
+
 impl Frame {
     /// `None` if the outline's parts overlap, or its boards differ in length.
     pub fn new(record: &[u8], outline: &Outline) -> Option<Frame> {
@@ -56,11 +65,14 @@ impl Frame {
         Some(Frame { steps, board_len, boards_each: boards.len() })
     }
 
-    /// Follows up to `most` records. Gives their boards' texts side by side, and where each record ends.
-    pub fn gather_boards(&self, text: &[u8], most: usize) -> (Vec<u8>, Vec<usize>) {
+    /// Follows up to `most` records, and replaces the contents of `gathered` with theirs.
+    pub fn gather_boards(&self, text: &[u8], most: usize, gathered: &mut Gathered) {
+        // As local variables, the two lists keep their lengths in registers.
+        let Gathered { mut boards, mut ends } = std::mem::take(gathered);
         let bytes_each = self.boards_each * self.board_len;
-        let mut boards = vec![0; most * bytes_each + COPY_BYTES];
-        let (mut ends, mut at) = (Vec::with_capacity(most), 0);
+        boards.resize(most * bytes_each + COPY_BYTES, 0);
+        ends.clear();
+        let mut at = 0;
         while ends.len() < most
             && let Some(end) = self.follow(text, at, &mut boards[ends.len() * bytes_each..])
         {
@@ -68,7 +80,7 @@ impl Frame {
             at = end;
         }
         boards.truncate(ends.len() * bytes_each);
-        (boards, ends)
+        *gathered = Gathered { boards, ends };
     }
 
     /// The end of the record at `start`, if it fits. Its boards' texts are copied to `boards`.

@@ -13,7 +13,9 @@ mod template;
 mod vector;
 mod wildcard;
 
-use frame::Frame;
+use std::cell::RefCell;
+
+use frame::{Frame, Gathered};
 use outline::Outline;
 use template::Template;
 
@@ -25,6 +27,31 @@ use crate::puzzle::{Rank, Size};
 const MAX_ROUND: usize = 512;
 /// The vector path looks this far past the last board.
 const PADDING: usize = 16;
+
+/// The buffers that grow while records are read.
+#[derive(Default)]
+struct Scratch {
+    gathered: Gathered,
+    ranks: Vec<Rank>,
+}
+
+impl Scratch {
+    /// A few ranks are copied. Many take the buffer with them, and a new one of its size is left here.
+    fn take_ranks(&mut self) -> Vec<Rank> {
+        let capacity = self.ranks.capacity();
+        if self.ranks.len() <= capacity / 4 {
+            self.ranks.clone()
+        } else {
+            std::mem::replace(&mut self.ranks, Vec::with_capacity(capacity))
+        }
+    }
+}
+
+thread_local! {
+    /// Each worker reuses its own. Workers that grow new buffers for each block wait on the allocator's
+    /// locks, because one of them often frees what another has allocated.
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
 
 pub struct FastPath {
     /// The whole record. Where only the cells vary, this reads the text where it is.
@@ -67,11 +94,11 @@ impl FastPath {
             lines_before,
             lines_each,
         };
-        let mut ranks = Vec::new();
+        let mut scratch = Scratch::default();
         let padded = [record, &[0; 64]].concat();
-        let used = path.read_framed(&padded, 1, &mut ranks);
+        let used = path.read_framed(&padded, 1, &mut scratch);
         let boards = [Some(found.board), found.goal].into_iter().flatten();
-        if used == record.len() && ranks.into_iter().eq(boards.map(Rank::of)) {
+        if used == record.len() && scratch.ranks.into_iter().eq(boards.map(Rank::of)) {
             Some(path)
         } else {
             None
@@ -80,21 +107,10 @@ impl FastPath {
 
     /// The boards of the records that `text` starts with, on line `line`, and their length in bytes.
     pub fn read(&self, text: &[u8], line: u64) -> Option<(Run, usize)> {
-        let (mut ranks, mut used, mut round) = (Vec::new(), 0, 1);
-        loop {
-            if let Some(record) = &self.record {
-                used += record.len() * record.scan(&text[used..], &mut ranks);
-            }
-            if used > 0 && text[used - 1..].starts_with(b"\r\n") {
-                break;
-            }
-            let ranks_before = ranks.len();
-            used += self.read_framed(&text[used..], round, &mut ranks);
-            if ranks.len() - ranks_before < round * ranks_each(self.with_goals) {
-                break;
-            }
-            round = (8 * round).min(MAX_ROUND);
-        }
+        let (used, ranks) = SCRATCH.with_borrow_mut(|scratch| {
+            let used = self.read_records(text, scratch);
+            (used, scratch.take_ranks())
+        });
         if ranks.is_empty() {
             return None;
         }
@@ -108,13 +124,34 @@ impl FastPath {
         Some((run, used))
     }
 
-    /// Ranks the boards of up to `most` records, and gives the length of those records.
-    fn read_framed(&self, text: &[u8], most: usize, ranks: &mut Vec<Rank>) -> usize {
-        let (mut boards, ends) = self.frame.gather_boards(text, most);
-        boards.extend([0; PADDING]);
+    /// Leaves in `scratch` the ranks of the records that `text` starts with, and gives their length.
+    fn read_records(&self, text: &[u8], scratch: &mut Scratch) -> usize {
+        scratch.ranks.clear();
+        let (mut used, mut round) = (0, 1);
+        loop {
+            if let Some(record) = &self.record {
+                used += record.len() * record.scan(&text[used..], &mut scratch.ranks);
+            }
+            if used > 0 && text[used - 1..].starts_with(b"\r\n") {
+                return used;
+            }
+            let ranks_before = scratch.ranks.len();
+            used += self.read_framed(&text[used..], round, scratch);
+            if scratch.ranks.len() - ranks_before < round * ranks_each(self.with_goals) {
+                return used;
+            }
+            round = (8 * round).min(MAX_ROUND);
+        }
+    }
+
+    /// Adds the ranks of up to `most` records to `scratch`, and gives the length of those records.
+    fn read_framed(&self, text: &[u8], most: usize, scratch: &mut Scratch) -> usize {
+        let Scratch { gathered, ranks } = scratch;
+        self.frame.gather_boards(text, most, gathered);
+        gathered.boards.extend([0; PADDING]);
         let ranks_before = ranks.len();
-        let records = self.board.scan(&boards, ranks) / ranks_each(self.with_goals);
+        let records = self.board.scan(&gathered.boards, ranks) / ranks_each(self.with_goals);
         ranks.truncate(ranks_before + records * ranks_each(self.with_goals));
-        if records == 0 { 0 } else { ends[records - 1] }
+        if records == 0 { 0 } else { gathered.ends[records - 1] }
     }
 }
