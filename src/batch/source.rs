@@ -13,7 +13,8 @@ use encoding_rs::{Encoding, UTF_8};
 use crate::format::read::{BYTE_ORDER_MARK, decoded};
 use crate::support::escape;
 
-/// Small enough to stay in a core's L2 cache beside the table of distances.
+/// Small enough to stay in a core's L2 cache beside the table of distances. Larger blocks are slightly
+/// quicker, but each worker holds a few blocks' answers as text, so memory grows with them.
 const BLOCK_BYTES: usize = 128 << 10;
 const PAGE_BYTES: usize = 4096;
 
