@@ -316,6 +316,7 @@ impl<'a> Parser<'a> {
             && self.misses >= MISSES_BEFORE_LEARNING
             && is_whole
             && let Some(board) = self.out.last_board
+            && board.board.size() == FastPath::SIZE
         {
             self.misses = 0;
             if let Some(fast) = self.learn(record, line, board) {

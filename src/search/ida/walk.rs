@@ -88,7 +88,8 @@ impl<'a> Walk<'a> {
         let (candidates, entries) = (Box::new([unused; 4 * CHUNK]), Box::new([&0; 4 * CHUNK]));
         Walk {
             guide,
-            nodes: Vec::new(),
+            // Enough for a shallow board. Lists that grow make workers wait in the allocator.
+            nodes: Vec::with_capacity(4 * CHUNK),
             roots: 0,
             candidates,
             entries,
@@ -127,7 +128,7 @@ impl<'a> Walk<'a> {
 
     /// The root above the node at `place`, and the moves from it to that node.
     pub fn path_to(&self, mut place: usize) -> (usize, Vec<Move>) {
-        let mut path = Vec::new();
+        let mut path = Vec::with_capacity(u8::MAX.into());
         while place >= self.roots {
             path.push(self.nodes[place].step);
             place = self.nodes[place].parent as usize;

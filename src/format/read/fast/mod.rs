@@ -67,7 +67,10 @@ pub struct FastPath {
 }
 
 impl FastPath {
-    /// The path for records like `record`, in which the general parser has found `found`.
+    pub const SIZE: Size = Size::EIGHT_PUZZLE;
+
+    /// The path for records like `record`, in which the general parser has found `found`. That must
+    /// be a board of [`FastPath::SIZE`].
     pub fn learn(
         record: &[u8],
         outline: Outline,
@@ -80,7 +83,7 @@ impl FastPath {
         let is_as_found = cells.1.is_empty() && cells.0.len() == ranks_each(with_goals);
         // Repeated, a record that starts with LF and ends in CR would join the two into one line end.
         let splits_crlf = record.starts_with(b"\n") && record.ends_with(b"\r");
-        if found.board.size() != Size::EIGHT_PUZZLE || !is_as_found || splits_crlf {
+        if !is_as_found || splits_crlf {
             return None;
         }
         let cells = cells.0[0];
@@ -116,7 +119,7 @@ impl FastPath {
         }
         let run = Run {
             ranks,
-            size: Size::EIGHT_PUZZLE,
+            size: FastPath::SIZE,
             with_goals: self.with_goals,
             line: line + self.lines_before,
             lines_each: self.lines_each,
