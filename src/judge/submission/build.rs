@@ -137,16 +137,31 @@ impl<'a> Builder<'a> {
         Ok(workspace.finish(program, &sources.folder, &[])?)
     }
 
+    /// Each way starts from a fresh copy of the work, since a build that failed may have left a link
+    /// or a pipe in place of a source. If no way succeeds, the first compiler's error stands.
     fn build_work(&self, work: &Work, runner: &mut Runner) -> Result<Program, BuildError> {
-        let mut workspace = Workspace::new()?;
-        let root = &workspace.folder().to_owned();
         let is_source =
             |name: &str| !candidates(name.as_ref(), self.problem.languages.all()).is_empty();
-        let mut files = WorkFiles::read(root, work.unpack(root, is_source)?, self.problem)?;
-        files.add_teachers(&self.settings.added_files)?;
-        let ways = files.ways_to_build(work.is_named_for_its_owner)?;
-        let (program, sources) = self.first_to_build(ways, &mut workspace, runner)?;
-        Ok(workspace.finish(program, &sources.folder, &files.data_files(&sources.folder))?)
+        let mut failure =
+            BuildError::NoProgram(Finding::not_run("there is nothing to build").into());
+        for nth in 0.. {
+            let mut workspace = Workspace::new()?;
+            let root = &workspace.folder().to_owned();
+            let mut files = WorkFiles::read(root, work.unpack(root, is_source)?, self.problem)?;
+            files.add_teachers(&self.settings.added_files)?;
+            let ways = files.ways_to_build(work.is_named_for_its_owner)?;
+            let Some(way) = ways.into_iter().nth(nth) else { break };
+            match self.first_to_build(vec![way], &mut workspace, runner) {
+                Ok((program, sources)) => {
+                    let data_files = files.data_files(&sources.folder);
+                    return Ok(workspace.finish(program, &sources.folder, &data_files)?);
+                }
+                Err(error @ BuildError::NotRun(_)) => return Err(error),
+                Err(error) if matches!(failure, BuildError::NoProgram(_)) => failure = error,
+                Err(_) => {}
+            }
+        }
+        Err(failure)
     }
 
     /// If no way succeeds, the first compiler's error stands.

@@ -72,6 +72,21 @@ fn a_makefile_builds_its_project() {
 }
 
 #[test]
+fn a_link_that_a_failed_makefile_leaves_leads_no_compiler_outside() {
+    if !has_landlock() || !can_run("Makefile") {
+        return;
+    }
+    let folder = with_case();
+    let outside = folder.path("outside").display().to_string();
+    folder
+        .write("outside/main.c", PRINTS_3)
+        .write("work/src/main.c", PRINTS_3.replace('3', "4"))
+        .write("work/Makefile", format!("all:\n\trm -r src\n\tln -s {outside} src\n\tfalse\n"));
+    folder.run("grade 1.in --project work").says(1, "got `4`");
+    assert_eq!(folder.list("outside"), ["main.c"]);
+}
+
+#[test]
 fn an_output_file_that_the_build_makes_is_never_read() {
     if !has_landlock() || !can_run("Makefile") {
         return;
