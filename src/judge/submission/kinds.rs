@@ -41,6 +41,10 @@ pub fn is_program(path: &Path, languages: &[Language]) -> bool {
 /// Some file systems mark every file executable, so this goes by how a file starts: as a script, or
 /// as an ELF or Mach-O binary.
 pub fn looks_executable(path: &Path) -> bool {
+    // Opening a pipe would wait for ever.
+    if !path.is_file() {
+        return false;
+    }
     let is_object_file = path.extension().is_some_and(|extension| extension == "o");
     let mut start = [0; 4];
     let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));

@@ -87,6 +87,17 @@ fn a_link_that_a_failed_makefile_leaves_leads_no_compiler_outside() {
 }
 
 #[test]
+fn a_pipe_that_a_build_leaves_is_never_opened() {
+    if !has_landlock() || !can_run("Makefile") {
+        return;
+    }
+    for recipe in ["rm main.c; mkfifo main.c; false", "cc -o a main.c; rm main.c; mkfifo main.c"] {
+        let makefile = format!("all:\n\t{recipe}\n");
+        grade_project(&[("work/main.c", PRINTS_3), ("work/Makefile", &makefile)], "").ok();
+    }
+}
+
+#[test]
 fn an_output_file_that_the_build_makes_is_never_read() {
     if !has_landlock() || !can_run("Makefile") {
         return;
