@@ -7,8 +7,8 @@ use same_file::Handle;
 
 use super::escape;
 
-/// Fails if `output` is the same regular file as one of `inputs`, under any name. `-` is stdout as
-/// the output, and stdin as an input.
+/// Fails if `output` is the same regular file as one of `inputs`, under any name, or is a file in one
+/// of them that is a folder. `-` is stdout as the output, and stdin as an input.
 pub fn refuse_to_overwrite<'a>(
     output: &Path,
     inputs: impl IntoIterator<Item = &'a Path>,
@@ -16,7 +16,15 @@ pub fn refuse_to_overwrite<'a>(
     let Some(written) = regular_file(output, Handle::stdout) else {
         return Ok(());
     };
+    let real_output = output.canonicalize().unwrap_or_default();
     for input in inputs {
+        if input.is_dir() && input.canonicalize().is_ok_and(|real| real_output.starts_with(real)) {
+            return Err(io::Error::other(format!(
+                "{} is both an input and the output, as it is a file in {}: write it elsewhere",
+                escape::path(output),
+                escape::path(input)
+            )));
+        }
         if regular_file(input, Handle::stdin).as_ref() == Some(&written) {
             let name = escape::path(if output == "-" { input } else { output });
             return Err(io::Error::other(format!("{name} is both an input and the output")));

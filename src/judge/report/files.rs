@@ -120,8 +120,10 @@ impl<'a> ReportFiles<'a> {
 
 /// A page for each submission that is finished. Each is whole, so a stopped run writes those too.
 fn write_feedback(folder: &Path, book: &Gradebook, protected: &[&Path]) -> io::Result<()> {
-    let is_page = |path: &&Path| path.extension().is_some_and(|extension| extension == "html");
-    let other_pages: Vec<&Path> = protected.iter().copied().filter(is_page).collect();
+    let could_hold_a_page = |path: &&Path| {
+        path.is_dir() || path.extension().is_some_and(|extension| extension == "html")
+    };
+    let other_pages: Vec<&Path> = protected.iter().copied().filter(could_hold_a_page).collect();
     for (grade, name) in book.grades.iter().zip(feedback::file_names(book)) {
         if grade.is_finished {
             let path = folder.join(name);

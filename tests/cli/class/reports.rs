@@ -120,3 +120,25 @@ fn without_groups_gradescope_gets_a_test_for_each_case() {
     folder.run("grade 1.in --gradescope g.json -- no-such-program").says(2, "no-such-program");
     assert!(!folder.read("g.json").contains("score"));
 }
+
+#[test]
+fn no_report_replaces_a_file_of_somebodys_work() {
+    let folder = with_case();
+    let files = ["work/main.c", "work/data/table.csv", "work/work.html", "work/.notes.json"];
+    for name in files {
+        folder.write(name, PRINTS_3);
+    }
+    std::os::unix::fs::symlink(folder.path("work/main.c"), folder.path("link.csv")).unwrap();
+    for report in [
+        "--scores work/main.c",
+        "--scores link.csv",
+        "--report work/data/../data/table.csv",
+        "--gradescope work/.notes.json",
+        "--feedback work",
+    ] {
+        folder
+            .run(&format!("grade 1.in --project work --sandbox off {report}"))
+            .says(2, "is both an input and the output");
+    }
+    assert_eq!(files.map(|name| folder.read(name)), [PRINTS_3; 4]);
+}
