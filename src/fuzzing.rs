@@ -3,14 +3,14 @@
 use std::cell::RefCell;
 use std::num::NonZero;
 
-use crate::batch::{Input, Pool};
-use crate::format::problem::{PRESETS, Problem};
-use crate::format::read::{Batch, FileReader, ReadOptions, Spelling};
-use crate::format::write::{AnswerWriter, Format, InputWriter};
 use crate::judge::check::{Comparison, NamedOutput, Outcome, Verdict};
+use crate::pipeline::{Input, Pool};
+use crate::problem::{PRESETS, Problem};
 use crate::puzzle::{Board, Goal, Move, Puzzle, Size};
+use crate::read::{Batch, FileReader, ReadOptions, Spelling};
 use crate::search::{Engine, Solver};
 use crate::support::escape;
+use crate::write::{AnswerWriter, Format, InputWriter};
 
 /// Neither the fast path nor the block size changes what is read, and every message is safe to print.
 pub fn boards(data: &[u8]) {

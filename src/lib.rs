@@ -18,8 +18,10 @@ mod cli;
 mod judge;
 mod runner;
 mod generate;
-mod batch;
-mod format;
+mod pipeline;
+mod write;
+mod read;
+mod problem;
 mod search;
 mod puzzle;
 mod support;
@@ -29,10 +31,10 @@ pub mod fuzzing;
 #[cfg(test)]
 mod testing;
 
-pub use batch::{StreamError, StreamOptions, StreamSummary, solve_stream};
 /// The binary's entry point; not part of the library's interface.
 #[doc(hidden)]
 pub use cli::run_command_line;
-pub use format::read::ParseBoardError;
+pub use pipeline::{StreamError, StreamOptions, StreamSummary, solve_stream};
 pub use puzzle::{Board, BoardError, Move, Size, SizeError};
+pub use read::ParseBoardError;
 pub use search::{Engine, SolveError, Solver};

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// A module may import only from those after it.
-const TOP_DOWN: [&str; 14] = [
+const TOP_DOWN: [&str; 16] = [
     "cli",
     "judge::report",
     "judge::stress",
@@ -14,8 +14,10 @@ const TOP_DOWN: [&str; 14] = [
     "judge::check",
     "runner",
     "generate",
-    "batch",
-    "format",
+    "pipeline",
+    "write",
+    "read",
+    "problem",
     "search",
     "puzzle",
     "support",

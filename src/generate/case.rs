@@ -1,13 +1,13 @@
 //! Generated boards as a case: the input file, and its answers.
 
-use crate::batch::solve_batch;
-use crate::format::Solved;
-use crate::format::problem::{AnswerKind, Problem};
-use crate::format::read::{Batch, Entry, Item};
-use crate::format::write::{Format, InputWriter};
+use crate::pipeline::solve_batch;
+use crate::problem::{AnswerKind, Problem};
 use crate::puzzle::Puzzle;
+use crate::read::{Batch, Entry, Item};
 use crate::search::Solver;
 use crate::support::Cancelled;
+use crate::write::Solved;
+use crate::write::{Format, InputWriter};
 
 pub struct GeneratedCase {
     pub input: Vec<u8>,
@@ -37,9 +37,9 @@ impl GeneratedCase {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::format::problem::PRESETS;
-    use crate::format::read::FileReader;
+    use crate::problem::PRESETS;
     use crate::puzzle::Board;
+    use crate::read::FileReader;
     use crate::search::Engine;
 
     #[test]

@@ -4,7 +4,7 @@
 use super::by_depth::Depths;
 use super::sampler::{allowed_depths, boards_at};
 use super::{BoardsByDepth, GenError, Random};
-use crate::format::problem::Problem;
+use crate::problem::Problem;
 use crate::puzzle::{MAX_RANKED_CELLS, Puzzle};
 use crate::search::Solver;
 

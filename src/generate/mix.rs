@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use super::sampler::nth_with_solvability;
 use super::{DepthSampler, GenError, Random, strongest, suite};
-use crate::format::problem::Problem;
+use crate::problem::Problem;
 use crate::puzzle::{MAX_RANKED_CELLS, Puzzle, factorial};
 use crate::search::Solver;
 

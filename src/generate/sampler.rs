@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::by_depth::{BoardsByDepth, Depths};
 use super::{GenError, Random};
-use crate::format::problem::Problem;
+use crate::problem::Problem;
 use crate::puzzle::{Board, Puzzle, Size, factorial};
 use crate::search::Solver;
 use crate::support::counted;

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::{GenError, Sampler};
-use crate::batch::{InOrder, Pool, ranges};
-use crate::format::write::InputWriter;
+use crate::pipeline::{InOrder, Pool, ranges};
 use crate::puzzle::Puzzle;
 use crate::search::Solver;
+use crate::write::InputWriter;
 
 /// Gives `sink` the text of all boards, piece by piece, each with its number of boards.
 pub fn write_boards<E: From<GenError> + Send>(

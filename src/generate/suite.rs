@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use super::traps::traps;
 use super::{DepthSampler, GenError, Random, strongest};
-use crate::format::problem::{BoardsPerFile, Problem};
+use crate::problem::{BoardsPerFile, Problem};
 use crate::puzzle::{Board, MAX_RANKED_CELLS, Move, Puzzle};
 use crate::search::Solver;
 use crate::support::Cancelled;

@@ -6,10 +6,10 @@ use std::path::Path;
 use super::by_depth::Depths;
 use super::suite::add_cases;
 use super::{DepthSampler, GenError, GeneratedCase, suite};
-use crate::format::problem::Problem;
-use crate::format::write::AnswerWriter;
+use crate::problem::Problem;
 use crate::search::Solver;
 use crate::support::{AtomicFile, escape};
+use crate::write::AnswerWriter;
 
 pub struct SuiteOptions {
     pub seed: u64,

@@ -4,6 +4,7 @@ mod atomic_file;
 mod byte_store;
 mod cancel;
 mod cleanup;
+mod encoding;
 pub mod escape;
 mod overwrite;
 mod scratch;
@@ -12,6 +13,7 @@ pub use atomic_file::{AtomicFile, cannot_write};
 pub use byte_store::{ByteStore, StoredBytes};
 pub use cancel::{Cancel, Cancelled};
 pub use cleanup::remove_temporary_files;
+pub use encoding::{BYTE_ORDER_MARK, copy_as_plain_text, decoded};
 pub use overwrite::refuse_to_overwrite;
 pub use scratch::{ScratchFolder, cannot_write_temporary_files};
 

@@ -11,12 +11,12 @@ use crate::cli::exit::Status;
 use crate::cli::flags::{ColumnArg, ProblemArgs, WorkArgs, input, total_bytes};
 use crate::cli::signals::exit_on_signal;
 use crate::cli::terminal::{Notices, ProgressBar, Screen, Stream};
-use crate::format::problem::Problem;
-use crate::format::read::{Batch, ReadOptions};
-use crate::format::write::AnswerWriter;
 use crate::judge::check::{Comparison, Finding, NamedOutput, Severity, Verdict};
+use crate::problem::Problem;
+use crate::read::{Batch, ReadOptions};
 use crate::search::Engine;
 use crate::support::escape;
+use crate::write::AnswerWriter;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

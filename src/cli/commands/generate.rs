@@ -9,13 +9,13 @@ use crate::cli::exit::Status;
 use crate::cli::flags::{OutputArgs, ProblemArgs, WorkArgs};
 use crate::cli::signals::exit_on_signal;
 use crate::cli::terminal::{Destination, ProgressBar, note};
-use crate::format::problem::parse_depths;
-use crate::format::write::InputWriter;
 use crate::generate::{
     SampleOptions, Sampler, SuiteOptions, fresh_seed, write_boards, write_suite,
 };
+use crate::problem::parse_depths;
 use crate::search::Engine;
 use crate::support::{counted, escape, refuse_to_overwrite};
+use crate::write::InputWriter;
 
 /// All 479,001,600 arrangements of 12 cells fill 13 GB; the next size would take 3 TB.
 const MAX_CELLS_FOR_ALL: usize = 12;

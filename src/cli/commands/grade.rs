@@ -8,11 +8,11 @@ use crate::cli::exit::Status;
 use crate::cli::flags::{ColumnArg, ProblemArgs, ProgramArgs, WorkArgs};
 use crate::cli::signals::cancel_on_signal;
 use crate::cli::terminal::{GradingView, Stream, note};
-use crate::format::read::ReadOptions;
 use crate::judge::cases::{AuditRules, Cases};
 use crate::judge::grade::{self, Plan};
 use crate::judge::report::{ReportFiles, ReportPaths};
 use crate::judge::submission::is_program;
+use crate::read::ReadOptions;
 use crate::support::escape;
 
 #[derive(clap::Args)]

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use crate::cli::exit::Status;
 use crate::cli::terminal::Destination;
-use crate::format::problem::{BUILT_IN_LANGUAGES, PRESETS, Problem, preset};
+use crate::problem::{BUILT_IN_LANGUAGES, PRESETS, Problem, preset};
 use crate::support::escape::excerpt;
 
 #[derive(clap::Args)]

@@ -5,18 +5,18 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 
-use crate::batch::BatchSolver;
 use crate::cli::exit::Status;
 use crate::cli::flags::{ColumnArg, OutputArgs, ProblemArgs, WorkArgs, input, total_bytes};
 use crate::cli::signals::exit_on_signal;
 use crate::cli::terminal::{Destination, Histogram, Notices, OtherGoal, ProgressBar, note};
-use crate::format::Solved;
-use crate::format::problem::{AnswerKind, Seconds};
-use crate::format::read::ReadOptions;
-use crate::format::write::{AnswerWriter, Format};
+use crate::pipeline::BatchSolver;
+use crate::problem::{AnswerKind, Seconds};
 use crate::puzzle::Goal;
+use crate::read::ReadOptions;
 use crate::search::{Engine, SearchStats};
 use crate::support::refuse_to_overwrite;
+use crate::write::Solved;
+use crate::write::{AnswerWriter, Format};
 
 /// [`Engine`] as a flag. Deriving this on `Engine` itself would make clap part of the library's interface.
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -10,9 +10,9 @@ use crate::cli::exit::Status;
 use crate::cli::flags::{ProblemArgs, ProgramArgs, WorkArgs};
 use crate::cli::signals::cancel_on_signal;
 use crate::cli::terminal::StressView;
-use crate::format::problem::Seconds;
 use crate::judge::stress::{self, Amount, StressPlan};
 use crate::judge::submission::Submission;
+use crate::problem::Seconds;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

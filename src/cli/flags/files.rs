@@ -3,8 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::batch::Input;
-use crate::format::write::Format;
+use crate::pipeline::Input;
+use crate::write::Format;
 
 #[derive(clap::Args)]
 pub struct OutputArgs {

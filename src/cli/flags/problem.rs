@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, bail};
 
 use super::{choice_flag, flag};
-use crate::format::problem::{AnswerKind, Overrides, Paths, Problem};
+use crate::problem::{AnswerKind, Overrides, Paths, Problem};
 use crate::puzzle::Size;
 
 #[derive(clap::Args)]

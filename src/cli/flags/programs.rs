@@ -8,11 +8,11 @@ use anyhow::{Result, anyhow};
 use super::flag;
 use super::sandbox::SandboxArgs;
 use crate::cli::terminal::note;
-use crate::format::problem::{Mebibytes, Problem, Seconds};
 use crate::judge::submission::{
     AddedFile, BuildSettings, Submission, SubmissionKind, find_class, find_project,
     find_submissions,
 };
+use crate::problem::{Mebibytes, Problem, Seconds};
 use crate::runner::Limits;
 
 #[derive(clap::Args)]

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::{choice_flag, flag};
 use crate::cli::terminal::note;
-use crate::format::problem::Mebibytes;
 use crate::judge::submission::{Sandbox, SandboxError, Submission};
+use crate::problem::Mebibytes;
 
 const DEFAULT_DISK_LIMIT: Mebibytes = Mebibytes(64);
 

@@ -3,8 +3,8 @@
 use std::num::NonZero;
 use std::time::Duration;
 
-use crate::batch::{Pool, all_cores};
 use crate::cli::terminal::When;
+use crate::pipeline::{Pool, all_cores};
 use crate::search::{Engine, SearchLimits, Solver};
 
 const MAX_JOBS: i64 = 1024;

@@ -1,10 +1,10 @@
 //! What the reader has to say, on stderr.
 
 use super::progress::note;
-use crate::format::Solved;
-use crate::format::read::{Batch, Level, MAX_INVALID_SHOWN};
+use crate::read::{Batch, Level, MAX_INVALID_SHOWN};
 use crate::search::Answer;
 use crate::support::counted;
+use crate::write::Solved;
 
 #[derive(Default)]
 pub struct Notices {

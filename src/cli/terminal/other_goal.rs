@@ -1,8 +1,8 @@
 //! The note for boards that were surely made for another goal.
 
-use crate::format::Solved;
 use crate::puzzle::{Board, Goal, Size};
 use crate::search::Answer;
+use crate::write::Solved;
 
 /// Shuffled boards would all be unsolvable once in 1,024 times.
 const BOARDS_BEYOND_CHANCE: usize = 10;

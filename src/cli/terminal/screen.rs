@@ -6,10 +6,10 @@ use std::io::{self, ErrorKind, IsTerminal, Write as _};
 use console::Style;
 
 use super::progress::above_bar;
-use crate::format::write::draw;
 use crate::judge::check::{Finding, Outcome, Verdict};
 use crate::puzzle::{Goal, Puzzle};
 use crate::support::cannot_write;
+use crate::write::draw;
 
 const INDENT: &str = "     ";
 const BUFFER_BYTES: usize = 32 << 10;

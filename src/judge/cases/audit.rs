@@ -7,13 +7,13 @@ use std::path::Path;
 use super::form::FormCheck;
 use super::solve::solve_case;
 use super::{Case, CaseData, Coverage, ExpectedFile};
-use crate::format::Solved;
-use crate::format::problem::Problem;
-use crate::format::read::{Batch, Notice};
-use crate::format::write::AnswerWriter;
 use crate::judge::check::{Author, CheckError, Finding, Outcome, Verdict, check};
+use crate::problem::Problem;
+use crate::read::{Batch, Notice};
 use crate::search::Solver;
 use crate::support::{AtomicFile, Cancelled, escape};
+use crate::write::AnswerWriter;
+use crate::write::Solved;
 
 /// What auditing one case found.
 pub struct Audit {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::format::Solved;
-use crate::format::problem::{CaseFacts, Problem};
 use crate::generate::BoardsByDepth;
+use crate::problem::{CaseFacts, Problem};
 use crate::puzzle::{Goal, MAX_RANKED_CELLS, Size};
+use crate::write::Solved;
 
 /// The kinds of board in some cases, for each size in the order in which it first occurs.
 #[derive(Default)]

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::folder::{cases_in_folder, file_case};
 use super::pairing::has_extension;
 use super::{Case, CaseData};
-use crate::batch::{Input, ReadBuffer, read_batches};
-use crate::format::read::{Batch, Level, Notice, Pieces, ReadOptions};
+use crate::pipeline::{Input, ReadBuffer, read_batches};
+use crate::read::{Batch, Level, Notice, Pieces, ReadOptions};
 use crate::support::escape;
 
 #[derive(Debug, thiserror::Error)]

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::pairing::{expected_for, is_input, looks_like_data, needs_no_expected_file};
 use super::{Case, CaseData, CasesError, ExpectedFile};
-use crate::format::read::{Level, Notice};
+use crate::read::{Level, Notice};
 use crate::support::{counted, escape};
 
 /// The cases in natural order. Files that look like test data but are in no case get a notice.

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use crate::format::Solved;
-use crate::format::problem::{BoardsPerFile, Problem};
-use crate::format::write::{Format, InputWriter};
+use crate::problem::{BoardsPerFile, Problem};
 use crate::puzzle::Puzzle;
 use crate::support::escape::{cut, escaped};
+use crate::write::Solved;
+use crate::write::{Format, InputWriter};
 
 /// No line in any form is longer.
 const MAX_LINE_BYTES: u64 = 4096;

@@ -17,7 +17,7 @@ pub use prepared::{PreparedCase, SoundCase};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::format::read::Batch;
+use crate::read::Batch;
 use crate::support::{StoredBytes, escape};
 
 #[derive(Clone, Debug)]

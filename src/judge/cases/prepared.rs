@@ -11,14 +11,14 @@ use std::sync::Arc;
 use super::form::text_in_form;
 use super::solve::solve_case;
 use super::{Audit, Auditor, Case, CaseData, Coverage};
-use crate::format::Solved;
-use crate::format::problem::{BoardsPerFile, CaseFacts, Problem};
-use crate::format::read::{Words, copy_as_plain_text};
 use crate::generate::GeneratedCase;
 use crate::judge::check::{CheckError, Finding};
+use crate::problem::{BoardsPerFile, CaseFacts, Problem};
 use crate::puzzle::{MAX_RANKED_CELLS, Puzzle};
+use crate::read::Words;
 use crate::search::Solver;
-use crate::support::{ByteStore, Cancelled, StoredBytes, escape};
+use crate::support::{ByteStore, Cancelled, StoredBytes, copy_as_plain_text, escape};
+use crate::write::Solved;
 
 /// A case with more boards than this is solved anew for each program.
 const MAX_BOARDS: usize = 1024;

@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 
 use super::{Case, CaseData};
-use crate::batch::{Input, ReadBuffer, read_batches, solve_batch};
-use crate::format::Solved;
-use crate::format::problem::Problem;
-use crate::format::read::{Batch, Level, Notice};
 use crate::judge::check::CheckError;
+use crate::pipeline::{Input, ReadBuffer, read_batches, solve_batch};
+use crate::problem::Problem;
+use crate::read::{Batch, Level, Notice};
 use crate::search::{Answer, Solver};
 use crate::support::escape;
+use crate::write::Solved;
 
 thread_local! {
     /// Most cases are a few bytes, and clearing a new buffer would take longer than reading one.

@@ -9,15 +9,15 @@ use super::checker::check_plain;
 use super::find::{Found, find_answer, not_found};
 use super::hints::{Observation, Said};
 use super::{CheckError, Finding, Verdict};
-use crate::batch::solve_batch;
-use crate::format::Solved;
-use crate::format::problem::{AnswerKind, Find, Moving, OutputForm, Paths};
-use crate::format::read::{Item, decoded};
-use crate::format::write::AnswerWriter;
+use crate::pipeline::solve_batch;
+use crate::problem::{AnswerKind, Find, Moving, OutputForm, Paths};
 use crate::puzzle::{Move, Puzzle};
+use crate::read::Item;
 use crate::search::{Answer, Solver};
-use crate::support::counted;
 use crate::support::escape::excerpt;
+use crate::support::{counted, decoded};
+use crate::write::AnswerWriter;
+use crate::write::Solved;
 
 /// Patterns need the whole output in memory. This is far above the default limit on a program's output.
 const MAX_TEXT_BYTES: u64 = 256 << 20;

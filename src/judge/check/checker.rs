@@ -8,12 +8,12 @@ use super::hints::{EMPTY_PATH_IS_DUE, Evidence, Observation, Said, form_hint};
 use super::message::describe;
 use super::verify::{Mistake, Truth, WrongAnswer, verify};
 use super::{Finding, Verdict};
-use crate::format::Solved;
-use crate::format::read::decoded;
-use crate::format::write::AnswerWriter;
 use crate::search::{Answer, Solver};
+use crate::support::decoded;
 use crate::support::escape::excerpt;
 use crate::support::{Cancelled, counted};
+use crate::write::AnswerWriter;
+use crate::write::Solved;
 
 /// Takes the right answers, batch by batch, each with the text that the writer makes of it.
 pub type AnswerSink<'a> = dyn FnMut(&Solved, &[u8]) + Send + 'a;

@@ -3,11 +3,11 @@
 use std::io::Read;
 
 use super::{AnswerSink, Author, CheckError, Finding, Verdict, check};
-use crate::batch::{BatchSolver, Input, Pool};
-use crate::format::read::{Batch, ReadOptions};
-use crate::format::write::AnswerWriter;
+use crate::pipeline::{BatchSolver, Input, Pool};
+use crate::read::{Batch, ReadOptions};
 use crate::search::{Engine, SolveError, Solver};
 use crate::support::{Cancelled, counted};
+use crate::write::AnswerWriter;
 
 /// Answers to be judged, and what messages call them.
 pub struct NamedOutput<'a> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::printed_boards::boards_in;
-use crate::format::problem::{Find, Moving, OutputForm, Pattern};
+use crate::problem::{Find, Moving, OutputForm, Pattern};
 use crate::puzzle::{Board, Move, Puzzle};
 use crate::support::escape::{ending, excerpt};
 

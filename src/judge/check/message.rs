@@ -1,10 +1,10 @@
 //! A wrong answer, put into words.
 
 use super::verify::{Mistake, WrongAnswer};
-use crate::format::write::AnswerWriter;
 use crate::puzzle::Move;
 use crate::search::Answer;
 use crate::support::escape::excerpt;
+use crate::write::AnswerWriter;
 
 /// Such as "expected `3`, got `4`". `right_path` is the path that `solve` would print.
 pub fn describe(

@@ -1,8 +1,8 @@
 //! What grading tells its listener. Events come one at a time, in the same order at any `-j`.
 
 use super::{CaseResult, Grade};
-use crate::format::read::Notice;
 use crate::judge::check::Finding;
+use crate::read::Notice;
 
 pub enum Event<'a> {
     Progress(Progress),

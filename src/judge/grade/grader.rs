@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use super::Worker;
 use super::groups::args_of;
-use crate::format::problem::{OutputForm, Problem};
-use crate::format::write::AnswerWriter;
 use crate::judge::cases::SoundCase;
 use crate::judge::check::{Author, CheckError, Evidence, Finding, Outcome, Verdict, check};
 use crate::judge::submission::{Invocation, Program, ProgramRun};
+use crate::problem::{OutputForm, Problem};
 use crate::runner::{Ending, FinishedRun, Limits, RunError, Usage, signal_name};
 use crate::search::Solver;
 use crate::support::{Cancelled, escape};
+use crate::write::AnswerWriter;
 
 pub struct Grader<'a> {
     problem: &'a Problem,

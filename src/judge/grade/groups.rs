@@ -1,6 +1,6 @@
 //! Which runs a case needs, and which groups each of them counts for.
 
-use crate::format::problem::{CaseFacts, CasePart, Problem, Template};
+use crate::problem::{CaseFacts, CasePart, Problem, Template};
 
 /// A group's arguments, or else the problem's. Where only groups have any, a case that is in no group gets
 /// the first group's, as a right program may need some.

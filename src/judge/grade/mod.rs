@@ -27,7 +27,7 @@ use std::path::{Path, PathBuf};
 
 use super::cases::{AuditRules, Cases};
 use super::submission::{BuildSettings, Submission};
-use crate::format::problem::Problem;
+use crate::problem::Problem;
 
 /// What to grade, and how.
 pub struct Plan {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::format::problem::{Group, Scoring};
+use crate::problem::{Group, Scoring};
 
 /// A number that is rounded down to two decimals, so that a full score means that nothing was failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

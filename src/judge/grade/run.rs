@@ -10,11 +10,11 @@ use std::sync::Arc;
 use super::builds::{BUILDS_AHEAD, Job, jobs};
 use super::groups::runs_of;
 use super::{CaseResult, Event, Gradebook, Grader, Plan, Progress, Worker};
-use crate::batch::{InOrder, Pool};
-use crate::format::read::{Level, Notice};
 use crate::judge::cases::{Audit, Auditor, Coverage, PreparedCase};
 use crate::judge::check::{Evidence, Outcome};
 use crate::judge::submission::{Builder, Built};
+use crate::pipeline::{InOrder, Pool};
+use crate::read::{Level, Notice};
 use crate::support::{ByteStore, Cancel, Cancelled};
 
 /// How many results may wait behind a slow case, for each worker.

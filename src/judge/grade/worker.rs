@@ -2,7 +2,7 @@
 
 use std::num::NonZero;
 
-use crate::batch::Pool;
+use crate::pipeline::Pool;
 use crate::runner::Runner;
 use crate::search::{Engine, SearchLimits, Solver};
 use crate::support::Cancel;

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::rows::rows;
-use crate::format::write::CsvWriter;
 use crate::judge::grade::Gradebook;
+use crate::write::CsvWriter;
 
 pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = CsvWriter::new(out);

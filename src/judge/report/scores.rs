@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
-use crate::format::write::CsvWriter;
 use crate::judge::grade::{Grade, Gradebook, Hundredths};
+use crate::write::CsvWriter;
 
 enum Cell {
     Text(String),

@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use super::{Amount, StressPlan};
-use crate::batch::ranges;
 use crate::generate::{DepthSampler, GenError, Mix, Sampler};
+use crate::pipeline::ranges;
 use crate::puzzle::{MAX_RANKED_CELLS, Puzzle};
 use crate::search::Solver;
 

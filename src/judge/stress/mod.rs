@@ -23,8 +23,8 @@ use std::time::Duration;
 use super::check::Finding;
 use super::grade::Progress;
 use super::submission::{BuildSettings, Submission};
-use crate::format::problem::Problem;
 use crate::generate::GenError;
+use crate::problem::Problem;
 use crate::support::Cancelled;
 
 /// What to stress-test, and how.

@@ -8,10 +8,10 @@ use super::saving::{replace_failure, save_failure};
 use super::shrink::{Shrinking, shrink};
 use super::tester::Tester;
 use super::{StressError, StressEvent, StressPlan};
-use crate::batch::{InOrder, Pool};
 use crate::judge::check::{Finding, Outcome, Severity, Verdict};
 use crate::judge::grade::{BUILDS_AHEAD, Grader, LazyBuild, Progress, Worker};
 use crate::judge::submission::{Builder, Built, Submission};
+use crate::pipeline::{InOrder, Pool};
 use crate::puzzle::Goal;
 use crate::support::{Cancel, counted};
 

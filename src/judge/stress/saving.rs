@@ -5,11 +5,11 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::{StressError, StressPlan};
-use crate::format::write::AnswerWriter;
 use crate::generate::GeneratedCase;
 use crate::puzzle::Puzzle;
 use crate::search::{Engine, Solver};
 use crate::support::{AtomicFile, cannot_write};
+use crate::write::AnswerWriter;
 
 pub const FAILURE_FILE: &str = "failure.in";
 const DEFAULT_FOLDER: &str = "stress-failures";

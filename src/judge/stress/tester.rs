@@ -3,12 +3,12 @@
 use super::cross_check::cross_check;
 use super::saving::FAILURE_FILE;
 use super::{StressError, StressPlan};
-use crate::batch::{InOrder, Pool};
 use crate::generate::{GenError, GeneratedCase};
 use crate::judge::cases::SoundCase;
 use crate::judge::check::{Finding, Observation, Outcome};
 use crate::judge::grade::{Grader, Worker, runs_of};
 use crate::judge::submission::Program;
+use crate::pipeline::{InOrder, Pool};
 use crate::puzzle::Puzzle;
 use crate::search::{PackedAnswer, Solver};
 

@@ -18,8 +18,8 @@ use super::unpack::Work;
 use super::work_files::WorkFiles;
 use super::workspace::Workspace;
 use super::{Program, Submission, SubmissionError, SubmissionKind, driver};
-use crate::format::problem::{CasePart, Problem};
 use crate::judge::check::Finding;
+use crate::problem::{CasePart, Problem};
 use crate::runner::{Limits, RunError, Runner};
 use crate::support::{Cancelled, ScratchFolder, escape};
 

@@ -14,8 +14,8 @@ use super::precompiled::PrecompiledHeader;
 use super::sandbox::{Access, refusal_hint};
 use super::sources::Sources;
 use super::toolchain::{ToolRun, Toolchain, Tools, run_tool};
-use crate::format::problem::{CommandTemplate, Placeholder};
 use crate::judge::check::{Finding, Verdict};
+use crate::problem::{CommandTemplate, Placeholder};
 use crate::runner::{Ending, RunError, Runner, Stderr};
 use crate::support::escape;
 

@@ -10,7 +10,7 @@ use regex::Regex;
 use super::java;
 use super::kinds::has_entry_point;
 use super::sources::{Sources, write_file};
-use crate::format::problem::Language;
+use crate::problem::Language;
 
 static PACKAGE_LINE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^[ \t]*package\s+[\w.]+\s*;").expect("the pattern is well formed")

@@ -5,8 +5,8 @@ use std::{fs, io};
 
 use super::kinds::is_archive;
 use super::{Submission, is_program};
-use crate::format::problem::Language;
-use crate::format::read::{Level, Notice};
+use crate::problem::Language;
+use crate::read::{Level, Notice};
 use crate::support::escape;
 
 #[derive(Debug, thiserror::Error)]

@@ -6,11 +6,11 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::format::problem::{CasePart, Problem, Template, fill_words};
-use crate::format::write::{Format, InputWriter};
+use crate::problem::{CasePart, Problem, Template, fill_words};
 use crate::puzzle::{Board, Puzzle};
 use crate::runner::RunSpec;
 use crate::support::{StoredBytes, cannot_write_temporary_files};
+use crate::write::{Format, InputWriter};
 
 const INPUT_FILE: &str = "input.txt";
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::format::problem::Language;
+use crate::problem::Language;
 
 /// A language that a source file may be in.
 pub struct Candidate {

@@ -1,7 +1,7 @@
 //! Which of a person's files starts their program.
 
 use super::work_file::WorkFile;
-use crate::format::problem::Glob;
+use crate::problem::Glob;
 use crate::support::escape::excerpt;
 
 const MAX_NAMES_SHOWN: usize = 8;

@@ -8,7 +8,7 @@
 //! | Build it | `build` drives `compile` in a `workspace`, with a `toolchain` and perhaps a `precompiled` header |
 //! | Run it on a case | `program`, with an `invocation` and a `run_folder` |
 //!
-//! `sandbox` says what a build or a run may read. The languages are data, in `format/problem/`.
+//! `sandbox` says what a build or a run may read. The languages are data, in `problem/`.
 
 mod build;
 mod class;

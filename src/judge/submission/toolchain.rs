@@ -21,7 +21,7 @@ use super::sandbox::{Access, Sandbox};
 use super::tool::Tool;
 use super::workspace::Workspace;
 use super::{BuildSettings, Invocation, sources};
-use crate::format::problem::{Language, Placeholder, Problem};
+use crate::problem::{Language, Placeholder, Problem};
 use crate::runner::{Confinement, Ending, FinishedRun, Limits, RunError, RunSpec, Runner, Stderr};
 use crate::support::{ScratchFolder, StoredBytes, escape};
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use super::kinds::{candidates, has_entry_point, looks_executable, without_comments};
-use crate::format::problem::Language;
+use crate::problem::Language;
 
 const HEADERS: [&str; 4] = [".h", ".hpp", ".hh", ".hxx"];
 

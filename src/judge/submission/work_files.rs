@@ -10,7 +10,7 @@ use super::main_file::{self, topmost};
 use super::sources::{Sources, write_file};
 use super::work_file::{WorkFile, file_name};
 use super::{driver, java};
-use crate::format::problem::Problem;
+use crate::problem::Problem;
 
 /// What somebody else's compiler left behind. A build might take it for its own work.
 const LEFTOVERS: [&str; 3] = [".class", ".o", ".pyc"];

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::mem::{Discriminant, discriminant};
 
-use crate::format::Solved;
-use crate::format::problem::{AnswerKind, OutputForm};
 use crate::judge::check::extract::count_in;
 use crate::judge::check::{Finding, Outcome, Verdict};
+use crate::problem::{AnswerKind, OutputForm};
 use crate::puzzle::{Move, Puzzle};
 use crate::search::Answer;
+use crate::write::Solved;
 
 /// So many right answers are kept, and so many wrong ones. Of the rest, only those of a new kind are.
 const MAX_KEPT: usize = 256;

@@ -2,9 +2,9 @@
 
 use super::Said;
 use super::evidence::solves;
-use crate::format::problem::{AnswerKind, OutputForm};
 use crate::judge::check::extract::count_in;
 use crate::judge::check::verify::{Mistake, WrongAnswer};
+use crate::problem::{AnswerKind, OutputForm};
 use crate::puzzle::Move;
 use crate::search::Answer;
 use crate::support::escape::excerpt;

@@ -2,7 +2,7 @@ mod blocks;
 mod tables;
 
 use super::*;
-use crate::format::problem::Problem;
+use crate::problem::Problem;
 
 const A: &str = "1 2 3 x 4 6 7 5 8";
 const B: &str = "2 3 4 1 5 x 7 6 8";

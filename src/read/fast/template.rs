@@ -2,8 +2,8 @@
 
 #[cfg(target_arch = "x86_64")]
 use super::vector::Scanner;
-use crate::format::read::cells::BYTE_KINDS;
 use crate::puzzle::{Board, Rank, Size};
+use crate::read::cells::BYTE_KINDS;
 
 const MAX_TEMPLATE_BYTES: usize = 128;
 

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use super::Format;
 use super::drawing::draw_steps;
 use super::rows::RowWriter;
-use crate::format::Solved;
-use crate::format::problem::{AnswerKind, OutputForm};
+use crate::problem::{AnswerKind, OutputForm};
 use crate::puzzle::Move;
 use crate::search::{Answer, PackedAnswer};
 use crate::support::counted;
+use crate::write::Solved;
 
 /// A whole line in a fixed space, so that writing it is one store.
 #[derive(Clone, Copy)]

@@ -4,10 +4,10 @@
 //! libraries quote each of those once, and a row is then put together from ready pieces.
 
 use super::{CsvWriter, Format};
-use crate::format::Solved;
-use crate::format::problem::{AnswerKind, OutputForm};
+use crate::problem::{AnswerKind, OutputForm};
 use crate::puzzle::{MAX_BOARD_TEXT, Move};
 use crate::search::{Answer, PackedAnswer};
+use crate::write::Solved;
 
 /// Text that is copied at a fixed length if it is short, which is several times quicker.
 struct PaddedText {

@@ -6,11 +6,11 @@
 use std::ops::Range;
 
 use super::wildcard::Wildcard;
-use crate::format::read::cells::{before_comment, tile_of};
-use crate::format::read::json;
-use crate::format::read::parser::after_line;
-use crate::format::read::plain::LineLayout;
-use crate::format::read::record::SPACES;
+use crate::read::cells::{before_comment, tile_of};
+use crate::read::json;
+use crate::read::parser::after_line;
+use crate::read::plain::LineLayout;
+use crate::read::record::SPACES;
 
 const EVERY_BLANK: [u8; 6] = *b"xX0_.*";
 

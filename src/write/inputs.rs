@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::Format;
-use crate::format::problem::{BoardsPerFile, InputForm, Layout, Problem};
+use crate::problem::{BoardsPerFile, InputForm, Layout, Problem};
 use crate::puzzle::{Board, Goal, MAX_CELLS, Puzzle, Size};
 
 pub struct InputWriter {

@@ -10,8 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::format::read::{BYTE_ORDER_MARK, decoded};
-use crate::support::escape;
+use crate::support::{BYTE_ORDER_MARK, decoded, escape};
 
 /// Small enough to stay in a core's L2 cache beside the table of distances. Larger blocks are slightly
 /// quicker, but each worker holds a few blocks' answers as text, so memory grows with them.

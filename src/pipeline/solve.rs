@@ -8,11 +8,11 @@ use super::pool::Pool;
 use super::reader::{JobSizes, Reader};
 use super::source::Input;
 use super::stopwatch::Stopwatch;
-use crate::format::Solved;
-use crate::format::read::{Batch, Entry, Goals, ReadOptions};
-use crate::format::write::AnswerWriter;
+use crate::read::{Batch, Entry, Goals, ReadOptions};
 use crate::search::{Answer, Engine, SolveError, Solver};
 use crate::support::Cancelled;
+use crate::write::AnswerWriter;
+use crate::write::Solved;
 
 pub fn solve_batch(
     solver: &mut Solver,

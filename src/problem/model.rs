@@ -7,8 +7,8 @@ use serde::Deserialize;
 use super::limits::ProblemLimits;
 use super::program::ProgramForm;
 use super::{CasePart, Find, Group, Languages, Template};
-use crate::format::read::{ReadOptions, Spelling, parse_board};
 use crate::puzzle::{Goal, Move, Size};
+use crate::read::{ReadOptions, Spelling, parse_board};
 use crate::support::escape::excerpt;
 
 #[derive(Clone, Debug)]

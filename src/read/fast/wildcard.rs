@@ -5,7 +5,7 @@
 
 use wide::u8x16;
 
-use crate::format::read::cells::starts_comment;
+use crate::read::cells::starts_comment;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Wildcard {

@@ -13,7 +13,7 @@ use super::reader::{JobSizes, Reader};
 use super::stopwatch::Stopwatch;
 use super::turns::{Ticket, Turns};
 use super::*;
-use crate::format::problem::Problem;
+use crate::problem::Problem;
 use crate::puzzle::{Board, Size};
 use crate::search::{Engine, Solver};
 use crate::testing::{damaged_text, seeded};
@@ -177,7 +177,7 @@ fn slow_boards_on_an_open_pipe_are_shared_among_all_workers() {
     let (options, stopwatch) = (Problem::default().read_options(), Stopwatch::default());
     let sizes = JobSizes { engine: Engine::Auto, most_boards: usize::MAX, workers: 4 };
     let (gathering, mut boards) = (Gathering::of(4), 0);
-    let work = |_: &mut (), batch: crate::format::read::Batch| {
+    let work = |_: &mut (), batch: crate::read::Batch| {
         if batch.len() > 0 {
             gathering.wait_for_all();
         }

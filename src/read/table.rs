@@ -11,8 +11,9 @@ use super::found::Findings;
 use super::header::{Header, Syntax, column_name};
 use super::infer::{self, Inferred};
 use super::record::{Extent, SPACES, Splitter};
-use super::{BYTE_ORDER_MARK, ReadOptions, columns, json};
+use super::{ReadOptions, columns, json};
 use crate::puzzle::{Board, Goal, Size};
+use crate::support::BYTE_ORDER_MARK;
 use crate::support::counted;
 use crate::support::escape::excerpt;
 

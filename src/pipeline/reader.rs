@@ -13,8 +13,8 @@ use super::jobs::{JobSource, MAX_PENDING};
 use super::source::{Block, BlockSource, Input, Origin, ReadBuffer};
 use super::stopwatch::Stopwatch;
 use super::turns::{Ticket, Turns};
-use crate::format::read::{Batch, FileReader, Lookahead, ParsedAhead, Pieces, ReadOptions};
 use crate::puzzle::Size;
+use crate::read::{Batch, FileReader, Lookahead, ParsedAhead, Pieces, ReadOptions};
 use crate::search::Engine;
 
 /// The batches of one input, read on this thread.

@@ -14,7 +14,6 @@ mod builder;
 mod cause;
 mod cells;
 mod columns;
-mod encoding;
 mod fast;
 mod file;
 mod found;
@@ -36,7 +35,6 @@ mod tests;
 mod words;
 
 pub use batch::{Batch, Entry, Goals, Item};
-pub use encoding::{BYTE_ORDER_MARK, copy_as_plain_text, decoded};
 pub use file::{FileReader, Lookahead, ParsedAhead};
 pub use infer::{ParseBoardError, parse_board};
 pub use notice::{Level, Notice};

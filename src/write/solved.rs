@@ -1,7 +1,7 @@
 //! A batch with its answers.
 
-use super::read::{Batch, Item};
 use crate::puzzle::Move;
+use crate::read::{Batch, Item};
 use crate::search::{Answer, PackedAnswer};
 
 #[derive(Clone, Debug, Default)]

@@ -4,7 +4,8 @@ use super::cells::{Cells, before_comment, starts_comment};
 use super::found::Findings;
 use super::notice::Level;
 use super::plain::MAX_TITLES_NOTED;
-use super::{BYTE_ORDER_MARK, ReadOptions, columns, json};
+use super::{ReadOptions, columns, json};
+use crate::support::BYTE_ORDER_MARK;
 use crate::support::escape::excerpt;
 
 const BOARD_COLUMNS: [&str; 3] = ["board", "state", "puzzle"];

@@ -4,11 +4,13 @@ mod answers;
 mod drawing;
 mod inputs;
 mod rows;
+mod solved;
 mod spreadsheet;
 
 pub use answers::AnswerWriter;
 pub use drawing::draw;
 pub use inputs::InputWriter;
+pub use solved::Solved;
 pub use spreadsheet::CsvWriter;
 
 /// How a list of boards or answers is written: in the problem's own form, as CSV, or as JSON Lines.

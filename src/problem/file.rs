@@ -15,7 +15,7 @@ use super::language::LanguageTables;
 use super::limits::ProblemLimits;
 use super::program::ProgramForm;
 use super::{BoardConstraints, Group, InputForm, Languages, OutputForm, Problem, preset};
-use crate::format::read::decoded;
+use crate::support::decoded;
 use crate::support::escape::{self, escaped};
 
 const FORMAT_VERSION: u32 = 1;

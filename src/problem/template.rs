@@ -96,7 +96,7 @@ pub fn fill_words<P: Placeholders>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::format::problem::Placeholder;
+    use crate::problem::Placeholder;
 
     #[test]
     fn only_names_in_braces_are_replaced_and_only_once() {

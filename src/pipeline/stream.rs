@@ -4,11 +4,11 @@ use std::io::{self, Read, Write};
 use std::num::NonZero;
 
 use super::{BatchSolver, Input, Pool, all_cores};
-use crate::format::problem::Problem;
-use crate::format::read::Level;
-use crate::format::write::AnswerWriter;
+use crate::problem::Problem;
 use crate::puzzle::{Board, Goal};
+use crate::read::Level;
 use crate::search::{Engine, SearchLimits, SolveError, Solver};
+use crate::write::AnswerWriter;
 
 /// The settings of [`solve_stream`]. Start from the default and change fields.
 #[derive(Clone, Debug, Default)]
