@@ -5,13 +5,19 @@
 //! | `report` | Report files, each a function of the gradebook |
 //! | `stress` | Generated boards against a program, until one fails |
 //! | `grade` | The run: build, run and check; its events; the gradebook |
-//! | `submission` | Finding programs, and building them |
+//! | `entry` | Which of a person's files is the program: the candidates, and their trial |
+//! | `build` | Toolchains, and building sources into a program |
+//! | `program` | One run of a program: its arguments, its folder, and what it may read |
+//! | `roster` | A download as people and their files |
 //! | `cases` | Finding test cases, and auditing them |
 //! | `check` | An output against the right answers |
 
 pub mod report;
 pub mod stress;
 pub mod grade;
-pub mod submission;
+pub mod entry;
+pub mod build;
+pub mod program;
+pub mod roster;
 pub mod cases;
 pub mod check;

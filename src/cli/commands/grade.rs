@@ -11,7 +11,7 @@ use crate::cli::terminal::{GradingView, Stream, note};
 use crate::judge::cases::{AuditRules, Cases};
 use crate::judge::grade::{self, Plan};
 use crate::judge::report::{ReportFiles, ReportPaths};
-use crate::judge::submission::is_program;
+use crate::judge::roster::is_program;
 use crate::read::ReadOptions;
 use crate::support::escape;
 

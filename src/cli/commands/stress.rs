@@ -10,8 +10,8 @@ use crate::cli::exit::Status;
 use crate::cli::flags::{ProblemArgs, ProgramArgs, WorkArgs};
 use crate::cli::signals::cancel_on_signal;
 use crate::cli::terminal::StressView;
+use crate::judge::roster::Submission;
 use crate::judge::stress::{self, Amount, StressPlan};
-use crate::judge::submission::Submission;
 use crate::problem::Seconds;
 
 #[derive(clap::Args)]

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use super::{choice_flag, flag};
 use crate::cli::terminal::note;
-use crate::judge::submission::{Sandbox, SandboxError, Submission};
+use crate::judge::program::Sandbox;
+use crate::judge::program::SandboxError;
+use crate::judge::roster::Submission;
 use crate::problem::Mebibytes;
 
 const DEFAULT_DISK_LIMIT: Mebibytes = Mebibytes(64);

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use super::{ProgressBar, Screen, Stream, When, clear_progress_bar};
 use crate::judge::check::Finding;
+use crate::judge::roster::Submission;
 use crate::judge::stress::{Amount, Failure, Shrinking, Shrunk, StressEvent, StressPlan};
-use crate::judge::submission::Submission;
 use crate::support::{counted, escape};
 
 /// Of a failure with more boards than this, only the wrong one is drawn.

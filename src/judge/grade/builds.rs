@@ -5,7 +5,9 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 
-use crate::judge::submission::{Builder, Built, Submission};
+use crate::judge::build::Builder;
+use crate::judge::build::Built;
+use crate::judge::roster::Submission;
 use crate::runner::Runner;
 use crate::support::Cancelled;
 

@@ -26,7 +26,8 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use super::cases::{AuditRules, Cases};
-use super::submission::{BuildSettings, Submission};
+use crate::judge::build::BuildSettings;
+use crate::judge::roster::Submission;
 use crate::problem::Problem;
 
 /// What to grade, and how.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::*;
 use crate::judge::check::Severity;
-use crate::judge::submission::find_submissions;
+use crate::judge::roster::find_submissions;
 use crate::runner::Limits;
 use crate::support::Cancel;
 

@@ -22,8 +22,9 @@ use std::time::Duration;
 
 use super::check::Finding;
 use super::grade::Progress;
-use super::submission::{BuildSettings, Submission};
 use crate::generate::GenError;
+use crate::judge::build::BuildSettings;
+use crate::judge::roster::Submission;
 use crate::problem::Problem;
 use crate::support::Cancelled;
 

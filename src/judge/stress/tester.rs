@@ -7,7 +7,7 @@ use crate::generate::{GenError, GeneratedCase};
 use crate::judge::cases::SoundCase;
 use crate::judge::check::{Finding, Observation, Outcome};
 use crate::judge::grade::{Grader, Worker, runs_of};
-use crate::judge::submission::Program;
+use crate::judge::program::Program;
 use crate::pipeline::{InOrder, Pool};
 use crate::puzzle::Puzzle;
 use crate::search::{PackedAnswer, Solver};

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::{fs, io};
 
-use super::kinds::{candidates, has_entry_point, looks_executable, without_comments};
+use crate::judge::roster::kinds::{
+    candidates, has_entry_point, looks_executable, without_comments,
+};
 use crate::problem::Language;
 
 const HEADERS: [&str; 4] = [".h", ".hpp", ".hh", ".hxx"];

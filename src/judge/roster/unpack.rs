@@ -13,8 +13,8 @@ use parking_lot::Mutex;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use super::compile::BuildError;
 use super::kinds::is_zip;
+use crate::judge::build::compile::BuildError;
 use crate::runner::RunError;
 use crate::support::{cannot_write_temporary_files, escape};
 
@@ -30,12 +30,12 @@ const IGNORED_NAMES: [&str; 7] =
 pub struct Work {
     /// The class or the project, as it was named on the command line.
     pub named: PathBuf,
-    pub(super) parts: Vec<Part>,
+    pub parts: Vec<Part>,
     /// Whether it is one file, whose name may be the person's and not one that the problem asks for.
-    pub(super) is_named_for_its_owner: bool,
+    pub is_named_for_its_owner: bool,
 }
 
-pub(super) struct Part {
+pub struct Part {
     /// The folders above it, and its name. Empty for a folder that holds the whole work.
     pub place: Vec<String>,
     pub content: Content,
@@ -51,7 +51,7 @@ impl Part {
     }
 }
 
-pub(super) enum Content {
+pub enum Content {
     OnDisk(PathBuf),
     InZip { archive: Arc<Mutex<ZipArchive<BufReader<File>>>>, index: usize },
 }
@@ -70,7 +70,7 @@ pub fn split_name(path: &str) -> Vec<String> {
 }
 
 impl Work {
-    pub(super) fn new(named: &Path) -> Work {
+    pub fn new(named: &Path) -> Work {
         Work { named: named.into(), parts: Vec::new(), is_named_for_its_owner: false }
     }
 
@@ -94,7 +94,7 @@ impl Work {
 
     /// Gives the files' paths within `folder`. Zips are opened in their place, but those in a subfolder only
     /// until a file is found for which `is_source` holds: beside sources, a zip is an old copy or test data.
-    pub(super) fn unpack(
+    pub fn unpack(
         &self,
         folder: &Path,
         is_source: impl Fn(&str) -> bool,

@@ -6,19 +6,23 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::command::{interpreter_of, with_full_paths};
 use super::compile::BuildError;
-use super::kinds::{candidates, looks_executable};
-use super::run_folder::RunFolders;
-use super::sandbox::{Access, Sandbox};
+use super::driver;
 use super::sources::{self, Sources};
-use super::tool::Tool;
 use super::toolchain::Toolchain;
-use super::unpack::Work;
-use super::work_files::WorkFiles;
 use super::workspace::Workspace;
-use super::{Program, Submission, SubmissionError, SubmissionKind, driver};
 use crate::judge::check::Finding;
+use crate::judge::entry::work_files::WorkFiles;
+use crate::judge::program::Program;
+use crate::judge::program::command::{interpreter_of, with_full_paths};
+use crate::judge::program::run_folder::RunFolders;
+use crate::judge::program::sandbox::{Access, Sandbox};
+use crate::judge::program::tool::Tool;
+use crate::judge::roster::Submission;
+use crate::judge::roster::SubmissionError;
+use crate::judge::roster::SubmissionKind;
+use crate::judge::roster::kinds::{candidates, looks_executable};
+use crate::judge::roster::unpack::Work;
 use crate::problem::{CasePart, Problem};
 use crate::runner::{Limits, RunError, Runner};
 use crate::support::{Cancelled, ScratchFolder, escape};
@@ -37,8 +41,8 @@ pub struct BuildSettings {
 
 /// A file of the teacher's, which is added to each submission.
 pub struct AddedFile {
-    pub(super) name: String,
-    pub(super) bytes: Vec<u8>,
+    pub name: String,
+    pub bytes: Vec<u8>,
 }
 
 impl AddedFile {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::compile::BuildError;
 use super::java;
-use super::kinds::candidates;
+use crate::judge::roster::kinds::candidates;
 use crate::problem::Language;
 use crate::runner::RunError;
 use crate::support::cannot_write_temporary_files;

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::Submission;
+use super::is_program;
 use super::kinds::is_archive;
-use super::{Submission, is_program};
 use crate::problem::Language;
 use crate::read::{Level, Notice};
 use crate::support::escape;
@@ -26,7 +27,7 @@ pub enum SubmissionError {
 }
 
 impl SubmissionError {
-    pub(super) fn unreadable(path: &Path, error: io::Error) -> SubmissionError {
+    pub fn unreadable(path: &Path, error: io::Error) -> SubmissionError {
         SubmissionError::Unreadable { file: escape::path(path), error }
     }
 }

@@ -1,46 +1,14 @@
-//! Programs to be judged: finding them, and building them into something to run.
-//!
-//! | Step | Files |
-//! |---|---|
-//! | Find the submissions | `find` for `--solution`; `class` and `course_sites` for a download |
-//! | Lay one's files out | `unpack` |
-//! | Choose what to build | `work_files` and `main_file` give its `sources`, to which a `driver` may be added |
-//! | Build it | `build` drives `compile` in a `workspace`, with a `toolchain` and perhaps a `precompiled` header |
-//! | Run it on a case | `program`, with an `invocation` and a `run_folder` |
-//!
-//! `sandbox` says what a build or a run may read. The languages are data, in `problem/`.
+//! A download as people and their files.
 
-mod build;
-mod class;
-mod command;
-mod compile;
-mod course_sites;
-mod driver;
-mod find;
-mod invocation;
-mod java;
-mod kinds;
-mod log;
-mod main_file;
-mod precompiled;
-mod program;
-mod run_folder;
-mod sandbox;
-mod sources;
-mod tool;
-mod toolchain;
-mod unpack;
-mod work_file;
-mod work_files;
-mod workspace;
+pub mod class;
+pub mod course_sites;
+pub mod find;
+pub mod kinds;
+pub mod unpack;
 
-pub use build::{AddedFile, BuildSettings, Builder, Built};
 pub use class::{find_class, find_project};
 pub use find::{SubmissionError, find_submissions};
-pub use invocation::Invocation;
 pub use kinds::is_program;
-pub use program::{Program, ProgramRun};
-pub use sandbox::{Sandbox, SandboxError};
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -71,7 +39,7 @@ impl Submission {
         Submission { name, id: None, kind: SubmissionKind::Command(words) }
     }
 
-    fn from_file(path: PathBuf) -> Submission {
+    pub fn from_file(path: PathBuf) -> Submission {
         Submission { name: escape::path(&path), id: None, kind: SubmissionKind::File(path) }
     }
 

@@ -9,10 +9,12 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use zip::ZipArchive;
 
+use super::Submission;
+use super::SubmissionError;
+use super::SubmissionKind;
 use super::course_sites::SiteName;
 use super::kinds::{is_archive, is_zip};
 use super::unpack::{Content, Part, Work, is_ignored, split_name};
-use super::{Submission, SubmissionError, SubmissionKind};
 use crate::support::escape;
 
 /// A file or folder at the top of the class.
@@ -123,7 +125,7 @@ fn group_by_person(entries: Vec<Entry>, class: &Path) -> BTreeMap<(String, Strin
 
 impl Work {
     /// The work that one file or folder is.
-    pub(super) fn of(path: &Path) -> Work {
+    pub fn of(path: &Path) -> Work {
         let mut work = Work::new(path);
         work.add_without_site_name(entry_on_disk(path));
         work

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::build::AddedFile;
-use super::compile::BuildError;
 use super::main_file::{self, topmost};
-use super::sources::{Sources, write_file};
 use super::work_file::{WorkFile, file_name};
-use super::{driver, java};
+use crate::judge::build::build::AddedFile;
+use crate::judge::build::compile::BuildError;
+use crate::judge::build::driver;
+use crate::judge::build::java;
+use crate::judge::build::sources::{Sources, write_file};
 use crate::problem::Problem;
 
 /// What somebody else's compiler left behind. A build might take it for its own work.

@@ -13,14 +13,16 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
+use super::BuildSettings;
 use super::compile::BuildError;
-use super::log::LogCleaner;
 use super::precompiled::PrecompiledHeader;
-use super::run_folder::environment;
-use super::sandbox::{Access, Sandbox};
-use super::tool::Tool;
+use super::sources;
 use super::workspace::Workspace;
-use super::{BuildSettings, Invocation, sources};
+use crate::judge::program::Invocation;
+use crate::judge::program::log::LogCleaner;
+use crate::judge::program::run_folder::environment;
+use crate::judge::program::sandbox::{Access, Sandbox};
+use crate::judge::program::tool::Tool;
 use crate::problem::{Language, Placeholder, Problem};
 use crate::runner::{Confinement, Ending, FinishedRun, Limits, RunError, RunSpec, Runner, Stderr};
 use crate::support::{ScratchFolder, StoredBytes, escape};

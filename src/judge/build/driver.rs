@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::java;
-use super::kinds::has_entry_point;
 use super::sources::{Sources, write_file};
+use crate::judge::roster::kinds::has_entry_point;
 use crate::problem::Language;
 
 static PACKAGE_LINE: LazyLock<Regex> = LazyLock::new(|| {

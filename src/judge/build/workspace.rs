@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::compile::{Build, BuildError};
-use super::log::LogCleaner;
-use super::program::Program;
-use super::run_folder::RunFolders;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
+use crate::judge::program::log::LogCleaner;
+use crate::judge::program::program::Program;
+use crate::judge::program::run_folder::RunFolders;
 use crate::runner::Runner;
 use crate::support::ScratchFolder;
 

@@ -13,7 +13,7 @@ use super::Invocation;
 use super::log::LogCleaner;
 use super::run_folder::{RunFolder, RunFolders, environment};
 use super::sandbox::{Access, refusal_hint};
-use super::toolchain::Toolchain;
+use crate::judge::build::toolchain::Toolchain;
 use crate::judge::check::Finding;
 use crate::runner::{FinishedRun, Limits, RunError, RunSpec, Runner, Stderr};
 use crate::support::{ScratchFolder, StoredBytes};
@@ -23,19 +23,19 @@ const STDERR_LINES: usize = 12;
 
 pub struct Program {
     limits: Limits,
-    pub(super) command: Vec<OsString>,
+    pub command: Vec<OsString>,
     /// Whether it runs in tilejudge's own folder, as a command does. A run's folder then only holds its input.
-    pub(super) stays_in_our_folder: bool,
+    pub stays_in_our_folder: bool,
     /// The folder with its sources, and what was built from them.
-    pub(super) built_files: Option<ScratchFolder>,
-    pub(super) run_folders: Option<RunFolders>,
+    pub built_files: Option<ScratchFolder>,
+    pub run_folders: Option<RunFolders>,
     /// What it may read, if it runs in the sandbox.
-    pub(super) access: Option<Access>,
+    pub access: Option<Access>,
     /// `None` if we did not build it.
-    pub(super) toolchain: Option<Arc<Toolchain>>,
-    pub(super) log_cleaner: LogCleaner,
+    pub toolchain: Option<Arc<Toolchain>>,
+    pub log_cleaner: LogCleaner,
     /// The likely cause of any failure, if its source gives one away.
-    pub(super) hint: Option<String>,
+    pub hint: Option<String>,
     /// The files that make up the program, as they were before its first run.
     files: Vec<(PathBuf, FileState)>,
 }
@@ -56,7 +56,7 @@ impl ProgramRun<'_> {
 }
 
 impl Program {
-    pub(super) fn new(command: Vec<OsString>, limits: Limits) -> Program {
+    pub fn new(command: Vec<OsString>, limits: Limits) -> Program {
         Program {
             limits,
             command,
@@ -72,7 +72,7 @@ impl Program {
     }
 
     /// Notes the state of the files that the command names at or below `root`, to tell if a run changes them.
-    pub(super) fn watch_files_below(&mut self, root: &Path) -> io::Result<()> {
+    pub fn watch_files_below(&mut self, root: &Path) -> io::Result<()> {
         for named in self.command.iter().map(Path::new).filter(|word| word.starts_with(root)) {
             for entry in WalkDir::new(named).into_iter().flatten() {
                 if entry.path().is_file() {

@@ -26,7 +26,7 @@ pub struct Invocation<'a> {
 
 impl Invocation<'_> {
     /// Adds the arguments and stdin to `spec`. The case's file, if one is needed, goes into `folder`.
-    pub(super) fn apply(&self, spec: &mut RunSpec, folder: Option<&Path>) -> io::Result<()> {
+    pub fn apply(&self, spec: &mut RunSpec, folder: Option<&Path>) -> io::Result<()> {
         let input_file = folder.unwrap_or("".as_ref()).join(INPUT_FILE);
         if folder.is_some() && self.problem.uses(CasePart::Input) {
             // The submission's own file of that name may be a link.

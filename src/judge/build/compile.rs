@@ -8,13 +8,13 @@ use std::time::SystemTime;
 
 use walkdir::WalkDir;
 
-use super::kinds::looks_executable;
-use super::log::LogCleaner;
 use super::precompiled::PrecompiledHeader;
-use super::sandbox::{Access, refusal_hint};
 use super::sources::Sources;
 use super::toolchain::{ToolRun, Toolchain, Tools, run_tool};
 use crate::judge::check::{Finding, Verdict};
+use crate::judge::program::log::LogCleaner;
+use crate::judge::program::sandbox::{Access, refusal_hint};
+use crate::judge::roster::kinds::looks_executable;
 use crate::problem::{CommandTemplate, Placeholder};
 use crate::runner::{Ending, RunError, Runner, Stderr};
 use crate::support::escape;
