@@ -5,9 +5,9 @@ use std::num::NonZero;
 
 use crate::judge::check::{Comparison, NamedOutput, Outcome, Verdict};
 use crate::pipeline::{Input, Pool};
-use crate::problem::{PRESETS, Problem};
+use crate::problem::{PRESETS, Problem, Spelling};
 use crate::puzzle::{Board, Goal, Move, Puzzle, Size};
-use crate::read::{Batch, FileReader, ReadOptions, Spelling};
+use crate::read::{Batch, FileReader, ReadOptions, parse_goal};
 use crate::search::{Engine, Solver};
 use crate::support::escape;
 use crate::write::{AnswerWriter, Format, InputWriter};
@@ -54,7 +54,7 @@ fn check_reader(options: u8, block: u8, text: &[u8]) {
             6 => Spelling::new("#", Some("ABCDEFGH")),
             _ => Spelling::default(),
         },
-        ..Problem::default().read_options()
+        ..ReadOptions::of(&Problem::default())
     };
     // Repeating the end makes the long regular stretches that the fast path is for.
     let text = [
@@ -78,7 +78,7 @@ pub fn outputs(data: &[u8]) {
     thread_local!(static POOL: RefCell<Option<Pool<Solver>>> = const { RefCell::new(None) });
     let [preset, boards, output @ ..] = data else { return };
     let (name, text) = PRESETS[usize::from(*preset) % PRESETS.len()];
-    let problem = Problem::from_toml(name, text).expect("a preset");
+    let problem = Problem::from_toml(name, text, parse_goal).expect("a preset");
     let goal = problem
         .goal
         .fixed(problem.size_or_default())
@@ -94,7 +94,7 @@ pub fn outputs(data: &[u8]) {
         POOL.with_borrow_mut(|pool| {
             let start = || Pool::new(NonZero::<usize>::MIN, || Solver::new(Engine::Auto));
             let (read_options, writer) =
-                (&problem.read_options(), &AnswerWriter::plain(&problem.output));
+                (&ReadOptions::of(&problem), &AnswerWriter::plain(&problem.output));
             let input = Input::Stream { name: "in", bytes: Box::new(input.as_slice()) };
             let output = NamedOutput { name: "out".into(), bytes: Box::new(output) };
             Comparison { options: read_options, writer, pool: pool.get_or_insert_with(start) }

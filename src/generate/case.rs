@@ -6,8 +6,7 @@ use crate::puzzle::Puzzle;
 use crate::read::{Batch, Entry, Item};
 use crate::search::Solver;
 use crate::support::Cancelled;
-use crate::write::Solved;
-use crate::write::{Format, InputWriter};
+use crate::write::{Format, InputWriter, Solved};
 
 pub struct GeneratedCase {
     pub input: Vec<u8>,
@@ -39,20 +38,20 @@ mod tests {
     use super::*;
     use crate::problem::PRESETS;
     use crate::puzzle::Board;
-    use crate::read::FileReader;
+    use crate::read::{FileReader, ReadOptions, parse_goal};
     use crate::search::Engine;
 
     #[test]
     fn each_board_has_the_line_that_reading_its_file_would_give_it() {
         for (name, text) in PRESETS {
-            let problem = Problem::from_toml(name, text).unwrap();
+            let problem = Problem::from_toml(name, text, parse_goal).unwrap();
             let size = problem.size_or_default();
             let goal = problem.goal.fixed(size).unwrap_or(Board::standard(size));
             let puzzles =
                 [goal, goal.with_other_parity(), goal].map(|board| Puzzle { board, goal });
             let case = GeneratedCase::new(&problem, &puzzles, "f", &mut Solver::new(Engine::Auto))
                 .unwrap();
-            let read = FileReader::read_slowly(&problem.read_options(), &case.input);
+            let read = FileReader::read_slowly(&ReadOptions::of(&problem), &case.input);
             assert!(case.solved.batch.items().eq(read.items()), "{name}");
         }
     }

@@ -7,7 +7,9 @@ use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use super::sampler::nth_with_solvability;
-use super::{DepthSampler, GenError, Random, strongest, suite};
+use super::strongest::strongest;
+use super::suite::suite;
+use super::{DepthSampler, GenError, Random};
 use crate::problem::Problem;
 use crate::puzzle::{MAX_RANKED_CELLS, Puzzle, factorial};
 use crate::search::Solver;

@@ -5,6 +5,7 @@
 mod by_depth;
 mod case;
 mod depth_sampler;
+mod error;
 mod mix;
 mod random;
 mod sampler;
@@ -17,24 +18,9 @@ mod traps;
 pub use by_depth::BoardsByDepth;
 pub use case::GeneratedCase;
 pub use depth_sampler::DepthSampler;
+pub use error::GenError;
 pub use mix::Mix;
 pub use random::{Random, fresh_seed};
 pub use sampler::{SampleOptions, Sampler};
 pub use stream::write_boards;
 pub use suite_files::{SuiteOptions, write_suite};
-
-use strongest::strongest;
-use suite::suite;
-
-use crate::support::Cancelled;
-
-/// Why the boards that were asked for cannot be made.
-#[derive(Debug, thiserror::Error)]
-pub enum GenError {
-    #[error("{0}")]
-    Impossible(String),
-    #[error(transparent)]
-    Write(#[from] std::io::Error),
-    #[error(transparent)]
-    Cancelled(#[from] Cancelled),
-}

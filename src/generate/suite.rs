@@ -6,8 +6,9 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use super::strongest::strongest;
 use super::traps::traps;
-use super::{DepthSampler, GenError, Random, strongest};
+use super::{DepthSampler, GenError, Random};
 use crate::problem::{BoardsPerFile, Problem};
 use crate::puzzle::{Board, MAX_RANKED_CELLS, Move, Puzzle};
 use crate::search::Solver;

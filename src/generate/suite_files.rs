@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use super::by_depth::Depths;
-use super::suite::add_cases;
-use super::{DepthSampler, GenError, GeneratedCase, suite};
+use super::suite::{add_cases, suite};
+use super::{DepthSampler, GenError, GeneratedCase};
 use crate::problem::Problem;
 use crate::search::Solver;
 use crate::support::{AtomicFile, escape};

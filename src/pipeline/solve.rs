@@ -11,8 +11,7 @@ use super::stopwatch::Stopwatch;
 use crate::read::{Batch, Entry, Goals, ReadOptions};
 use crate::search::{Answer, Engine, SolveError, Solver};
 use crate::support::Cancelled;
-use crate::write::AnswerWriter;
-use crate::write::Solved;
+use crate::write::{AnswerWriter, Solved};
 
 pub fn solve_batch(
     solver: &mut Solver,

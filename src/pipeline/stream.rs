@@ -6,7 +6,7 @@ use std::num::NonZero;
 use super::{BatchSolver, Input, Pool, all_cores};
 use crate::problem::Problem;
 use crate::puzzle::{Board, Goal};
-use crate::read::Level;
+use crate::read::{Level, ReadOptions};
 use crate::search::{Engine, SearchLimits, SolveError, Solver};
 use crate::write::AnswerWriter;
 
@@ -75,7 +75,7 @@ pub fn solve_stream(
     let problem = Problem { size: options.goal.map(Board::size), goal, ..Problem::default() };
     let writer = &AnswerWriter::plain(&problem.output);
     let batch_solver =
-        BatchSolver { options: &problem.read_options(), engine: options.engine, writer };
+        BatchSolver { options: &ReadOptions::of(&problem), engine: options.engine, writer };
     let jobs = options.jobs.unwrap_or_else(all_cores);
     let solver = Solver::for_pool(options.engine, jobs, SearchLimits::default());
     let pool = Pool::new(jobs, || solver.for_another_thread());

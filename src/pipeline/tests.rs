@@ -1,7 +1,8 @@
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Read};
 use std::num::NonZero;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
@@ -15,6 +16,7 @@ use super::turns::{Ticket, Turns};
 use super::*;
 use crate::problem::Problem;
 use crate::puzzle::{Board, Size};
+use crate::read::ReadOptions;
 use crate::search::{Engine, Solver};
 use crate::testing::{damaged_text, seeded};
 
@@ -60,7 +62,7 @@ fn all_workers_work_at_the_same_time() {
 
 #[test]
 fn threads_start_only_for_more_than_one_board() {
-    let options = Problem::default().read_options();
+    let options = ReadOptions::of(&Problem::default());
     for (text, has_threads) in [("12345678x\n", false), ("12345678x\n1234567x8\n", true)] {
         let input = Input::Stream { name: "test", bytes: Box::new(text.as_bytes()) };
         let sizes = JobSizes { engine: Engine::Auto, most_boards: 50, workers: 4 };
@@ -75,7 +77,7 @@ fn threads_start_only_for_more_than_one_board() {
 fn each_worker_keeps_one_visited_buffer_of_its_own() {
     let text: String =
         (0..3000).map(|nth| format!("{}\n", Board::nth(Size::EIGHT_PUZZLE, nth * 120))).collect();
-    let options = Problem::default().read_options();
+    let options = ReadOptions::of(&Problem::default());
     for engine in [Engine::Table, Engine::Bfs] {
         let (seen, mut decoys) = (Mutex::new(HashMap::<_, HashSet<usize>>::new()), Vec::new());
         let gathering = Gathering::of(4);
@@ -174,7 +176,7 @@ fn slow_boards_on_an_open_pipe_are_shared_among_all_workers() {
     let text = FIFTEEN.repeat(40);
     let input =
         Input::Stream { name: "pipe", bytes: Box::new(text.as_bytes().chain(OpenPipe(closed))) };
-    let (options, stopwatch) = (Problem::default().read_options(), Stopwatch::default());
+    let (options, stopwatch) = (ReadOptions::of(&Problem::default()), Stopwatch::default());
     let sizes = JobSizes { engine: Engine::Auto, most_boards: usize::MAX, workers: 4 };
     let (gathering, mut boards) = (Gathering::of(4), 0);
     let work = |_: &mut (), batch: crate::read::Batch| {
@@ -196,7 +198,7 @@ fn quick_boards_on_an_open_pipe_are_all_answered_before_it_closes() {
     let (close, closed) = mpsc::channel();
     let text = "1 2 3 4 5 6 7 x 8\n".repeat(2000);
     let bytes = Box::new(InBlocks(text.as_bytes(), 50).chain(OpenPipe(closed)));
-    let (options, stopwatch) = (Problem::default().read_options(), Stopwatch::default());
+    let (options, stopwatch) = (ReadOptions::of(&Problem::default()), Stopwatch::default());
     let sizes = JobSizes { engine: Engine::Auto, most_boards: usize::MAX, workers: 4 };
     let reader =
         Reader::new(vec![Input::Stream { name: "pipe", bytes }], &options, sizes, &stopwatch);

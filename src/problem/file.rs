@@ -14,7 +14,9 @@ use toml::de::{DeTable, DeValue};
 use super::language::LanguageTables;
 use super::limits::ProblemLimits;
 use super::program::ProgramForm;
-use super::{BoardConstraints, Group, InputForm, Languages, OutputForm, Problem, preset};
+use super::{
+    BoardConstraints, GoalParser, Group, InputForm, Languages, OutputForm, Problem, preset,
+};
 use crate::support::decoded;
 use crate::support::escape::{self, escaped};
 
@@ -55,10 +57,10 @@ struct ProblemFile {
 
 impl Problem {
     /// The preset with this name, or else the file.
-    pub fn load(name: &Path) -> Result<Problem, ProblemError> {
+    pub fn load(name: &Path, parse_goal: GoalParser) -> Result<Problem, ProblemError> {
         let file = escape::path(name);
         if let Some(text) = preset(&file) {
-            return Problem::from_toml(&file, text);
+            return Problem::from_toml(&file, text, parse_goal);
         }
         let mut text = Vec::new();
         let read = File::open(name)
@@ -67,7 +69,8 @@ impl Problem {
             Err(error) => Err(ProblemError::Unreadable { file, error }),
             Ok(len) if len as u64 > MAX_FILE_BYTES => Err(ProblemError::TooLarge { file }),
             Ok(_) => {
-                let mut problem = Problem::from_toml(&file, &String::from_utf8_lossy(&text))?;
+                let mut problem =
+                    Problem::from_toml(&file, &String::from_utf8_lossy(&text), parse_goal)?;
                 for added in &mut problem.program.with {
                     *added = name.with_file_name(&added);
                 }
@@ -77,7 +80,11 @@ impl Problem {
     }
 
     /// Reads `text`, which errors call `file`.
-    pub fn from_toml(file: &str, text: &str) -> Result<Problem, ProblemError> {
+    pub fn from_toml(
+        file: &str,
+        text: &str,
+        parse_goal: GoalParser,
+    ) -> Result<Problem, ProblemError> {
         let document = Document { file, text: text.replace("\r\n", "\n").replace('\r', "\n") };
         // The version comes first, as another version's keys would be the wrong thing to blame.
         document.check_version()?;
@@ -121,7 +128,7 @@ impl Problem {
         }
         if let Some(goal) = goal {
             problem
-                .set_goal(goal.get_ref())
+                .set_goal(goal.get_ref(), parse_goal)
                 .map_err(|cause| document.mistake(goal.span(), cause))?;
         }
         problem.check().map_err(|conflict| {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::patterns::Pattern;
-use crate::read::Spelling;
+use super::spelling::Spelling;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

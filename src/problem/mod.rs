@@ -4,6 +4,7 @@ mod command;
 mod consistency;
 mod file;
 mod find;
+mod forms;
 mod group;
 mod language;
 mod limits;
@@ -11,18 +12,18 @@ mod model;
 mod patterns;
 mod presets;
 mod program;
+mod spelling;
 mod template;
 
 pub use command::{CommandTemplate, Placeholder};
 pub use find::{Find, Moving};
+pub use forms::{AnswerKind, BoardsPerFile, InputForm, Layout, OutputForm, Paths};
 pub use group::{CaseFacts, Group, Scoring, parse_depths};
 pub use language::{BUILT_IN_LANGUAGES, Language, Languages};
 pub use limits::{Mebibytes, Seconds};
-pub use model::{
-    AnswerKind, BoardConstraints, BoardsPerFile, InputForm, Layout, OutputForm, Overrides, Paths,
-    Problem,
-};
+pub use model::{BoardConstraints, GoalParser, Overrides, Problem};
 pub use patterns::{Glob, Pattern};
 pub use presets::{PRESETS, preset};
 pub use program::CasePart;
+pub use spelling::{Spelling, is_separator, splits_cells, splits_rows, tile_of};
 pub use template::{Template, fill_words};

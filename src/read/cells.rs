@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::cause::Cause;
+use crate::problem::{splits_cells, splits_rows, tile_of};
 use crate::puzzle::{Board, MAX_CELLS, Size};
 use crate::support::escape;
 
@@ -12,24 +13,6 @@ const CAPACITY: usize = 2 * MAX_CELLS;
 const JUNK: u8 = u8::MAX;
 const CELL_SEPARATOR: u8 = 100;
 const ROW_SEPARATOR: u8 = 101;
-
-/// The tile that one character stands for; the blank is 0.
-pub const fn tile_of(byte: u8) -> Option<u8> {
-    match byte {
-        b'0'..=b'9' => Some(byte - b'0'),
-        b'x' | b'X' | b'_' | b'.' | b'*' => Some(0),
-        _ => None,
-    }
-}
-
-const fn splits_rows(byte: u8) -> bool {
-    matches!(byte, b';' | b'|' | b'/' | b']' | b')' | b'}' | b'\n' | b'\r')
-}
-
-pub const fn splits_cells(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b',' | b'[' | b'(' | b'{' | b'"' | b'\'' | 0x0B | 0x0C | 0x1A)
-        || splits_rows(byte)
-}
 
 /// For each byte, the tile that it stands for, or else what kind of byte it is.
 pub const BYTE_KINDS: [u8; 256] = {

@@ -177,7 +177,7 @@ impl Top<'_> {
 pub struct ParseBoardError(Cause);
 
 /// One board from `text`, which must show its size if `size` is not given.
-pub fn parse_board(text: &str, size: Option<Size>) -> Result<Board, ParseBoardError> {
+fn parse_board(text: &str, size: Option<Size>) -> Result<Board, ParseBoardError> {
     let cells = Cells::of(text.as_bytes());
     let size = match from_line_unless_given(size, &cells, false) {
         Inferred::Size(size) => size,
@@ -185,6 +185,11 @@ pub fn parse_board(text: &str, size: Option<Size>) -> Result<Board, ParseBoardEr
         Inferred::TooLarge => return Err(ParseBoardError(Cause::Other(too_large()))),
     };
     cells.boards(size).map(|[board]| board).map_err(ParseBoardError)
+}
+
+/// The [`GoalParser`](crate::problem::GoalParser) for problems.
+pub fn parse_goal(text: &str, size: Option<Size>) -> Result<Board, String> {
+    parse_board(text, size).map_err(|cause| cause.to_string())
 }
 
 /// Reads the spellings that `tilejudge solve` does. A board that is not square must show its rows,

@@ -36,12 +36,12 @@ mod words;
 
 pub use batch::{Batch, Entry, Goals, Item};
 pub use file::{FileReader, Lookahead, ParsedAhead};
-pub use infer::{ParseBoardError, parse_board};
+pub use infer::{ParseBoardError, parse_goal};
 pub use notice::{Level, Notice};
 pub use pieces::Pieces;
-pub use spelling::Spelling;
 pub use words::{MAX_WORD_BYTES, Words};
 
+use crate::problem::{AnswerKind, BoardsPerFile, Problem, Spelling};
 use crate::puzzle::{Goal, Size};
 
 /// A line or a table's record must be shorter than this.
@@ -70,6 +70,20 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
+    pub fn of(problem: &Problem) -> ReadOptions {
+        ReadOptions {
+            size: problem.size,
+            goal: problem.goal,
+            counted: problem.input.per_file == BoardsPerFile::Counted,
+            spelling: problem.input.spelling(),
+            size_first: problem.input.size_first,
+            column: None,
+            expected_column: None,
+            keep_expected: false,
+            expects_paths: problem.output.answer == AnswerKind::Moves,
+        }
+    }
+
     /// How many of a file's invalid boards are explained.
     fn most_explanations(&self) -> u64 {
         if self.keep_expected { u64::MAX } else { MAX_INVALID_SHOWN }

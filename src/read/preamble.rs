@@ -2,8 +2,9 @@
 //!
 //! The rules lean toward keeping a line, since a mistyped first board must be an error, not a title.
 
-use super::cells::{before_comment, tile_of};
+use super::cells::before_comment;
 use super::grid::{self, Line};
+use crate::problem::tile_of;
 use crate::puzzle::Size;
 
 const MAX_DIGITS: usize = 9;

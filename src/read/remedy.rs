@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::cells::{tile_of, to_ascii};
+use super::cells::to_ascii;
 use super::columns::HEADER_DELIMITERS;
-use super::spelling::is_separator;
 use super::{ReadOptions, columns, json};
+use crate::problem::{is_separator, tile_of};
 use crate::puzzle::Size;
 use crate::support::escape::shell_word;
 

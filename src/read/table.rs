@@ -13,9 +13,8 @@ use super::infer::{self, Inferred};
 use super::record::{Extent, SPACES, Splitter};
 use super::{ReadOptions, columns, json};
 use crate::puzzle::{Board, Goal, Size};
-use crate::support::BYTE_ORDER_MARK;
-use crate::support::counted;
 use crate::support::escape::excerpt;
+use crate::support::{BYTE_ORDER_MARK, counted};
 
 const COMMENTED_ROW: &str =
     "rows that start with # or // are skipped as comments; quote the field to keep them";

@@ -1,11 +1,11 @@
 //! The temporary files and folders that exist now, for a process that has to exit without running destructors.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
 
-use super::scratch::remove_folder;
+use super::permissions::make_private;
 
 pub(super) static TEMPORARY_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -21,4 +21,35 @@ pub fn remove_temporary_files() {
         }
     }
     std::mem::forget(paths);
+}
+
+/// Removes as much of `folder` as can be removed.
+pub fn remove_folder(folder: &Path) {
+    if fs::remove_dir_all(folder).is_err() {
+        flatten(folder);
+        _ = fs::remove_dir_all(folder);
+    }
+}
+
+/// Unlocks each folder below `root`, and moves it up to there. A program may have taken away our right to
+/// empty its folders, or nested them too deeply to be named or held open. No link is followed.
+fn flatten(root: &Path) {
+    if !root.symlink_metadata().is_ok_and(|file| file.is_dir()) {
+        return;
+    }
+    _ = make_private(root);
+    let mut pending = vec![root.to_owned()];
+    let mut moved = 0;
+    while let Some(folder) = pending.pop() {
+        let entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
+        for entry in
+            entries.iter().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+        {
+            moved += 1;
+            let place = root.join(format!(".moved-{}-{moved}", std::process::id()));
+            if make_private(&entry.path()).and_then(|()| fs::rename(entry.path(), &place)).is_ok() {
+                pending.push(place);
+            }
+        }
+    }
 }

@@ -7,6 +7,7 @@ mod cleanup;
 mod encoding;
 pub mod escape;
 mod overwrite;
+mod permissions;
 mod scratch;
 
 pub use atomic_file::{AtomicFile, cannot_write};

@@ -1,14 +1,13 @@
 //! Temporary folders for other people's programs.
 
-use std::fs::{self, DirBuilder, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::cleanup::TEMPORARY_FILES;
+use super::cleanup::{TEMPORARY_FILES, remove_folder};
 use super::escape;
-use permissions::{create_private_folder, is_private, make_private};
+use super::permissions::{create_private_folder, is_private, make_private};
 
 /// An error that names the system's temporary folder, and what to do about it.
 pub fn cannot_write_temporary_files(error: &io::Error) -> io::Error {
@@ -75,75 +74,5 @@ impl Drop for ScratchFolder {
     fn drop(&mut self) {
         remove_folder(&self.path);
         TEMPORARY_FILES.lock().retain(|other| other.as_os_str() != self.path.as_os_str());
-    }
-}
-
-/// Removes as much of `folder` as can be removed.
-pub(super) fn remove_folder(folder: &Path) {
-    if fs::remove_dir_all(folder).is_err() {
-        flatten(folder);
-        _ = fs::remove_dir_all(folder);
-    }
-}
-
-/// Unlocks each folder below `root`, and moves it up to there. A program may have taken away our right to
-/// empty its folders, or nested them too deeply to be named or held open. No link is followed.
-fn flatten(root: &Path) {
-    if !root.symlink_metadata().is_ok_and(|file| file.is_dir()) {
-        return;
-    }
-    _ = make_private(root);
-    let mut pending = vec![root.to_owned()];
-    let mut moved = 0;
-    while let Some(folder) = pending.pop() {
-        let entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
-        for entry in
-            entries.iter().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
-        {
-            moved += 1;
-            let place = root.join(format!(".moved-{}-{moved}", std::process::id()));
-            if make_private(&entry.path()).and_then(|()| fs::rename(entry.path(), &place)).is_ok() {
-                pending.push(place);
-            }
-        }
-    }
-}
-
-#[cfg(unix)]
-mod permissions {
-    use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
-
-    use super::*;
-
-    /// The owner may do anything, and others nothing.
-    const PRIVATE: u32 = 0o700;
-
-    pub fn create_private_folder(path: &Path) -> io::Result<()> {
-        DirBuilder::new().mode(PRIVATE).create(path)
-    }
-
-    pub fn make_private(path: &Path) -> io::Result<()> {
-        fs::set_permissions(path, PermissionsExt::from_mode(PRIVATE))
-    }
-
-    pub fn is_private(folder: &Metadata) -> bool {
-        folder.is_dir() && folder.permissions().mode() & 0o777 == PRIVATE
-    }
-}
-
-#[cfg(not(unix))]
-mod permissions {
-    use super::*;
-
-    pub fn create_private_folder(path: &Path) -> io::Result<()> {
-        DirBuilder::new().create(path)
-    }
-
-    pub fn make_private(_: &Path) -> io::Result<()> {
-        Ok(())
-    }
-
-    pub fn is_private(folder: &Metadata) -> bool {
-        folder.is_dir()
     }
 }

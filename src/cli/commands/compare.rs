@@ -121,7 +121,7 @@ fn judge(
 ) -> Result<Finding> {
     let expected = roles.expected.map(open).transpose()?;
     let comparison = Comparison {
-        options: &ReadOptions { column: args.table.column.clone(), ..problem.read_options() },
+        options: &ReadOptions { column: args.table.column.clone(), ..ReadOptions::of(problem) },
         writer: &AnswerWriter::plain(&problem.output),
         pool: &args.work.solvers(Engine::Auto, None),
     };

@@ -1,10 +1,8 @@
 //! `tilejudge completions`.
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::Cli;
 use crate::cli::exit::Status;
 use crate::cli::terminal::Destination;
 
@@ -17,10 +15,11 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+/// `command` describes the whole command line.
+pub fn run(args: Args, mut command: clap::Command) -> Result<Status> {
     // Given stdout itself, the generator would panic on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "tilejudge", &mut script);
+    clap_complete::generate(args.shell, &mut command, "tilejudge", &mut script);
     Destination::Stdout.write_or_exit(&script);
     Ok(Status::RIGHT)
 }

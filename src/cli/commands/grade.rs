@@ -80,7 +80,7 @@ pub fn run(args: Args) -> Result<Status> {
     let table_options = ReadOptions {
         column: args.table.column,
         expected_column: args.expected_column,
-        ..problem.read_options()
+        ..ReadOptions::of(&problem)
     };
     let cases = Cases::find(&args.cases, table_options, is_program)?;
     cases.notices.iter().for_each(note);

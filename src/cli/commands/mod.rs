@@ -9,7 +9,7 @@ pub mod protocol;
 mod solve;
 mod stress;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use super::exit::Status;
 
@@ -60,7 +60,7 @@ impl Cli {
             Command::Stress(args) => stress::run(args),
             Command::Gen(args) => generate::run(args),
             Command::Problems(args) => problems::run(args),
-            Command::Completions(args) => completions::run(args),
+            Command::Completions(args) => completions::run(args, Cli::command()),
         }
     }
 }

@@ -5,6 +5,7 @@ use anyhow::{Context, Result};
 use crate::cli::exit::Status;
 use crate::cli::terminal::Destination;
 use crate::problem::{BUILT_IN_LANGUAGES, PRESETS, Problem, preset};
+use crate::read::parse_goal;
 use crate::support::escape::excerpt;
 
 #[derive(clap::Args)]
@@ -35,7 +36,7 @@ pub fn run(args: Args) -> Result<Status> {
         return Ok(Status::RIGHT);
     }
     for (name, text) in PRESETS {
-        let problem = Problem::from_toml(name, text)?;
+        let problem = Problem::from_toml(name, text, parse_goal)?;
         output.write_or_exit(
             format!("{name:<17} {}  {}\n", problem.size_or_default(), problem.title).as_bytes(),
         );

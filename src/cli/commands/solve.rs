@@ -15,8 +15,7 @@ use crate::puzzle::Goal;
 use crate::read::ReadOptions;
 use crate::search::{Engine, SearchStats};
 use crate::support::refuse_to_overwrite;
-use crate::write::Solved;
-use crate::write::{AnswerWriter, Format};
+use crate::write::{AnswerWriter, Format, Solved};
 
 /// [`Engine`] as a flag. Deriving this on `Engine` itself would make clap part of the library's interface.
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -85,7 +84,7 @@ pub fn run(args: Args) -> Result<Status> {
     exit_on_signal()?;
     let mut output = Destination::open(args.out.path())?;
     let writer = &AnswerWriter::new(&problem.output, args.out.format, problem.goal == Goal::Paired);
-    let options = &ReadOptions { column: args.table.column, ..problem.read_options() };
+    let options = &ReadOptions { column: args.table.column, ..ReadOptions::of(&problem) };
     let engine = args.engine.into();
     let pool = args.work.solvers(engine, args.timeout.map(|seconds| seconds.0));
 

@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow, bail};
 use super::{choice_flag, flag};
 use crate::problem::{AnswerKind, Overrides, Paths, Problem};
 use crate::puzzle::Size;
+use crate::read::parse_goal;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Problem")]
@@ -57,7 +58,7 @@ impl ProblemArgs {
 
     pub fn resolve_allowing_steps(&self) -> Result<Problem> {
         let problem = match &self.problem {
-            Some(name) => Problem::load(name)?,
+            Some(name) => Problem::load(name, parse_goal)?,
             None => Problem::default(),
         };
         let overrides = Overrides {
@@ -69,7 +70,7 @@ impl ProblemArgs {
             blank: self.blank.clone(),
             tiles: self.tiles.clone(),
         };
-        problem.overridden(overrides).map_err(|cause| anyhow!(cause))
+        problem.overridden(overrides, parse_goal).map_err(|cause| anyhow!(cause))
     }
 
     /// Whether the goal is the default one only because no flag has chosen any.

@@ -8,13 +8,10 @@ use anyhow::{Result, anyhow};
 use super::flag;
 use super::sandbox::SandboxArgs;
 use crate::cli::terminal::note;
-use crate::judge::build::AddedFile;
-use crate::judge::build::BuildSettings;
-use crate::judge::roster::Submission;
-use crate::judge::roster::SubmissionKind;
-use crate::judge::roster::find_class;
-use crate::judge::roster::find_project;
-use crate::judge::roster::find_submissions;
+use crate::judge::build::{AddedFile, BuildSettings};
+use crate::judge::roster::{
+    Submission, SubmissionKind, find_class, find_project, find_submissions,
+};
 use crate::problem::{Mebibytes, Problem, Seconds};
 use crate::runner::Limits;
 

@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use super::{choice_flag, flag};
 use crate::cli::terminal::note;
-use crate::judge::program::Sandbox;
-use crate::judge::program::SandboxError;
+use crate::judge::program::{Sandbox, SandboxError};
 use crate::judge::roster::Submission;
 use crate::problem::Mebibytes;
 

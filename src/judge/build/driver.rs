@@ -1,9 +1,8 @@
 //! A problem's own source text, which starts in place of a submission's and calls into it.
 
-use std::fs;
-use std::io;
 use std::path::Path;
 use std::sync::LazyLock;
+use std::{fs, io};
 
 use regex::Regex;
 

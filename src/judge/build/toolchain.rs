@@ -13,11 +13,10 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::BuildSettings;
 use super::compile::BuildError;
 use super::precompiled::PrecompiledHeader;
-use super::sources;
 use super::workspace::Workspace;
+use super::{BuildSettings, sources};
 use crate::judge::program::Invocation;
 use crate::judge::program::log::LogCleaner;
 use crate::judge::program::run_folder::environment;

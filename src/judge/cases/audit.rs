@@ -12,8 +12,7 @@ use crate::problem::Problem;
 use crate::read::{Batch, Notice};
 use crate::search::Solver;
 use crate::support::{AtomicFile, Cancelled, escape};
-use crate::write::AnswerWriter;
-use crate::write::Solved;
+use crate::write::{AnswerWriter, Solved};
 
 /// What auditing one case found.
 pub struct Audit {

@@ -1,38 +1,13 @@
 //! The cases that the paths on a command line name: folders, files and tables.
 
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use super::folder::{cases_in_folder, file_case};
 use super::pairing::has_extension;
-use super::{Case, CaseData};
+use super::{Case, CaseData, CasesError};
 use crate::pipeline::{Input, ReadBuffer, read_batches};
 use crate::read::{Batch, Level, Notice, Pieces, ReadOptions};
 use crate::support::escape;
-
-#[derive(Debug, thiserror::Error)]
-pub enum CasesError {
-    #[error("cannot read {file}: {cause}")]
-    Unreadable { file: String, cause: String },
-    #[error("{0} is a program, not a case: put --solution before it")]
-    IsProgram(String),
-    #[error(
-        "no case in {0}: looked for N.in, inputN.txt, files in an input/ folder, or a table's rows"
-    )]
-    NoCase(String),
-    #[error(
-        "{0} is no table, so it has no --expected-column: name its board's column with --column"
-    )]
-    NoTable(String),
-    #[error("{0}")]
-    BadTable(Notice),
-}
-
-impl CasesError {
-    pub(super) fn unreadable(path: &Path, cause: impl Display) -> CasesError {
-        CasesError::Unreadable { file: escape::path(path), cause: cause.to_string() }
-    }
-}
 
 /// The cases of one path.
 enum CaseList {

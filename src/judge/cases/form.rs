@@ -7,8 +7,7 @@ use std::path::Path;
 use crate::problem::{BoardsPerFile, Problem};
 use crate::puzzle::Puzzle;
 use crate::support::escape::{cut, escaped};
-use crate::write::Solved;
-use crate::write::{Format, InputWriter};
+use crate::write::{Format, InputWriter, Solved};
 
 /// No line in any form is longer.
 const MAX_LINE_BYTES: u64 = 4096;

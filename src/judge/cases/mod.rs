@@ -2,6 +2,7 @@
 
 mod audit;
 mod coverage;
+mod error;
 mod find;
 mod folder;
 mod form;
@@ -11,7 +12,8 @@ mod solve;
 
 pub use audit::{Audit, AuditRules, Auditor};
 pub use coverage::{Coverage, CoverageSummary, SizeCoverage};
-pub use find::{Cases, CasesError};
+pub use error::CasesError;
+pub use find::Cases;
 pub use prepared::{PreparedCase, SoundCase};
 
 use std::path::{Path, PathBuf};

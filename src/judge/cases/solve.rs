@@ -6,7 +6,7 @@ use super::{Case, CaseData};
 use crate::judge::check::CheckError;
 use crate::pipeline::{Input, ReadBuffer, read_batches, solve_batch};
 use crate::problem::Problem;
-use crate::read::{Batch, Level, Notice};
+use crate::read::{Batch, Level, Notice, ReadOptions};
 use crate::search::{Answer, Solver};
 use crate::support::escape;
 use crate::write::Solved;
@@ -23,7 +23,7 @@ pub fn solve_case(
     solver: &mut Solver,
     mut sink: impl FnMut(Solved),
 ) -> Result<(), CheckError> {
-    let options = problem.read_options();
+    let options = ReadOptions::of(problem);
     let mut boards = 0;
     let mut solve = |batch: Batch| {
         if let Some(error) = batch.first_error().or_else(|| wrong_count(&batch, options.counted)) {

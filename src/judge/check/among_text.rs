@@ -5,10 +5,9 @@
 
 use std::io::Read;
 
-use super::checker::check_plain;
 use super::find::{Found, find_answer, not_found};
-use super::hints::{Observation, Said};
-use super::{CheckError, Finding, Verdict};
+use super::plain::check_plain;
+use super::{CheckError, Finding, Observation, Said, Verdict};
 use crate::pipeline::solve_batch;
 use crate::problem::{AnswerKind, Find, Moving, OutputForm, Paths};
 use crate::puzzle::{Move, Puzzle};
@@ -16,8 +15,7 @@ use crate::read::Item;
 use crate::search::{Answer, Solver};
 use crate::support::escape::excerpt;
 use crate::support::{counted, decoded};
-use crate::write::AnswerWriter;
-use crate::write::Solved;
+use crate::write::{AnswerWriter, Solved};
 
 /// Patterns need the whole output in memory. This is far above the default limit on a program's output.
 const MAX_TEXT_BYTES: u64 = 256 << 20;

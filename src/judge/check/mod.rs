@@ -12,11 +12,15 @@ mod extract;
 mod find;
 mod hints;
 mod message;
+mod observation;
+mod plain;
 mod printed_boards;
 mod verdict;
 mod verify;
 
-pub use checker::{AnswerSink, Author, CheckError, check};
+pub use checker::{Author, check};
 pub use compare::{Comparison, NamedOutput};
-pub use hints::{Evidence, Hint, Observation};
+pub use hints::{Evidence, Hint};
+pub use observation::{Observation, Said};
+pub use plain::{AnswerSink, CheckError};
 pub use verdict::{Finding, Outcome, Severity, Verdict};

@@ -3,8 +3,8 @@
 //! A board is all its cells in a row on one line, even amid words, or a grid on lines that hold nothing
 //! else. Grids may stand side by side. Only a valid arrangement counts, so other numbers do no harm.
 
+use crate::problem::Spelling;
 use crate::puzzle::{Board, Size};
-use crate::read::Spelling;
 
 pub fn boards_in(text: &str, size: Size, spelling: &Spelling) -> Vec<Board> {
     let mut boards = Vec::new();

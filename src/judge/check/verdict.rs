@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::hints::Observation;
+use super::Observation;
 use crate::puzzle::Puzzle;
 
 /// What a program, or an output, has earned.

@@ -8,9 +8,8 @@ use super::main_file::{self, topmost};
 use super::work_file::{WorkFile, file_name};
 use crate::judge::build::build::AddedFile;
 use crate::judge::build::compile::BuildError;
-use crate::judge::build::driver;
-use crate::judge::build::java;
 use crate::judge::build::sources::{Sources, write_file};
+use crate::judge::build::{driver, java};
 use crate::problem::Problem;
 
 /// What somebody else's compiler left behind. A build might take it for its own work.

@@ -5,8 +5,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 
-use crate::judge::build::Builder;
-use crate::judge::build::Built;
+use crate::judge::build::{Builder, Built};
 use crate::judge::roster::Submission;
 use crate::runner::Runner;
 use crate::support::Cancelled;

@@ -3,8 +3,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::*;
+use crate::judge::build::BuildSettings;
+use crate::judge::cases::{AuditRules, Cases};
 use crate::judge::check::Severity;
 use crate::judge::roster::find_submissions;
+use crate::problem::Problem;
+use crate::read::ReadOptions;
 use crate::runner::Limits;
 use crate::support::Cancel;
 
@@ -17,7 +21,7 @@ fn class_on(cases: &[&str], jobs: usize) -> Plan {
     let problem = Problem::default();
     let paths: Vec<_> = cases.iter().map(|name| testdata(name)).collect();
     Plan {
-        cases: Cases::find(&paths, problem.read_options(), |_| false).unwrap(),
+        cases: Cases::find(&paths, ReadOptions::of(&problem), |_| false).unwrap(),
         submissions: find_submissions(&testdata("class"), problem.languages.all(), |notice| {
             panic!("{notice}")
         })

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use super::tool::{Tool, installed_parts, paths_matching};
-use crate::judge::roster::Submission;
-use crate::judge::roster::SubmissionKind;
+use crate::judge::roster::{Submission, SubmissionKind};
 use crate::runner::{Confinement, Runner};
 use crate::support::escape;
 

@@ -9,12 +9,10 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use zip::ZipArchive;
 
-use super::Submission;
-use super::SubmissionError;
-use super::SubmissionKind;
 use super::course_sites::SiteName;
 use super::kinds::{is_archive, is_zip};
 use super::unpack::{Content, Part, Work, is_ignored, split_name};
+use super::{Submission, SubmissionError, SubmissionKind};
 use crate::support::escape;
 
 /// A file or folder at the top of the class.

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::Submission;
-use super::is_program;
 use super::kinds::is_archive;
+use super::{Submission, is_program};
 use crate::problem::Language;
 use crate::read::{Level, Notice};
 use crate::support::escape;

@@ -6,7 +6,8 @@
 use std::ops::Range;
 
 use super::wildcard::Wildcard;
-use crate::read::cells::{before_comment, tile_of};
+use crate::problem::tile_of;
+use crate::read::cells::before_comment;
 use crate::read::json;
 use crate::read::parser::after_line;
 use crate::read::plain::LineLayout;

@@ -25,7 +25,7 @@ const FORMS: [(&str, &str); 13] = [
 ];
 
 fn options_for(record: &str, paired: bool) -> ReadOptions {
-    let mut options = Problem::default().read_options();
+    let mut options = ReadOptions::of(&Problem::default());
     if paired {
         options.goal = Goal::Paired;
     }

@@ -28,7 +28,7 @@ fn read_with(options: &ReadOptions, text: impl AsRef<[u8]>) -> (Vec<String>, Vec
 }
 
 fn read(text: impl AsRef<[u8]>) -> (Vec<String>, Vec<String>) {
-    read_with(&Problem::default().read_options(), text)
+    read_with(&ReadOptions::of(&Problem::default()), text)
 }
 
 #[track_caller]
@@ -161,7 +161,7 @@ fn long_lines_are_refused_in_place() {
 
 #[test]
 fn a_paired_board_and_its_goal_are_one_case() {
-    let options = ReadOptions { goal: Goal::Paired, ..Problem::default().read_options() };
+    let options = ReadOptions { goal: Goal::Paired, ..ReadOptions::of(&Problem::default()) };
     let (boards, notices) =
         read_with(&options, format!("{A}\n{B}\n{B} {A}\n{A}\n12x\n123x46758 23415x768\n{B}\n"));
     assert_eq!(boards, [A, B, BAD, A, BAD]);
@@ -223,7 +223,7 @@ fn a_damaged_first_grid_does_not_settle_the_size() {
 #[test]
 fn a_count_that_is_a_board_of_the_given_size() {
     let size = Size::new(2, 2).ok();
-    let options = ReadOptions { counted: true, size, ..Problem::default().read_options() };
+    let options = ReadOptions { counted: true, size, ..ReadOptions::of(&Problem::default()) };
     for board in ["1230\n", "1 2\n3 x\n\n"] {
         let (boards, notices) = read_with(&options, format!("1023\n{}", board.repeat(1023)));
         assert_eq!((boards.len(), notices), (1023, vec![]));

@@ -45,7 +45,8 @@ fn an_unclosed_quote_costs_one_row() {
 
 #[test]
 fn a_named_column() {
-    let options = ReadOptions { column: Some("Start".into()), ..Problem::default().read_options() };
+    let options =
+        ReadOptions { column: Some("Start".into()), ..ReadOptions::of(&Problem::default()) };
     assert_eq!(read_with(&options, format!("board,start\n{A},{B}\n")).0, [B]);
     assert_eq!(
         read_with(&options, format!("board\n{A}\n")),
@@ -81,7 +82,8 @@ fn rows_inside_a_quoted_field_get_a_warning() {
 }
 
 fn read_column(column: &str, text: impl AsRef<[u8]>) -> (Vec<String>, Vec<String>) {
-    let options = ReadOptions { column: Some(column.into()), ..Problem::default().read_options() };
+    let options =
+        ReadOptions { column: Some(column.into()), ..ReadOptions::of(&Problem::default()) };
     read_with(&options, text)
 }
 
@@ -118,7 +120,7 @@ fn a_column_for_each_cell_under_any_stem() {
     expect(format!("{}\n0,{row}", names("cell_", 1..10)), &[A], &[]);
     expect(format!("id{}\n0,{row}", names("C ", 0..9)), &[A], &[]);
     expect(format!("{}\n{A}", &names("c", 1..10)[1..]), &[A], &[]);
-    let options = ReadOptions { goal: Goal::Paired, ..Problem::default().read_options() };
+    let options = ReadOptions { goal: Goal::Paired, ..ReadOptions::of(&Problem::default()) };
     let text = format!(
         "{}{}\n0,{},{row}",
         names("goal_", 1..10),

@@ -1,6 +1,7 @@
 //! How many of a pool's cores are taken by long searches, so that a hard board can use the others.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 pub struct Cores {
     pub count: usize,

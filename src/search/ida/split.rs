@@ -4,7 +4,8 @@
 //! below them in order. The goal may turn up in several. The earliest has the first path, so the
 //! answer does not depend on the threads.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use parking_lot::Mutex;

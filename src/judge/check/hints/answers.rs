@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::evidence::solves;
-use super::{Observation, Observations, Said};
+use super::evidence::Observations;
+use crate::judge::check::observation::{Observation, Said, solves};
 use crate::puzzle::{Board, Goal, MAX_RANKED_CELLS, Move, Puzzle};
 use crate::search::{Answer, Engine, Solver};
 

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{Observation, Observations, Said};
+use super::evidence::Observations;
+use crate::judge::check::{Observation, Said};
 use crate::search::Answer;
 
 /// With fewer successes than this, that none has something is too likely to be chance.

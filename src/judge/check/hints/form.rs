@@ -1,8 +1,7 @@
 //! Hints on how one wrong answer is written.
 
-use super::Said;
-use super::evidence::solves;
 use crate::judge::check::extract::count_in;
+use crate::judge::check::observation::{Said, solves};
 use crate::judge::check::verify::{Mistake, WrongAnswer};
 use crate::problem::{AnswerKind, OutputForm};
 use crate::puzzle::Move;

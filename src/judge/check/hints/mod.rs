@@ -10,10 +10,11 @@ mod boards;
 mod evidence;
 mod form;
 
-pub use evidence::{Evidence, Observation, Said};
+pub use evidence::Evidence;
 pub use form::{EMPTY_PATH_IS_DUE, form_hint};
 
-use super::{Finding, Outcome, Verdict};
+use super::{Finding, Observation, Outcome, Said, Verdict};
+use evidence::Observations;
 
 #[derive(Clone, Debug)]
 pub struct Hint {
@@ -56,18 +57,6 @@ impl Evidence {
     }
 }
 
-/// The answers that a hint is drawn from. There is at least one wrong one.
-struct Observations<'a> {
-    right: Vec<&'a Observation>,
-    wrong: Vec<&'a Observation>,
-}
-
-impl Observations<'_> {
-    fn all(&self) -> impl Iterator<Item = &Observation> {
-        self.wrong.iter().chain(&self.right).copied()
-    }
-}
-
 type Rule = fn(&Observations<'_>) -> Option<String>;
 
 fn first_to_fit(rules: &[Rule], observations: &[&Observation]) -> Option<String> {
@@ -98,5 +87,19 @@ impl Hint {
             Some(own) => format!("{own}; {}", self.text),
             None => self.text.clone(),
         });
+    }
+}
+
+impl Finding {
+    /// With the hint that its own answers give, for an output that is all there is to go by.
+    pub fn with_hint_from_itself(mut self) -> Finding {
+        if self.outcome == Outcome::Judged(Verdict::WrongAnswer) {
+            let mut evidence = Evidence::default();
+            evidence.take_from(&mut self);
+            if let Some(hint) = evidence.hint() {
+                hint.add_to(&mut self);
+            }
+        }
+        self
     }
 }

@@ -1,0 +1,169 @@
+//! An output that holds only answers, checked in bounded memory as the right answers come.
+
+use std::io::{self, Read};
+
+use super::extract::{Claim, Extractor};
+use super::hints::{EMPTY_PATH_IS_DUE, Evidence, form_hint};
+use super::message::describe;
+use super::verify::{Mistake, Truth, WrongAnswer, verify};
+use super::{Finding, Observation, Said, Verdict};
+use crate::search::{Answer, Solver};
+use crate::support::escape::excerpt;
+use crate::support::{Cancelled, counted, decoded};
+use crate::write::{AnswerWriter, Solved};
+
+/// Takes the right answers, batch by batch, each with the text that the writer makes of it.
+pub type AnswerSink<'a> = dyn FnMut(&Solved, &[u8]) + Send + 'a;
+
+/// Why an output got no verdict.
+#[derive(Debug)]
+pub enum CheckError {
+    /// The test data is at fault, as this finding says.
+    CaseFaulty(Box<Finding>),
+    UnreadableOutput(io::Error),
+    Cancelled,
+}
+
+impl From<Cancelled> for CheckError {
+    fn from(_: Cancelled) -> CheckError {
+        CheckError::Cancelled
+    }
+}
+
+impl CheckError {
+    pub fn case_faulty(cause: impl ToString) -> CheckError {
+        CheckError::CaseFaulty(Box::new(Finding::case_faulty(cause)))
+    }
+
+    /// The finding on a file called `name` whose check ended in this error.
+    pub fn into_finding(self, name: &str) -> Result<Finding, Cancelled> {
+        match self {
+            CheckError::CaseFaulty(finding) => Ok(*finding),
+            CheckError::UnreadableOutput(error) => {
+                Ok(Finding::case_faulty(format!("cannot read {name}: {error}")))
+            }
+            CheckError::Cancelled => Err(Cancelled),
+        }
+    }
+}
+
+/// Judges an output that holds answers and nothing else.
+pub(super) fn check_plain(
+    writer: &AnswerWriter,
+    output: impl Read + Send,
+    solver: &mut Solver,
+    right_answers: impl FnOnce(&mut Solver, &mut AnswerSink<'_>) -> Result<(), CheckError>,
+) -> Result<Finding, CheckError> {
+    let mut extractor = Extractor::new(writer.form(), decoded(output));
+    let mut checker = Checker {
+        writer,
+        output_is_empty: extractor.is_at_end(),
+        extractor,
+        boards: 0,
+        wrong_boards: 0,
+        first_mistake: None,
+        evidence: Evidence::default(),
+    };
+    right_answers(solver, &mut |solved, text| checker.check_batch(solved, text))?;
+    checker.finish()
+}
+
+struct Checker<'a, R> {
+    writer: &'a AnswerWriter,
+    extractor: Extractor<'a, R>,
+    output_is_empty: bool,
+    boards: u64,
+    wrong_boards: u64,
+    first_mistake: Option<Finding>,
+    evidence: Evidence,
+}
+
+impl<R: Read> Checker<'_, R> {
+    fn check_batch(&mut self, solved: &Solved, right_text: &[u8]) {
+        self.boards += solved.answers.len() as u64;
+        if self.skip_if_identical(solved, right_text) {
+            self.evidence.add_right(solved);
+            return;
+        }
+        let form = self.writer.form();
+        for (number, (item, answer, path)) in (solved.batch.first + 1..).zip(solved.boards()) {
+            let Some(puzzle) = item.puzzle else { continue };
+            let truth = Truth { puzzle, answer, path };
+            let observed = |said, is_right| Observation {
+                puzzle,
+                truth: answer,
+                said,
+                is_right,
+                is_first: number == 1,
+            };
+            let claim = self.extractor.next_claim(number, puzzle, answer != Answer::Unsolvable);
+            if verify(&claim, truth, form).is_ok() {
+                let said = match &claim {
+                    Claim::Path { moves, .. } => Said::path(moves),
+                    _ => Said::right_answer(answer, &[]),
+                };
+                self.evidence.add(observed(said, true));
+                continue;
+            }
+            self.wrong_boards += 1;
+            let (claim, text) = self.extractor.skip_wrong_answer(claim);
+            let mistake = verify(&claim, truth, form).err();
+            let said = match mistake {
+                Some(Mistake::Missing) => Said::Nothing,
+                Some(Mistake::WithoutPrefix(_) | Mistake::WrongLength(_)) => Said::Other,
+                _ => Said::in_text(text, form),
+            };
+            self.evidence.add(observed(said, false));
+            if self.first_mistake.is_none()
+                && let Some(mistake) = mistake
+            {
+                let wrong = WrongAnswer { puzzle, truth: answer, text: text.to_vec(), mistake };
+                let what = describe(&wrong, path, self.writer, self.output_is_empty);
+                let message =
+                    format!("board {number} ({}:{}): {what}", solved.batch.file, item.line);
+                self.first_mistake = Some(Finding {
+                    hint: form_hint(&wrong, form),
+                    puzzle: Some(puzzle),
+                    ..Finding::judged(Verdict::WrongAnswer, message)
+                });
+            }
+        }
+    }
+
+    /// Most outputs are right and written just as ours, so one comparison settles a whole batch.
+    fn skip_if_identical(&mut self, solved: &Solved, right_text: &[u8]) -> bool {
+        let right_text = right_text.trim_ascii();
+        // An empty path at the end would match anything, even a longer path that has yet to be read.
+        let ends_in_empty_path =
+            self.writer.needs_paths() && solved.answers.last() == Some(&Answer::Moves(0).pack());
+        !ends_in_empty_path && !right_text.is_empty() && self.extractor.skip_exactly(right_text)
+    }
+
+    fn finish(self) -> Result<Finding, CheckError> {
+        let extra = self.extractor.finish().map_err(CheckError::UnreadableOutput)?;
+        let answers = counted(self.boards, "answer");
+        let mut observations = self.evidence.into_observations();
+        if let Some(mut finding) = self.first_mistake {
+            if self.boards > 1 {
+                finding.message += &format!("; {} of {answers} wrong", self.wrong_boards);
+            }
+            return Ok(Finding { observations, ..finding });
+        }
+        if extra.is_empty() {
+            return Ok(Finding { observations, ..Finding::accepted() });
+        }
+        let message = format!("extra output after {answers}: {}", excerpt(extra));
+        let mut finding = Finding::judged(Verdict::WrongAnswer, message);
+        if let [only] = &observations[..] {
+            finding.puzzle = Some(only.puzzle);
+            if self.writer.needs_paths() && only.truth == Answer::Moves(0) {
+                finding.hint = Some(EMPTY_PATH_IS_DUE.into());
+            }
+        }
+        // Any of the boards may be the cause of what follows the answers.
+        for seen in &mut observations {
+            (seen.said, seen.is_right) = (Said::Other, false);
+        }
+        Ok(Finding { observations, ..finding })
+    }
+}

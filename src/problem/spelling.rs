@@ -1,0 +1,110 @@
+//! How tiles and the blank are written: in the usual ways, or in a problem's own, such as `ABC` and `#`.
+
+use crate::puzzle::Size;
+
+/// The tile that one character stands for; the blank is 0.
+pub const fn tile_of(byte: u8) -> Option<u8> {
+    match byte {
+        b'0'..=b'9' => Some(byte - b'0'),
+        b'x' | b'X' | b'_' | b'.' | b'*' => Some(0),
+        _ => None,
+    }
+}
+
+pub const fn splits_rows(byte: u8) -> bool {
+    matches!(byte, b';' | b'|' | b'/' | b']' | b')' | b'}' | b'\n' | b'\r')
+}
+
+pub const fn splits_cells(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b',' | b'[' | b'(' | b'{' | b'"' | b'\'' | 0x0B | 0x0C | 0x1A)
+        || splits_rows(byte)
+}
+
+#[derive(Clone, Debug)]
+pub struct Spelling {
+    pub blank: String,
+    /// Empty if each tile is written as its number.
+    pub tiles: Vec<char>,
+}
+
+impl Default for Spelling {
+    fn default() -> Spelling {
+        Spelling::new("x", None)
+    }
+}
+
+pub fn is_separator(c: char) -> bool {
+    c.is_whitespace() || u8::try_from(c).is_ok_and(splits_cells)
+}
+
+impl Spelling {
+    pub fn new(blank: &str, tiles: Option<&str>) -> Spelling {
+        Spelling { blank: blank.into(), tiles: tiles.unwrap_or_default().chars().collect() }
+    }
+
+    /// Whether the reader knows it without being told.
+    #[inline]
+    pub fn is_usual(&self) -> bool {
+        self.tiles.is_empty()
+            && matches!(self.blank.as_bytes(), &[byte] if tile_of(byte) == Some(0))
+    }
+
+    pub fn check_tiles(&self, size: Size) -> Result<(), String> {
+        let needed = size.cells() - 1;
+        if !self.tiles.is_empty() && !(needed..16).contains(&self.tiles.len()) {
+            return Err(format!(
+                "{} characters, where a {size} board has {needed} tiles",
+                self.tiles.len()
+            ));
+        }
+        for (nth, &tile) in self.tiles.iter().enumerate() {
+            if is_separator(tile) || self.tiles[..nth].contains(&tile) {
+                return Err(format!("`{tile}` is a separator, or is there twice"));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn check_blank(&self, size: Size) -> Result<(), String> {
+        if self.blank.is_empty() || self.blank.contains(is_separator) {
+            return Err(
+                "expected text with no space, comma, bracket or other separator in it".into()
+            );
+        }
+        if (1..size.cells() as u8).any(|tile| self.text_of(tile) == self.blank) {
+            return Err(format!("`{}` is a tile of a {size} board too", self.blank));
+        }
+        Ok(())
+    }
+
+    /// The blank is 0.
+    pub fn text_of(&self, tile: u8) -> String {
+        match usize::from(tile).checked_sub(1) {
+            None => self.blank.clone(),
+            Some(place) if place < self.tiles.len() => self.tiles[place].into(),
+            Some(_) => tile.to_string(),
+        }
+    }
+
+    /// The tile that a whole word stands for, in this spelling or as one of the usual blanks.
+    pub fn tile_in(&self, word: &str) -> Option<u8> {
+        if word == self.blank {
+            return Some(0);
+        }
+        if let Some(place) = self.tiles.iter().position(|&tile| word.chars().eq([tile])) {
+            return Some(place as u8 + 1);
+        }
+        match word.as_bytes() {
+            &[byte] if tile_of(byte) == Some(0) => Some(0),
+            [b'0'..=b'9'] | [b'0'..=b'9', b'0'..=b'9'] if self.tiles.is_empty() => {
+                word.parse().ok()
+            }
+            _ => None,
+        }
+    }
+
+    /// The tiles of a word in which each character is one.
+    pub fn tiles_in(&self, word: &str) -> Option<Vec<u8>> {
+        word.chars().map(|c| self.tile_in(c.encode_utf8(&mut [0; 4]))).collect()
+    }
+}
