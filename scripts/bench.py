@@ -33,6 +33,8 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "stress": judging.stress,
     "cpp-class": judging.cpp_class,
     "slow-cpp-class": judging.slow_cpp_class,
+    "candidates": judging.candidates,
+    "many-files": judging.many_files,
     "large-class": judging.large_class,
 }
 

@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 
 seconds=${1:-600}
 targets=("${@:2}")
-((${#targets[@]})) || targets=(boards tables outputs)
+((${#targets[@]})) || targets=(boards tables outputs downloads)
 command -v cargo-fuzz >/dev/null || cargo install --locked cargo-fuzz
 # The fuzzer needs compiler flags that are not stable.
 export RUSTC_BOOTSTRAP=1
@@ -30,6 +30,13 @@ seed boards fields '{"n":"a","board":"123x46758","goal":"12345678x"}\n{"n":"b","
 seed tables rows '1,"1 2 3 x 4 6 7 5 8",3\n2,"1 2 3 x 4 6 7 5 8",3\n'
 seed tables cells '1,2,3,0,4,6,7,5,8,3.0\r\n123x46758;12345678x;3\r\n'
 seed outputs answers 'Case 1: 1\nr\n\nunsolvable\n-1\nimpossible\nThis puzzle is not solvable.\nRLR\n'
+seed downloads canvas 'ann_1_500_main-1.py\nann_1_501_main.py\nteam_1_LATE_2_502_a.zip\nanon_x7_text.html\nb_c3_question_4_503_a.c'
+seed downloads moodle 'all/A B_5_assignsubmission_file_/a.c\nall/G_assignsubmission_file/.b/c.c\nall/\xb3\x5c\xa4\x40/d.c'
+seed downloads others 'T_1_ab_attempt_2024-09-24-21-26-00.txt\n1-2 - A - Sep 24, 2024 926 PM/a.c\nindex.html\nsubmission_metadata.yml'
+# With an odd first byte, the rest is an archive.
+(printf '\x01\x00' && tar -cz -C testdata/course submissions/roeann_1003_50004_report.md) >fuzz/corpus/downloads/tar
+python3 -m zipfile -c fuzz/corpus/downloads/zip testdata/sample.txt testdata/audit/1.in
+sed -i '1s/^/\x01\x00/' fuzz/corpus/downloads/zip
 
 # The sanitizer is there for the vector path; its records of allocations only slow things down.
 export ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=8:detect_leaks=0

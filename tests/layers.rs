@@ -1,15 +1,21 @@
-//! Imports run one way.
+//! Imports run one way: from each layer to those below it, and never in a circle of files.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
+use regex::Regex;
+
 /// A module may import only from those after it.
-const TOP_DOWN: [&str; 16] = [
+const TOP_DOWN: [&str; 19] = [
     "cli",
     "judge::report",
     "judge::stress",
     "judge::grade",
-    "judge::submission",
+    "judge::entry",
+    "judge::build",
+    "judge::program",
+    "judge::roster",
     "judge::cases",
     "judge::check",
     "runner",
@@ -23,68 +29,183 @@ const TOP_DOWN: [&str; 16] = [
     "support",
 ];
 
-/// The path from the crate's root that each `crate::` or `super::` in `text` starts. `module` is the
-/// path of the file that holds the text.
-fn paths_in(text: &str, module: &[&str]) -> Vec<String> {
-    // A file's own test module is one level further down, and may import what it likes.
-    let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
-    let words = code.split(|c: char| !c.is_alphanumeric() && c != '_' && c != ':');
-    let mut paths = Vec::new();
-    for word in words {
-        let steps: Vec<&str> = word.split("::").collect();
-        let ups = steps.iter().take_while(|&&step| step == "super").count();
-        if steps.len() > 1 && steps[0] == "crate" {
-            paths.push(steps[1..].join("::"));
-        } else if steps.len() > 1 && ups > 0 {
-            paths.push([&module[..module.len() - ups], &steps[ups..]].concat().join("::"));
-        }
-    }
-    paths
+/// The files of this folder may still import each other in circles.
+const TANGLED: &str = "read";
+
+/// What one file says about other files. All paths start at the crate's root.
+#[derive(Default)]
+struct Module {
+    imports: BTreeSet<String>,
+    /// Each name that it imports or re-exports, and the path that the name stands for.
+    names: BTreeMap<String, String>,
 }
 
-fn level_of(path: &str) -> Option<usize> {
-    TOP_DOWN.iter().position(|layer| format!("{path}::").starts_with(&format!("{layer}::")))
+/// The paths in a `use` line's tree: `a::{b, c::{d, e}}` has three.
+fn paths_in_tree(tree: &str) -> Vec<String> {
+    let innermost = Regex::new(r"([\w:]*)\{([^{}]*)\}").unwrap();
+    let mut tree: String = tree.split_whitespace().collect();
+    while let Some(found) = innermost.captures(&tree) {
+        let items = found[2].split(',').filter(|item| !item.is_empty());
+        let flat: Vec<String> = items.map(|item| format!("{}{item}", &found[1])).collect();
+        tree = tree.replacen(&found[0], &flat.join(","), 1);
+    }
+    tree.split(',').map(|path| path.trim_end_matches("::self").into()).collect()
+}
+
+/// Reads the file `text`, which is the module `own`.
+fn read_module(text: &str, own: &str) -> Module {
+    // A file's own tests may import what they like.
+    let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+    let code = Regex::new(r"//.*").unwrap().replace_all(code, "");
+    let children = Regex::new(r"mod (\w+);").unwrap();
+    let children: Vec<&str> =
+        children.captures_iter(&code).map(|found| found.get(1).unwrap().as_str()).collect();
+    let from_the_root = |path: &str| {
+        let (own, steps): (Vec<&str>, Vec<&str>) =
+            (own.split("::").collect(), path.split("::").collect());
+        let ups = steps.iter().take_while(|&&step| step == "super").count();
+        if steps[0] == "crate" {
+            Some(steps[1..].join("::"))
+        } else if ups > 0 || children.contains(&steps[0]) {
+            Some([&own[..own.len() - ups], &steps[ups..]].concat().join("::"))
+        } else {
+            None
+        }
+    };
+    let mut module = Module::default();
+    let uses = Regex::new(r"(?m)^ *(pub(?:\(\w+\))? )?use ([^;]+);").unwrap();
+    let rest = uses.replace_all(&code, "");
+    let words: BTreeSet<&str> = rest.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    for found in uses.captures_iter(&code) {
+        for path in paths_in_tree(&found[2]).iter().filter_map(|path| from_the_root(path)) {
+            let name = path.rsplit("::").next().unwrap();
+            // A name that is only passed on is imported by those who take it from here.
+            let is_only_passed_on = found.get(1).is_some() && !words.contains(name);
+            if !is_only_passed_on && name != "*" {
+                module.imports.insert(path.clone());
+            }
+            module.names.insert(name.into(), path.clone());
+        }
+    }
+    let written_out = Regex::new(r"\w+(::\w+)+").unwrap();
+    let paths = written_out.find_iter(&rest).filter_map(|path| from_the_root(path.as_str()));
+    module.imports.extend(paths);
+    module
+}
+
+/// The module that defines what `path` names, with re-exports followed.
+fn definer(path: &str, modules: &BTreeMap<String, Module>) -> String {
+    let steps: Vec<&str> = path.split("::").collect();
+    let Some(len) = (1..=steps.len()).rfind(|&len| modules.contains_key(&steps[..len].join("::")))
+    else {
+        return path.into();
+    };
+    let module = steps[..len].join("::");
+    match steps.get(len).and_then(|&name| modules[&module].names.get(name)) {
+        Some(source) if source != path => definer(source, modules),
+        _ => module,
+    }
+}
+
+/// For each module, the other modules that it imports from.
+fn import_graph(modules: &BTreeMap<String, Module>) -> BTreeMap<String, BTreeSet<String>> {
+    let mut graph = BTreeMap::new();
+    for (name, module) in modules {
+        let imported = module.imports.iter().map(|path| definer(path, modules));
+        graph.insert(name.clone(), imported.filter(|other| other != name).collect());
+    }
+    graph
+}
+
+fn imports_of_the_crate() -> BTreeMap<String, BTreeSet<String>> {
+    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let mut modules = BTreeMap::new();
+    for entry in walkdir::WalkDir::new(&src).min_depth(2) {
+        let file = entry.unwrap().into_path();
+        let relative = file.strip_prefix(&src).unwrap().with_extension("");
+        let steps = relative.iter().map(|name| name.to_str().unwrap());
+        let steps: Vec<&str> = steps.filter(|&name| name != "mod").collect();
+        if file.extension().is_some_and(|extension| extension == "rs")
+            && !steps.contains(&"tests")
+            && steps[0] != "fuzzing"
+        {
+            let name = steps.join("::");
+            modules.insert(name.clone(), read_module(&fs::read_to_string(&file).unwrap(), &name));
+        }
+    }
+    import_graph(&modules)
+}
+
+fn is_in(module: &str, folder: &str) -> bool {
+    format!("{module}::").starts_with(&format!("{folder}::"))
+}
+
+/// Each import that is part of a circle.
+fn circles(graph: &BTreeMap<String, BTreeSet<String>>) -> Vec<String> {
+    let leads_to = |start: &String, goal: &String| {
+        let (mut seen, mut pending) = (BTreeSet::new(), vec![start]);
+        while let Some(module) = pending.pop() {
+            let next = graph.get(module).into_iter().flatten();
+            pending.extend(next.filter(|&other| seen.insert(other)));
+        }
+        seen.contains(goal)
+    };
+    let mut found = Vec::new();
+    for (module, imported) in graph {
+        for other in imported.iter().filter(|other| leads_to(other, module)) {
+            found.push(format!("{module} imports {other}"));
+        }
+    }
+    found
 }
 
 #[test]
 fn a_module_imports_only_from_those_below_it() {
-    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let level_of = |module: &str| {
+        let level = TOP_DOWN.iter().position(|layer| is_in(module, layer));
+        level.unwrap_or_else(|| panic!("{module} is in no layer"))
+    };
     let mut files_seen = [0; TOP_DOWN.len()];
-    for entry in walkdir::WalkDir::new(&src).min_depth(2) {
-        let file = entry.unwrap().into_path();
-        if file.extension().is_none_or(|extension| extension != "rs")
-            || file == src.join("judge/mod.rs")
-        {
-            continue;
-        }
-        let relative = file.strip_prefix(&src).unwrap().with_extension("");
-        let module: Vec<&str> = relative
-            .iter()
-            .map(|name| name.to_str().unwrap())
-            .filter(|&name| name != "mod")
-            .collect();
-        let own = level_of(&module.join("::")).unwrap_or_else(|| panic!("{file:?} is in no layer"));
-        files_seen[own] += 1;
-        for path in paths_in(&fs::read_to_string(&file).unwrap(), &module) {
-            let allowed = match level_of(&path) {
-                // The runner knows no puzzle.
-                Some(level) if TOP_DOWN[own] == "runner" => {
-                    level == own || TOP_DOWN[level] == "support"
-                }
-                Some(level) => level >= own,
-                None => path.starts_with("testing::"),
+    for (module, imported) in imports_of_the_crate().iter().filter(|(name, _)| *name != "judge") {
+        files_seen[level_of(module)] += 1;
+        for other in imported {
+            // The runner knows no puzzle.
+            let is_allowed = if is_in(module, "runner") {
+                is_in(other, "runner") || is_in(other, "support")
+            } else {
+                level_of(other) >= level_of(module)
             };
-            assert!(allowed, "{file:?} imports {path}");
+            assert!(is_allowed, "{module} imports {other}");
         }
     }
     assert!(!files_seen.contains(&0));
 }
 
 #[test]
-fn relative_imports_are_seen_too() {
-    let text = "use super::super::grade::Plan; use super::Finding; crate::runner::Usage";
+fn no_files_import_each_other_in_a_circle() {
+    let mut graph = imports_of_the_crate();
+    graph.retain(|module, _| !is_in(module, TANGLED));
+    let found = circles(&graph);
+    assert!(found.is_empty(), "{}", found.join("\n"));
+}
+
+#[test]
+fn a_circle_is_seen_through_relative_paths_and_re_exports() {
+    let circles_with = |last: &str| {
+        let files = [
+            ("top", "mod a;\nmod b;\nmod c;\npub use a::A;\npub use b::{B, Other};"),
+            ("top::a", "use super::{B, c::{self, C}};"),
+            ("top::b", "fn b() { crate::top::c::run() }"),
+            ("top::c", last),
+        ];
+        circles(&import_graph(
+            &files.map(|(name, text)| (name.into(), read_module(text, name))).into(),
+        ))
+    };
+    assert!(circles_with("// It is used by super::A.").is_empty());
     assert_eq!(
-        paths_in(text, &["judge", "check", "hints"]),
-        ["judge::grade::Plan", "judge::check::Finding", "runner::Usage"]
+        circles_with("use super::Other;"),
+        ["top::b imports top::c", "top::c imports top::b"]
     );
+    assert_eq!(circles_with("fn run() { super::A::new() }").len(), 4);
 }

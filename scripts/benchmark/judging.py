@@ -59,6 +59,8 @@ def class_against_loop(bench: Bench, source: Path, work: str, target: str) -> No
     grade = tilejudge("grade", cases, "--class", people, "-j", 2)
     ours, theirs = side_by_side([grade, loop], 1)
     ratio(work, ours, theirs, target)
+    if target:
+        bench.against_earlier("That class", grade, 1, "≤ 1")
     shutil.rmtree(cases)
 
 
@@ -70,6 +72,39 @@ def cpp_class(bench: Bench) -> None:
 def slow_cpp_class(bench: Bench) -> None:
     work = "The same where each run searches every board"
     class_against_loop(bench, ROOT / "testdata/programs/right/map.cpp", work, "")
+
+
+def candidates(bench: Bench) -> None:
+    """Classes in which everyone also hands in a self-test and a stub, against the same without them."""
+    cases = bench.cases(64, "--seed", 7, "--depth", "0..20")
+    programs = ROOT / "testdata/programs/right"
+    stubs = {"py": 'print("Hello")', "cpp": '#include <iostream>\nint main() { std::cout << "Hello"; }'}
+    for source, name in (("layers.py", "solver"), ("map.cpp", "main"), ("map.cpp", "solver")):
+        ending, commands = source.split(".")[1], []
+        for others in (["check", "demo"], []):
+            people = bench.folder / f"{name}-{ending}-{len(others)}"
+            for nth in range(2):
+                (people / str(nth)).mkdir(parents=True)
+                shutil.copy(programs / source, people / f"{nth}/{name}.{ending}")
+                for other in others:
+                    (people / f"{nth}/{other}.{ending}").write_text(stubs[ending])
+            commands.append(tilejudge("grade", cases, "--class", people, "--time-limit", 20))
+        three, one = side_by_side(commands, 1)
+        ratio(f"Three candidates each, with `{name}.{ending}` right / one", three, one, "≤ 1.3")
+    shutil.rmtree(cases)
+
+
+def many_files(bench: Bench) -> None:
+    case, commands = bench.write("one.in", "1 2 3 x 4 6 7 5 8\n"), []
+    for count in (8000, 2000):
+        project = bench.folder / f"project{count}"
+        project.mkdir()
+        (project / "main.py").write_text("print(3)")
+        for nth in range(count):
+            (project / f"module{nth}.py").write_text(f"import module{nth + 1}")
+        commands.append(tilejudge("grade", case, "--project", project))
+    many, few = side_by_side(commands, 3)
+    ratio("A Python project of 8,000 files / of 2,000", many, few, "≤ 4.5")
 
 
 def large_class(bench: Bench) -> None:

@@ -4,10 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
+use regex::Regex;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{CommandTemplate, Glob, Pattern};
+use super::{CommandTemplate, Glob, Pattern, Placeholder};
+use crate::support::escape::{cut, escaped};
+
+const MAX_CAUSE_CHARS: usize = 400;
 
 /// The built-in languages, in the form that a problem file takes.
 pub const BUILT_IN_LANGUAGES: &str = include_str!("languages.toml");
@@ -27,7 +31,11 @@ pub struct Language {
     /// A program that a working toolchain builds and runs, or nothing.
     pub sample: String,
     /// What a source file that starts a program has in it.
-    pub entry: Option<Pattern>,
+    entry: Option<Pattern>,
+    /// Signs in a compiler's or a program's log that a failure may not be its author's fault.
+    no_score: Vec<Doubt>,
+    /// What its runtime says when the heap that it was given is full.
+    out_of_memory: Option<Pattern>,
     /// Source text that starts in place of the submission's main file.
     pub driver: Option<String>,
     /// Whether its file has a fixed name and builds the others, as a Makefile does. Such a file is
@@ -55,7 +63,22 @@ pub struct LanguageTable {
     locate: Option<CommandTemplate>,
     sample: Option<String>,
     entry: Option<Pattern>,
+    no_score: Option<Vec<Doubt>>,
+    out_of_memory: Option<Pattern>,
     driver: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Doubt {
+    log: Pattern,
+    /// In it, `$1` stands for what the pattern's first bracket matched.
+    cause: String,
+}
+
+/// What a runtime may take for its heap, under a limit of `memory_mib`. It needs 64 MiB beside that.
+pub fn heap_mib(memory_mib: u64) -> u64 {
+    memory_mib.saturating_sub(64).max(memory_mib / 2).max(8)
 }
 
 /// What is wrong with a language's table, and where in the file its name is.
@@ -86,6 +109,23 @@ impl Languages {
             Some(languages) => languages,
             None => &BUILT_IN,
         }
+    }
+
+    /// Why a failure with this log gives no score, if it does not. Every language is asked, since a
+    /// Makefile or a script may start any of them.
+    pub fn doubt_in(&self, log: &[u8]) -> Option<String> {
+        let log = String::from_utf8_lossy(log);
+        let mut doubts = self.all().iter().flat_map(|language| &language.no_score);
+        let (doubt, found) = doubts.find_map(|doubt| Some((doubt, doubt.log.0.captures(&log)?)))?;
+        let mut cause = String::new();
+        found.expand(&doubt.cause, &mut cause);
+        Some(cut(escaped(cause), MAX_CAUSE_CHARS))
+    }
+
+    pub fn says_heap_is_full(&self, log: &[u8]) -> bool {
+        let log = String::from_utf8_lossy(log);
+        let mut patterns = self.all().iter().flat_map(|language| &language.out_of_memory);
+        patterns.any(|pattern| pattern.0.is_match(&log))
     }
 }
 
@@ -129,6 +169,8 @@ impl Language {
             locate: None,
             sample: String::new(),
             entry: None,
+            no_score: Vec::new(),
+            out_of_memory: None,
             driver: None,
             builds_others: false,
         }
@@ -141,6 +183,8 @@ impl Language {
             builds_others: files.iter().all(|pattern| !pattern.as_str().contains(['*', '?'])),
             files,
             entry: table.entry.or(self.entry),
+            no_score: table.no_score.unwrap_or(self.no_score),
+            out_of_memory: table.out_of_memory.or(self.out_of_memory),
             driver: table.driver.or(self.driver),
             build: table.build.unwrap_or(self.build),
             run: table.run.unwrap_or(self.run),
@@ -163,6 +207,24 @@ impl Language {
     /// The names of the tools that `build` and `run` start with, each once.
     pub fn tools(&self) -> BTreeSet<&str> {
         self.build.iter().chain([&self.run]).filter_map(CommandTemplate::tool).collect()
+    }
+
+    /// Whether a source file is run as it is, so that any of them could start a program.
+    pub fn is_script(&self) -> bool {
+        [Placeholder::Main, Placeholder::Source].into_iter().any(|file| self.run.uses(file))
+    }
+
+    pub fn takes_all_sources(&self) -> bool {
+        self.build.iter().chain([&self.run]).any(|command| command.uses(Placeholder::Sources))
+    }
+
+    pub fn has_entry_point(&self, source: &str) -> bool {
+        static COMMENT: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?s)/\*.*?\*/|//[^\n]*").expect("the pattern is well formed")
+        });
+        // A script's own comments are of another kind, and `//` may be a division there.
+        let code = if self.is_script() { source.into() } else { COMMENT.replace_all(source, " ") };
+        self.entry.as_ref().is_some_and(|entry| entry.0.is_match(&code))
     }
 
     pub fn claims(&self, file_name: &str) -> bool {

@@ -19,7 +19,7 @@ pub use command::{CommandTemplate, Placeholder};
 pub use find::{Find, Moving};
 pub use forms::{AnswerKind, BoardsPerFile, InputForm, Layout, OutputForm, Paths};
 pub use group::{CaseFacts, Group, Scoring, parse_depths};
-pub use language::{BUILT_IN_LANGUAGES, Language, Languages};
+pub use language::{BUILT_IN_LANGUAGES, Language, Languages, heap_mib};
 pub use limits::{Mebibytes, Seconds};
 pub use model::{BoardConstraints, GoalParser, Overrides, Problem};
 pub use patterns::{Glob, Pattern};

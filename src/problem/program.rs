@@ -10,7 +10,7 @@ use super::template::{Placeholders, Template};
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ProgramForm {
-    /// In order of preference. With none, the file with an entry point starts it.
+    /// In order of preference. With none, any file that could start a program is tried.
     pub main: Globs,
     pub args: Option<Vec<Template<CasePart>>>,
     pub stdin: Option<Template<CasePart>>,

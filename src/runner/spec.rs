@@ -15,12 +15,26 @@ pub struct RunSpec {
     pub environment: Vec<(OsString, OsString)>,
     /// Where it runs, if not in our own folder. An `OsString`, unlike a `PathBuf`, serialises in any encoding.
     pub folder: Option<OsString>,
+    /// The folder below that one in which it starts. It is empty for that folder itself.
+    pub subfolder: OsString,
     /// It may be large, so it goes to the supervisor in pieces, ahead of the rest.
     #[serde(skip)]
     pub stdin: StoredBytes,
     pub stderr: Stderr,
     pub limits: Limits,
     pub sandbox: Option<Confinement>,
+}
+
+impl RunSpec {
+    #[cfg(unix)]
+    pub fn starting_folder(&self) -> Option<std::path::PathBuf> {
+        Some(std::path::Path::new(self.folder.as_ref()?).join(&self.subfolder))
+    }
+}
+
+/// How much of the disk limit a file of `len` bytes takes, or a folder. An empty file takes room too.
+pub fn room_on_disk(len: u64) -> u64 {
+    len.max(4096)
 }
 
 /// What a run in the sandbox may use. It may also read and write in its folder.
@@ -58,12 +72,6 @@ impl Limits {
     #[cfg(unix)]
     pub fn cpu_backstop_seconds(&self) -> u64 {
         self.cpu.as_secs() + 2
-    }
-
-    /// What a runtime such as the JVM may take for its heap. It needs 64 MiB beside that.
-    pub fn heap_mib(&self) -> u64 {
-        let memory = self.memory_kib >> 10;
-        memory.saturating_sub(64).max(memory / 2).max(8)
     }
 
     /// Judges let the stack take the whole memory limit, so deep recursion passes there.

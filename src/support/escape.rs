@@ -5,6 +5,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 const EXCERPT_CHARS: usize = 60;
+const MAX_NAMES_SHOWN: usize = 12;
 
 /// Control characters, and the invisible ones that reorder text or that XML forbids.
 fn is_unsafe(c: char) -> bool {
@@ -44,6 +45,15 @@ pub fn cut(text: String, chars: usize) -> String {
 pub fn excerpt(text: impl AsRef<[u8]>) -> String {
     let text = text.as_ref().trim_ascii();
     format!("`{}`", cut(escaped(&text[..text.len().min(4 * EXCERPT_CHARS + 4)]), EXCERPT_CHARS))
+}
+
+/// The first of `names`, each as an excerpt, and how many more there are.
+pub fn excerpts(names: &[impl AsRef<[u8]>]) -> String {
+    let shown: Vec<String> = names.iter().take(MAX_NAMES_SHOWN).map(excerpt).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
 }
 
 /// The end of `text`, escaped and in backquotes.

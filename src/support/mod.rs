@@ -13,12 +13,17 @@ mod scratch;
 pub use atomic_file::{AtomicFile, cannot_write};
 pub use byte_store::{ByteStore, StoredBytes};
 pub use cancel::{Cancel, Cancelled};
-pub use cleanup::remove_temporary_files;
+pub use cleanup::{remove_folder, remove_temporary_files};
 pub use encoding::{BYTE_ORDER_MARK, copy_as_plain_text, decoded};
 pub use overwrite::refuse_to_overwrite;
+pub use permissions::make_private;
 pub use scratch::{ScratchFolder, cannot_write_temporary_files};
 
 /// A count with its noun: "1 board", "2 boards".
 pub fn counted(count: u64, noun: &str) -> String {
     if count == 1 { format!("1 {noun}") } else { format!("{count} {noun}s") }
+}
+
+pub fn people(count: usize) -> String {
+    if count == 1 { "1 person".into() } else { format!("{count} people") }
 }

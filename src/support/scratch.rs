@@ -23,6 +23,8 @@ pub fn cannot_write_temporary_files(error: &io::Error) -> io::Error {
 pub struct ScratchFolder {
     /// Absolute.
     path: PathBuf,
+    /// Whether it stays when this is dropped, until the folder around it is removed.
+    is_lasting: bool,
 }
 
 impl ScratchFolder {
@@ -39,12 +41,19 @@ impl ScratchFolder {
         ScratchFolder::inside(&self.path)
     }
 
+    /// The same, but it lasts as long as this one does.
+    pub fn lasting_subfolder(&self) -> io::Result<ScratchFolder> {
+        let mut folder = self.subfolder()?;
+        folder.is_lasting = true;
+        Ok(folder)
+    }
+
     fn inside(parent: &Path) -> io::Result<ScratchFolder> {
         // `tempfile` only picks the name: its own errors would show that name, which helps nobody.
         let mut names = tempfile::Builder::new();
         names.prefix("tilejudge-").disable_cleanup(true);
         match names.make_in(std::path::absolute(parent)?, create_private_folder) {
-            Ok(made) => Ok(ScratchFolder { path: made.path().into() }),
+            Ok(made) => Ok(ScratchFolder { path: made.path().into(), is_lasting: false }),
             Err(error) => Err(cannot_write_temporary_files(&error)),
         }
     }
@@ -53,15 +62,18 @@ impl ScratchFolder {
         &self.path
     }
 
-    /// Whether it is still empty, and still ours alone to use.
-    pub fn is_as_new(&self) -> bool {
-        let is_empty = self.path.read_dir().is_ok_and(|mut entries| entries.next().is_none());
-        is_empty && self.path.symlink_metadata().is_ok_and(|folder| is_private(&folder))
+    /// Its path, unless a program has put something else there, or let others in.
+    pub fn checked_path(&self) -> io::Result<&Path> {
+        if is_private(&self.path.symlink_metadata()?) {
+            Ok(&self.path)
+        } else {
+            Err(io::Error::other("a program has replaced or changed the folder that it was given"))
+        }
     }
 
     /// Gives each file below it the mode 0700, which has the run bit. No link is followed.
     pub fn make_files_executable(&self) -> io::Result<()> {
-        for entry in WalkDir::new(&self.path).into_iter().flatten() {
+        for entry in WalkDir::new(self.checked_path()?).into_iter().flatten() {
             if entry.file_type().is_file() {
                 make_private(entry.path())?;
             }
@@ -72,6 +84,9 @@ impl ScratchFolder {
 
 impl Drop for ScratchFolder {
     fn drop(&mut self) {
+        if self.is_lasting {
+            return;
+        }
         remove_folder(&self.path);
         TEMPORARY_FILES.lock().retain(|other| other.as_os_str() != self.path.as_os_str());
     }

@@ -101,9 +101,9 @@ fn a_problem_file_with_every_key_and_the_columns_that_it_gives() {
         .says(1, "1 of 2");
     assert_eq!(
         folder.read("s.csv"),
-        "submission,passed,total,score,id,points,max_points,short,all\n\
-         ann,3,3,100.00,7,100.00,100.00,30.00,70.00\n\
-         bob,2,3,30.00,8,30.00,100.00,30.00,0.00\n"
+        "submission,passed,total,score,id,points,max_points,short,all,late,note\n\
+         ann,3,3,100.00,7,100.00,100.00,30.00,70.00,false,\n\
+         bob,2,3,30.00,8,30.00,100.00,30.00,0.00,false,\n"
     );
     let header = "submission,case,verdict,cpu_ms,wall_ms,memory_kib,message,group";
     assert_eq!(folder.read("r.csv").lines().next(), Some(header));

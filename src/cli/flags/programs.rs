@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 
-use super::flag;
 use super::sandbox::SandboxArgs;
+use super::{choice_flag, flag};
 use crate::cli::terminal::note;
 use crate::judge::build::{AddedFile, BuildSettings};
 use crate::judge::roster::{
-    Submission, SubmissionKind, find_class, find_project, find_submissions,
+    Site, Submission, SubmissionKind, find_classes, find_project, find_solutions,
 };
 use crate::problem::{Mebibytes, Problem, Seconds};
 use crate::runner::Limits;
@@ -22,13 +22,17 @@ pub struct ProgramArgs {
     #[arg(long, value_name = "PATH", conflicts_with = "command")]
     solution: Vec<PathBuf>,
 
-    /// One person's work, run in the sandbox: a source file, an executable, a folder or a zip; may be repeated
+    /// One person's work, run in the sandbox: a source file, an executable, a folder, a .zip or a .tar.gz; may be repeated
     #[arg(long, value_name = "PATH", conflicts_with = "command")]
     project: Vec<PathBuf>,
 
-    /// A folder or zip with such work for each person, as Canvas or Moodle gives it; may be repeated
+    /// A folder or an archive with such work for each person, as a course site gives it; may be repeated
     #[arg(long, value_name = "PATH", conflicts_with = "command")]
     class: Vec<PathBuf>,
+
+    /// The site that named a class's files; with none, each entry is a person [default: told from the names]
+    #[arg(long, value_name = "SITE", value_enum, requires = "class")]
+    site: Option<Site>,
 
     /// A file of yours, added to each submission over any of that name; a .jar joins the class path
     #[arg(long, value_name = "FILE", conflicts_with = "command")]
@@ -81,14 +85,12 @@ impl ProgramArgs {
         }
         let mut submissions = Vec::new();
         for path in &self.solution {
-            submissions.extend(find_submissions(path, problem.languages.all(), note)?);
+            submissions.extend(find_solutions(path, problem.languages.all(), note)?);
         }
         for path in &self.project {
-            submissions.push(find_project(path, note)?);
+            submissions.push(find_project(path)?);
         }
-        for path in &self.class {
-            submissions.extend(find_class(path, note)?);
-        }
+        submissions.extend(find_classes(&self.class, self.site, note)?);
         Ok(submissions)
     }
 
@@ -129,10 +131,13 @@ impl ProgramArgs {
         flags.extend(self.with.iter().map(|path| flag("with", path)));
         flags.extend(group.or(self.group.as_deref()).map(|name| flag("group", name)));
         match submission.map(|submission| &submission.kind) {
-            Some(SubmissionKind::File(path)) => flags.push(flag("solution", path)),
-            Some(SubmissionKind::Work(work)) => match work.as_project() {
+            Some(SubmissionKind::Solution(handin)) => flags.push(flag("solution", &handin.named)),
+            Some(SubmissionKind::Work(handin)) => match &handin.as_project {
                 Some(path) => flags.push(flag("project", path)),
-                None => flags.push(flag("class", &work.named)),
+                None => {
+                    flags.extend(self.class.iter().map(|class| flag("class", class)));
+                    flags.extend(self.site.and_then(|site| choice_flag("site", site)));
+                }
             },
             Some(SubmissionKind::Command(words)) => {
                 flags.push("--".into());

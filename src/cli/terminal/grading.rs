@@ -7,8 +7,8 @@ use std::io;
 use super::{ProgressBar, Screen, Stream, When, clear_progress_bar, note};
 use crate::judge::cases::{CoverageSummary, SizeCoverage};
 use crate::judge::check::{Finding, Outcome};
-use crate::judge::grade::{CaseResult, Event, Grade, Gradebook, Hundredths, Plan, Tally};
-use crate::support::counted;
+use crate::judge::grade::{CaseResult, Event, Grade, Gradebook, Hundredths, Look, Plan, Tally};
+use crate::support::{counted, people};
 
 /// Boards and logs are shown for this many failures of one submission; the rest get their reasons only.
 const FAILURES_IN_FULL: u64 = 3;
@@ -79,7 +79,7 @@ impl GradingView {
         {
             finding.message = format!("[{group}] {}", finding.message);
         }
-        self.screen.finding(&subject, &finding);
+        self.screen.finding_with_notes(&subject, &finding, &grade.notes);
     }
 
     /// ": 2 WA, 1 TLE", or nothing if all is right.
@@ -141,6 +141,9 @@ impl GradingView {
         if let Some(hint) = &grade.hint {
             self.screen.line(format_args!("likely cause: {}", hint.text));
         }
+        for text in &grade.notes {
+            self.screen.line(format_args!("note: {text}"));
+        }
         if let Some(points) = grade.points_text() {
             for group in &grade.groups {
                 let [earned, most] = [group.points(), group.max_points].map(Hundredths::of);
@@ -156,12 +159,11 @@ impl GradingView {
 
 /// A missing score needs somebody to act, so it is an error on stderr too, wherever the verdicts went.
 fn note_missing_scores(book: &Gradebook) {
-    let mut unscored =
-        book.grades.iter().filter_map(|grade| Some((&grade.submission, grade.host_fault()?)));
-    let Some((first, fault)) = unscored.next() else { return };
-    let others = match unscored.count() {
-        0 => String::new(),
-        more => format!(" (and {more} more)"),
-    };
-    note(format_args!("tilejudge: no score for {first}{others}: {}", fault.message));
+    for Look { cause, names } in book.looks() {
+        let who = match names[..] {
+            [only] => only.into(),
+            _ => format!("{} ({})", people(names.len()), names.join(", ")),
+        };
+        note(format_args!("tilejudge: no score for {who}: {cause}"));
+    }
 }

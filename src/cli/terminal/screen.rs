@@ -111,7 +111,14 @@ impl Screen {
 
     /// The same, and below it the log and the board.
     pub fn finding(&mut self, subject: &str, finding: &Finding) {
+        self.finding_with_notes(subject, finding, &[]);
+    }
+
+    pub fn finding_with_notes(&mut self, subject: &str, finding: &Finding, notes: &[String]) {
         self.brief_finding(subject, finding);
+        for note in notes {
+            self.line(format_args!("{INDENT}note: {note}"));
+        }
         let margin = self.dim("|");
         for line in finding.log.lines() {
             self.line(format_args!("{INDENT}{margin} {line}"));

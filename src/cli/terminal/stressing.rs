@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 
-use super::{ProgressBar, Screen, Stream, When, clear_progress_bar};
+use super::{ProgressBar, Screen, Stream, When, clear_progress_bar, note};
 use crate::judge::check::Finding;
 use crate::judge::roster::Submission;
 use crate::judge::stress::{Amount, Failure, Shrinking, Shrunk, StressEvent, StressPlan};
@@ -40,6 +40,9 @@ impl<'a> StressView<'a> {
     pub fn show(&mut self, event: StressEvent<'_>) {
         match event {
             StressEvent::Progress(progress) => self.bar.show(progress),
+            StressEvent::Notes { submission, notes } => notes
+                .iter()
+                .for_each(|text| note(format_args!("{}: note: {text}", submission.name))),
             StressEvent::Finished { submission, finding } => {
                 self.screen.finding(name_of(submission), finding)
             }

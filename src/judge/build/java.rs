@@ -1,18 +1,20 @@
-//! The names that Java insists on, read from the source, whatever its file is called.
+//! All that is special about Java: a file must be named for its public class, a class is started and
+//! not a file, and libraries are `.jar` files.
 
-use std::path::Path;
-use std::{fs, io};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
-use super::sources::write_file;
+use super::tokens::{is_name, text_of, tokens};
+use crate::judge::roster::{Role, Work, folder_of};
 
 /// `void main(final java.lang.String[] args)` has fewer.
 const MAX_SIGNATURE_TOKENS: usize = 16;
 
-pub struct Names {
+struct Names {
     /// That of the public class, if there is one. The file must share it.
-    pub file: Option<String>,
+    file: Option<String>,
     /// The full name of the class to start.
-    pub main: String,
+    main: String,
 }
 
 /// A method called `main`.
@@ -24,7 +26,7 @@ struct MainMethod {
 
 impl Names {
     /// `file_stem` is the name of the file as it was handed in, without `.java`.
-    pub fn of(source: &str, file_stem: &str) -> Names {
+    fn of(source: &str, file_stem: &str) -> Names {
         let tokens = tokens(source);
         let (public_class, mains) = read_classes(&tokens);
         // A longer name would not fit in a file's.
@@ -44,25 +46,41 @@ impl Names {
     }
 }
 
-/// javac rejects a byte-order mark, and bytes of another encoding even in a comment.
-pub fn decode(source: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(source).0.into_owned()
+pub fn is_java(name: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(".java")
 }
 
-/// Makes the file `name` below `root` acceptable to javac, if it is Java, and gives its new name.
-pub fn tidy_file(root: &Path, name: String) -> io::Result<String> {
-    if !name.ends_with(".java") {
-        return Ok(name);
+/// The path that the source `name` must have for its compiler.
+pub fn name_as_built(name: &str, source: &[u8]) -> String {
+    if !is_java(name) {
+        return name.into();
     }
-    let text = decode(&fs::read(root.join(&name))?);
-    write_file(&root.join(&name), text.as_bytes())?;
-    let Some(class) = Names::of(&text, "").file else { return Ok(name) };
-    let wanted = Path::new(&name).with_file_name(format!("{class}.java"));
-    if root.join(&wanted).exists() {
-        return Ok(name);
-    }
-    fs::rename(root.join(&name), root.join(&wanted))?;
-    Ok(wanted.to_string_lossy().into_owned())
+    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+    let class = Names::of(&text_of(source), "").file;
+    format!("{}{}.java", folder_of(name), class.as_deref().unwrap_or(&stem))
+}
+
+/// The class that starts the source `name`.
+pub fn main_class(name: &str, source: &str) -> String {
+    Names::of(source, &Path::new(name).file_stem().unwrap_or_default().to_string_lossy()).main
+}
+
+/// Blanks the `package` line, which would be out of place below a driver's first lines.
+pub fn without_package(source: &str) -> String {
+    let is_package = |line: &str| matches!(tokens(line)[..], ["package", _, .., ";"]);
+    source
+        .lines()
+        .map(|line| if is_package(line) { "" } else { line })
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// `classes`, and then the libraries of the work that lies in `root`, with the teacher's first.
+pub fn class_path(classes: PathBuf, root: &Path, work: &Work) -> OsString {
+    let mut jars: Vec<_> = work.files.iter().filter(|(name, _)| name.ends_with(".jar")).collect();
+    jars.sort_by_key(|(_, file)| file.role != Role::Teachers);
+    let paths = [classes].into_iter().chain(jars.iter().map(|(name, _)| root.join(name)));
+    paths.map(OsString::from).collect::<Vec<_>>().join(":".as_ref())
 }
 
 /// "a.b." for `package a.b;`.
@@ -88,7 +106,7 @@ fn read_classes<'a>(tokens: &[&'a str]) -> (Option<&'a str>, Vec<MainMethod>) {
         let next = tokens.get(at + 1).copied().unwrap_or_default();
         match token {
             "public" if open.is_empty() => has_seen_public = true,
-            "class" | "interface" | "enum" | "record" if next.starts_with(is_name_part) => {
+            "class" | "interface" | "enum" | "record" if is_name(next) => {
                 declared = Some(next);
                 if has_seen_public && open.is_empty() && public_class.is_none() {
                     public_class = declared;
@@ -111,45 +129,6 @@ fn read_classes<'a>(tokens: &[&'a str]) -> (Option<&'a str>, Vec<MainMethod>) {
         }
     }
     (public_class, mains)
-}
-
-fn is_name_part(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '$'
-}
-
-/// Names and single marks, without comments and literals.
-fn tokens(mut source: &str) -> Vec<&str> {
-    let mut tokens = Vec::new();
-    while let Some(first) = source.chars().next() {
-        let skipped = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-        if let Some((start, end)) = skipped.into_iter().find(|(start, _)| source.starts_with(start))
-        {
-            source = after(&source[start.len()..], end, !start.starts_with('/'));
-            continue;
-        }
-        let name_len = source.find(|c| !is_name_part(c)).unwrap_or(source.len());
-        let (token, rest) = source.split_at(name_len.max(first.len_utf8()));
-        if !first.is_whitespace() {
-            tokens.push(token);
-        }
-        source = rest;
-    }
-    tokens
-}
-
-/// What follows the first `end` in `text`.
-fn after<'a>(text: &'a str, end: &str, has_escapes: bool) -> &'a str {
-    let mut chars = text.chars();
-    loop {
-        if let Some(rest) = chars.as_str().strip_prefix(end) {
-            return rest;
-        }
-        match chars.next() {
-            Some('\\') if has_escapes => _ = chars.next(),
-            Some(_) => {}
-            None => return "",
-        }
-    }
 }
 
 #[cfg(test)]

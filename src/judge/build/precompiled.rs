@@ -21,8 +21,8 @@ pub struct PrecompiledHeader {
 }
 
 impl PrecompiledHeader {
-    pub fn is_wanted_by(source: &Path) -> bool {
-        fs::read(source).is_ok_and(|text| memchr::memmem::find(&text, HEADER.as_bytes()).is_some())
+    pub fn is_wanted_by(source: &[u8]) -> bool {
+        memchr::memmem::find(source, HEADER.as_bytes()).is_some()
     }
 
     pub fn folder(&self) -> Option<&Path> {

@@ -1,8 +1,4 @@
-//! One language's tools on this machine, and whether they work.
-//!
-//! A missing header, a half-installed compiler, a `java` that is older than its `javac` or a mistyped
-//! flag would fail every submission, each with a message of its own. So before the first failure in a
-//! language becomes a verdict, its sample program is built and run. If that fails too, the host is at fault.
+//! One language's tools on this machine, and a run of one of them.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -13,16 +9,10 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::compile::BuildError;
+use super::BuildSettings;
 use super::precompiled::PrecompiledHeader;
-use super::workspace::Workspace;
-use super::{BuildSettings, sources};
-use crate::judge::program::Invocation;
-use crate::judge::program::log::LogCleaner;
-use crate::judge::program::run_folder::environment;
-use crate::judge::program::sandbox::{Access, Sandbox};
-use crate::judge::program::tool::Tool;
-use crate::problem::{Language, Placeholder, Problem};
+use crate::judge::program::{Access, LogCleaner, Sandbox, Tool, environment};
+use crate::problem::{Language, Placeholder};
 use crate::runner::{Confinement, Ending, FinishedRun, Limits, RunError, RunSpec, Runner, Stderr};
 use crate::support::{ScratchFolder, StoredBytes, escape};
 
@@ -30,18 +20,16 @@ const TOOL_LIMITS: Limits =
     Limits { cpu: Duration::from_secs(30), memory_kib: 2 << 20, output_bytes: 16 << 20 };
 /// A low disk limit is meant for programs, and would leave no room for a compiler's own files.
 const LEAST_TOOL_DISK_BYTES: u64 = 256 << 20;
-const TOOL_LOG_BYTES: u64 = 16 << 10;
+pub const TOOL_LOG_BYTES: u64 = 16 << 10;
 
 pub struct Toolchain {
     pub language: Language,
-    /// The limits that its programs run under, with the language's time factor.
     pub limits: Limits,
     /// `None` if it would not pay, or the build's command has no place for it.
     pub header: Option<PrecompiledHeader>,
     sandbox: Option<Arc<Sandbox>>,
-    /// Each of these is found out once, by whichever worker needs it first.
+    /// They are looked for once, by whichever worker needs them first.
     tools: Mutex<Option<Arc<Tools>>>,
-    has_sample_worked: Mutex<bool>,
 }
 
 /// The tools that a language's commands start with.
@@ -54,13 +42,12 @@ pub struct Tools {
 
 impl Toolchain {
     pub fn new(language: &Language, settings: &BuildSettings, precompiles: bool) -> Toolchain {
-        let limits = settings.limits;
         let takes_header = language.build.first().is_some_and(|command| {
             command.uses(Placeholder::Includes) && command.uses(Placeholder::Sources)
         });
         Toolchain {
             language: language.clone(),
-            limits: Limits { cpu: limits.cpu.mul_f64(language.time_factor), ..limits },
+            limits: settings.limits,
             header: if precompiles && takes_header {
                 Some(PrecompiledHeader::default())
             } else {
@@ -68,7 +55,6 @@ impl Toolchain {
             },
             sandbox: settings.sandbox.clone(),
             tools: Mutex::new(None),
-            has_sample_worked: Mutex::new(false),
         }
     }
 
@@ -99,63 +85,14 @@ impl Toolchain {
             _ => return Ok(None),
         };
         let scratch = ScratchFolder::new()?;
-        let asked = run_tool(runner, command, scratch.path(), Stderr::KeepTail, None)?;
+        let asked = run_tool(runner, command, scratch.path(), "", Stderr::KeepTail, None)?;
         match Tool::located(name, &String::from_utf8_lossy(&asked.log)) {
             Some(tool) if asked.run.ending == Ending::Exit(0) => Ok(Some(tool)),
             _ => Err(self.broken("say where it is", &[asked.run.stderr_tail, asked.log].concat())),
         }
     }
 
-    /// Call this before a failed build or a crash is held against a submission. It fails if the
-    /// language's sample fails too.
-    pub fn rule_out_breakage(self: &Arc<Self>, runner: &mut Runner) -> Result<(), RunError> {
-        if self.language.sample.is_empty() {
-            return Ok(());
-        }
-        // A failure is not remembered, as its cause may pass.
-        let mut has_worked = self.has_sample_worked.lock();
-        if !*has_worked {
-            self.try_sample(runner)?;
-            *has_worked = true;
-        }
-        Ok(())
-    }
-
-    fn try_sample(self: &Arc<Self>, runner: &mut Runner) -> Result<(), RunError> {
-        let mut workspace = Workspace::new()?;
-        let name = self.language.sample_name();
-        let path = &workspace.folder().join(&name);
-        sources::write_file(path, self.language.sample.as_bytes())?;
-        workspace.log_cleaner.rename(&workspace.folder().join(""), "");
-        let languages = std::slice::from_ref(&self.language);
-        let built =
-            sources::of_lone_file(path, &name, workspace.folder(), languages).and_then(|ways| {
-                match ways.first() {
-                    Some(sources) => workspace.compile(sources, self, runner),
-                    None => Err(BuildError::compile_error("no name for it fits `files`")),
-                }
-            });
-        let program = match built {
-            Ok(program) => workspace.finish(program, path, &[])?,
-            Err(BuildError::DoesNotCompile(finding) | BuildError::NoProgram(finding)) => {
-                let why = if finding.log.is_empty() { finding.message } else { finding.log };
-                return Err(self.broken("build its sample program", why.as_bytes()));
-            }
-            Err(BuildError::NotRun(error)) => return Err(error),
-        };
-        let (problem, input) = (&Problem::default(), &StoredBytes::default());
-        let invocation = Invocation { problem, args: &[], time: None, input, puzzle: None };
-        let mut run = program.run(runner, &invocation)?.finished;
-        // Limits that are too tight even for the sample are the problem's choice, not a fault.
-        if !run.ending.is_crash() {
-            return Ok(());
-        }
-        let mut log = run.stderr_tail;
-        run.output.by_ref().take(TOOL_LOG_BYTES).read_to_end(&mut log)?;
-        Err(self.broken("run its sample program", &log))
-    }
-
-    fn broken(&self, task: &str, log: &[u8]) -> RunError {
+    pub fn broken(&self, task: &str, log: &[u8]) -> RunError {
         let name = escape::escaped(&self.language.name);
         let mut lines = LogCleaner::default().lines(log);
         lines.truncate(3);
@@ -178,10 +115,12 @@ pub struct ToolRun {
     pub log: Vec<u8>,
 }
 
+/// It starts in the `subfolder` of `folder`, and may write in all of `folder`.
 pub fn run_tool(
     runner: &mut Runner,
     command: Vec<OsString>,
     folder: &Path,
+    subfolder: &str,
     stderr: Stderr,
     sandbox: Option<&Access>,
 ) -> Result<ToolRun, RunError> {
@@ -189,6 +128,7 @@ pub fn run_tool(
         command,
         environment: environment(folder, sandbox),
         folder: Some(folder.into()),
+        subfolder: subfolder.into(),
         stdin: StoredBytes::default(),
         stderr,
         limits: TOOL_LIMITS,

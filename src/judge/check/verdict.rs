@@ -48,7 +48,7 @@ pub enum Outcome {
     Judged(Verdict),
     /// The test data is wrong, so nobody is judged on it.
     CaseFaulty,
-    /// The host could not make the run, so the submission gets no score.
+    /// The host could not make the run, or its failure may not be its own, so the submission gets no score.
     NotRun,
 }
 
@@ -156,10 +156,27 @@ impl Finding {
 
     /// Everything there is to say, for a report.
     pub fn full_message(&self) -> String {
-        let mut text = self.message.clone();
-        if let Some(hint) = &self.hint {
-            text += &format!(". Likely cause: {hint}");
+        format!("{}\n{}", self.message_with_hint(), self.log).trim_end().into()
+    }
+
+    /// One line, which has the line of the log that most likely says what went wrong.
+    pub fn summary(&self) -> String {
+        let is_error =
+            |line: &&str| ["error", "Error", "Exception"].iter().any(|word| line.contains(word));
+        let telling = match self.outcome {
+            Outcome::COMPILE_ERROR => self.log.lines().find(is_error),
+            Outcome::Judged(Verdict::RuntimeError) => self.log.lines().rfind(is_error),
+            Outcome::NotRun => return self.message.clone(),
+            _ => None,
+        };
+        let from_log = telling.map(|line| format!(" ({line})")).unwrap_or_default();
+        format!("{}: {}{from_log}", self.outcome, self.message_with_hint())
+    }
+
+    fn message_with_hint(&self) -> String {
+        match &self.hint {
+            Some(hint) => format!("{}. Likely cause: {hint}", self.message),
+            None => self.message.clone(),
         }
-        format!("{text}\n{}", self.log).trim_end().into()
     }
 }

@@ -5,9 +5,9 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 
-use crate::judge::build::{Builder, Built};
+use super::{Preparer, Worker};
+use crate::judge::entry::Built;
 use crate::judge::roster::Submission;
-use crate::runner::Runner;
 use crate::support::Cancelled;
 
 /// How many submissions are built ahead of the one being run, for each worker. One slow build then leaves the
@@ -25,22 +25,19 @@ impl<'a> LazyBuild<'a> {
     }
 
     /// Builds it, unless that has been done. If another worker is at it, waits for that.
-    pub fn get(&self, builder: &Builder<'_>, runner: &mut Runner) -> Result<&Built, Cancelled> {
+    pub fn get(&self, preparer: &Preparer<'_>, worker: &mut Worker) -> Result<&Built, Cancelled> {
         self.built
-            .get_or_init(|| builder.build(self.submission, runner))
+            .get_or_init(|| preparer.prepare(self.submission, worker))
             .as_ref()
             .map_err(|&cancelled| cancelled)
     }
 }
 
 pub enum Job<'a> {
-    Build(Arc<LazyBuild<'a>>),
+    /// The build of the submission with this number.
+    Build(Arc<LazyBuild<'a>>, usize),
     /// The run with the number `run` of the submission with the number `submission`.
-    Run {
-        build: Arc<LazyBuild<'a>>,
-        submission: usize,
-        run: usize,
-    },
+    Run { build: Arc<LazyBuild<'a>>, submission: usize, run: usize },
 }
 
 /// All `runs` of each submission in turn, with the builds of the next `ahead` submissions before them.
@@ -49,14 +46,14 @@ pub fn jobs(
     runs: usize,
     ahead: usize,
 ) -> impl Iterator<Item = Job<'_>> + Send {
-    let mut unbuilt = submissions.iter();
+    let mut unbuilt = submissions.iter().enumerate();
     let mut waiting = VecDeque::new();
     (0..submissions.len()).flat_map(move |submission| {
         let mut builds = Vec::new();
-        for next in unbuilt.by_ref().take(ahead + 1 - waiting.len()) {
+        for (number, next) in unbuilt.by_ref().take(ahead + 1 - waiting.len()) {
             let build = Arc::new(LazyBuild::new(next));
             waiting.push_back(build.clone());
-            builds.push(Job::Build(build));
+            builds.push(Job::Build(build, number));
         }
         let build = waiting.pop_front().expect("its build was just added, if not before");
         builds.into_iter().chain((0..runs).map(move |run| Job::Run {

@@ -1,6 +1,7 @@
 //! The results of grading, and the scores that follow from them. Only this and `points` work out a score.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{GroupGrade, Hundredths, Plan};
@@ -25,6 +26,12 @@ pub struct Grade {
     pub submission: String,
     /// What the course site knows the person by; `None` outside a class.
     pub id: Option<String>,
+    /// `None` where the course site does not say.
+    pub is_late: Option<bool>,
+    /// What was chosen or left out on the way to its program.
+    pub notes: Vec<String>,
+    /// The file or the folder that the command line named for it.
+    pub source: Option<PathBuf>,
     /// One for each of the problem's groups.
     pub groups: Vec<GroupGrade>,
     pub tally: Tally,
@@ -56,6 +63,13 @@ pub struct CaseResult {
     pub same_as: Option<usize>,
 }
 
+/// People who have no score for one and the same cause.
+pub struct Look<'a> {
+    /// It says what to do too.
+    pub cause: &'a str,
+    pub names: Vec<&'a str>,
+}
+
 /// How often each outcome occurred.
 #[derive(Clone, Debug, Default)]
 pub struct Tally(BTreeMap<Outcome, u64>);
@@ -67,6 +81,8 @@ impl Gradebook {
             let groups = plan.problem.groups.iter().map(GroupGrade::new).collect();
             grades.push(Grade {
                 id: submission.id.clone(),
+                is_late: submission.is_late,
+                source: submission.files().first().map(PathBuf::from),
                 groups,
                 ..Grade::new(&submission.name)
             });
@@ -150,6 +166,20 @@ impl Gradebook {
         outcomes.map(|outcome| outcome.severity()).fold(Severity::Right, Severity::max)
     }
 
+    /// Who needs a look, by cause, with the commonest cause first.
+    pub fn looks(&self) -> Vec<Look<'_>> {
+        let mut by_cause: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for grade in &self.grades {
+            if let Some(finding) = grade.why_no_score() {
+                by_cause.entry(&finding.message).or_default().push(&grade.submission);
+            }
+        }
+        let mut looks: Vec<Look<'_>> =
+            by_cause.into_iter().map(|(cause, names)| Look { cause, names }).collect();
+        looks.sort_by_key(|look| std::cmp::Reverse(look.names.len()));
+        looks
+    }
+
     /// How the submissions did, in one line.
     pub fn headline(&self) -> String {
         let finished: Vec<&Grade> = self.grades.iter().filter(|grade| grade.is_finished).collect();
@@ -164,7 +194,7 @@ impl Gradebook {
         if finished.iter().any(|grade| grade.tally.counted() < self.results_each) {
             line += " that could be judged";
         }
-        match finished.iter().filter(|grade| grade.host_fault().is_some()).count() {
+        match finished.iter().filter(|grade| grade.why_no_score().is_some()).count() {
             0 => {}
             1 => line += "; 1 has no score",
             unscored => line += &format!("; {unscored} have no score"),
@@ -188,6 +218,9 @@ impl Grade {
         Grade {
             submission: submission.into(),
             id: None,
+            is_late: None,
+            notes: Vec::new(),
+            source: None,
             groups: Vec::new(),
             tally: Tally::default(),
             results: Vec::new(),
@@ -211,21 +244,21 @@ impl Grade {
 
     /// Such as "5/6", unless that would pass for the score of a submission that has none.
     pub fn passed_text(&self) -> String {
-        match self.host_fault() {
+        match self.why_no_score() {
             Some(_) => "no score".into(),
             None => format!("{}/{}", self.tally.passed(), self.tally.counted()),
         }
     }
 
-    /// Why the host could not make one of the submission's runs, if it could not.
-    pub fn host_fault(&self) -> Option<&Finding> {
+    /// The finding that leaves the submission without a score: the host was at fault, or a failure may not be its own.
+    pub fn why_no_score(&self) -> Option<&Finding> {
         let main = self.main_result.as_ref()?;
         if main.finding.outcome == Outcome::NotRun { Some(&main.finding) } else { None }
     }
 
     /// A percentage, of the points if there are groups and else of the cases.
     ///
-    /// `None` if a run is missing, whether cancelled or lost to the host, or if no case counts. A score
+    /// `None` if a run is missing, whether cancelled or not to be judged, or if no case counts. A score
     /// for only some of the cases would pass for a final one.
     pub fn score(&self) -> Option<Hundredths> {
         if !self.has_all_runs() {
@@ -238,8 +271,18 @@ impl Grade {
         if most > 0.0 { Some(Hundredths::of(100.0 * earned / most)) } else { None }
     }
 
+    /// The cause of an empty score or a zero, and then the notes.
+    pub fn note(&self) -> String {
+        let is_worth_saying = self.score().is_none_or(|score| score.as_number() == 0.0);
+        let failure = self.main_result.as_ref().map(|main| &*main.finding);
+        let cause = failure
+            .filter(|finding| is_worth_saying && !finding.is_accepted())
+            .map(Finding::summary);
+        cause.iter().chain(&self.notes).map(String::as_str).collect::<Vec<_>>().join("; ")
+    }
+
     pub fn has_all_runs(&self) -> bool {
-        self.is_finished && self.host_fault().is_none()
+        self.is_finished && self.why_no_score().is_none()
     }
 
     /// What it earned, and the most that it could have. `None` without groups, or if a run is missing.

@@ -3,13 +3,12 @@
 use std::io::{Read, Seek};
 use std::time::Duration;
 
-use super::Worker;
 use super::groups::args_of;
 use crate::judge::cases::SoundCase;
 use crate::judge::check::{Author, CheckError, Evidence, Finding, Outcome, Verdict, check};
 use crate::judge::program::{Invocation, Program, ProgramRun};
-use crate::problem::{OutputForm, Problem};
-use crate::runner::{Ending, FinishedRun, Limits, RunError, Usage, signal_name};
+use crate::problem::{Languages, OutputForm, Problem, heap_mib};
+use crate::runner::{Ending, FinishedRun, Limits, RunError, Runner, Usage, signal_name};
 use crate::search::Solver;
 use crate::support::{Cancelled, escape};
 use crate::write::AnswerWriter;
@@ -43,12 +42,13 @@ impl<'a> Grader<'a> {
     /// Makes one run for `groups`, which must share their arguments, and judges it as each of them does.
     pub fn judge(
         &self,
-        worker: &mut Worker,
+        runner: &mut Runner,
+        solver: &mut Solver,
         program: &Program,
         case: &SoundCase,
         groups: &[Option<usize>],
     ) -> Result<JudgedRun, Cancelled> {
-        match self.run_and_check(worker, program, case, groups) {
+        match self.run_and_check(runner, solver, program, case, groups) {
             Ok(judged) => Ok(judged),
             Err(RunError::Host(cause)) => {
                 Ok(JudgedRun { findings: vec![Finding::not_run(cause); groups.len()], usage: None })
@@ -63,7 +63,8 @@ impl<'a> Grader<'a> {
 
     fn run_and_check(
         &self,
-        worker: &mut Worker,
+        runner: &mut Runner,
+        solver: &mut Solver,
         program: &Program,
         case: &SoundCase,
         groups: &[Option<usize>],
@@ -76,13 +77,12 @@ impl<'a> Grader<'a> {
             input: &case.stdin,
             puzzle: case.only_puzzle(),
         };
-        let mut run = program.run(&mut worker.runner, &invocation)?;
+        let mut run = program.run(runner, &invocation)?;
         let mut findings = Vec::new();
         for &group in groups {
-            let mut finding = self.judge_for(group, program, &mut run, case, &mut worker.solver)?;
+            let mut finding = self.judge_for(group, program, &mut run, case, solver)?;
             if !finding.is_accepted() {
-                program.rule_out_host(&mut worker.runner, &run)?;
-                program.explain(&run, &mut finding);
+                finding = run.explain(finding, &self.problem.languages, runner)?;
             }
             findings.push(finding);
         }
@@ -101,8 +101,8 @@ impl<'a> Grader<'a> {
             Some(nth) => &self.group_writers[nth],
             None => &self.writer,
         };
-        let Some(mut finding) = judge_ending(&run.finished, program.limits(self.time_of(group)))
-        else {
+        let limits = program.limits(self.time_of(group));
+        let Some(mut finding) = judge_ending(&run.finished, limits, &self.problem.languages) else {
             return self.check_output(writer, run, case, solver);
         };
         if finding.outcome == Outcome::Judged(Verdict::RuntimeError)
@@ -171,10 +171,8 @@ fn as_run_error(error: CheckError) -> RunError {
 }
 
 /// The finding on a run that did not end as it should. `None` leaves the verdict to its output.
-fn judge_ending(run: &FinishedRun, limits: Limits) -> Option<Finding> {
+fn judge_ending(run: &FinishedRun, limits: Limits, languages: &Languages) -> Option<Finding> {
     let mib = limits.memory_kib / 1024;
-    let heap_is_full =
-        || memchr::memmem::find(&run.stderr_tail, b"java.lang.OutOfMemoryError").is_some();
     // A run that several groups share had the longest of their limits.
     let has_ended_by_itself = matches!(run.ending, Ending::Exit(_) | Ending::Signal(_));
     let ending = if has_ended_by_itself && run.usage.cpu > limits.cpu {
@@ -186,12 +184,9 @@ fn judge_ending(run: &FinishedRun, limits: Limits) -> Option<Finding> {
     };
     let (verdict, message) = match ending {
         Ending::Exit(0) => return None,
-        Ending::Exit(_) if heap_is_full() => (
+        Ending::Exit(_) if languages.says_heap_is_full(&run.stderr_tail) => (
             Verdict::MemoryLimit,
-            format!(
-                "the Java heap outgrew its {} MiB of the limit of {mib} MiB",
-                limits.heap_mib()
-            ),
+            format!("the heap outgrew its {} MiB of the limit of {mib} MiB", heap_mib(mib)),
         ),
         Ending::Exit(code) => (Verdict::RuntimeError, format!("exit code {code}")),
         Ending::Signal(signal) => {

@@ -9,6 +9,7 @@ mod grader;
 mod groups;
 mod plan;
 mod points;
+mod preparer;
 mod run;
 #[cfg(all(test, unix))]
 mod tests;
@@ -16,10 +17,11 @@ mod worker;
 
 pub use builds::{BUILDS_AHEAD, LazyBuild};
 pub use events::{Event, Progress};
-pub use gradebook::{CaseResult, Grade, Gradebook, Tally};
+pub use gradebook::{CaseResult, Grade, Gradebook, Look, Tally};
 pub use grader::Grader;
 pub use groups::runs_of;
 pub use plan::Plan;
 pub use points::{GroupGrade, Hundredths};
+pub use preparer::{EASY_DEPTHS, Preparer};
 pub use run::run;
 pub use worker::Worker;

@@ -9,10 +9,11 @@ use std::sync::Arc;
 
 use super::builds::{BUILDS_AHEAD, Job, jobs};
 use super::groups::runs_of;
-use super::{CaseResult, Event, Gradebook, Grader, Plan, Progress, Worker};
-use crate::judge::build::{Builder, Built};
+use super::{CaseResult, Event, Gradebook, Grader, Plan, Preparer, Progress, Worker};
+use crate::judge::build::Builder;
 use crate::judge::cases::{Audit, Auditor, Coverage, PreparedCase};
 use crate::judge::check::{Evidence, Outcome};
+use crate::judge::entry::Built;
 use crate::pipeline::{InOrder, Pool};
 use crate::read::{Level, Notice};
 use crate::support::{ByteStore, Cancel, Cancelled};
@@ -75,6 +76,13 @@ struct Grading<'a, F> {
     is_group_used: Vec<bool>,
 }
 
+/// What a job gives.
+enum Done {
+    /// The notes on the submission.
+    Build(Vec<String>),
+    Run(Vec<CaseResult>),
+}
+
 /// One run that every submission makes.
 struct PlannedRun<'a> {
     case: &'a PreparedCase,
@@ -90,7 +98,7 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
         let cases = self.prepare_cases(pool)?;
         self.finish_cases()?;
         let runs = self.plan_runs(&cases);
-        Ok(self.run_programs(pool, &runs)?)
+        Ok(self.run_programs(pool, &cases, &runs)?)
     }
 
     fn audit_cases(&mut self, pool: &Pool<Worker>) -> Result<(), Cancelled> {
@@ -197,26 +205,37 @@ impl<F: FnMut(Event<'_>) + Send> Grading<'_, F> {
     fn run_programs(
         &mut self,
         pool: &Pool<Worker>,
+        cases: &[PreparedCase],
         runs: &[PlannedRun<'_>],
     ) -> Result<(), Cancelled> {
         let Plan { problem, submissions, settings, .. } = self.plan;
         let builder = Builder::new(problem, settings, submissions.len());
         let grader = Grader::new(problem);
+        let sound =
+            cases.iter().filter_map(|case| Some((Some(&*case.name), case.content.as_ref().ok()?)));
+        let preparer = Preparer::new(builder, &grader, sound.collect());
         self.start_stage("runs", (submissions.len() * runs.len()) as u64);
         let work = |worker: &mut Worker, job| match job {
-            Job::Build(build) => build.get(&builder, &mut worker.runner).map(|_| None),
+            Job::Build(build, submission) => {
+                Ok((submission, Done::Build(build.get(&preparer, worker)?.notes.clone())))
+            }
             Job::Run { build, submission, run } => {
-                let built = build.get(&builder, &mut worker.runner)?;
-                Ok(Some((submission, runs[run].make(built, &grader, worker)?)))
+                let built = build.get(&preparer, worker)?;
+                Ok((submission, Done::Run(runs[run].make(built, &grader, worker)?)))
             }
         };
         let jobs = jobs(submissions, runs.len(), BUILDS_AHEAD * self.plan.jobs.get());
-        pool.run(InOrder::new(jobs, MAX_PENDING_PER_WORKER), work, |done| {
-            let Some((submission, results)) = done? else { return Ok(()) };
-            for result in results {
-                self.record(submission, result);
+        pool.run(InOrder::new(jobs, MAX_PENDING_PER_WORKER), work, |done| match done? {
+            (submission, Done::Build(notes)) => {
+                self.book.grades[submission].notes = notes;
+                Ok(())
             }
-            self.finish_step()
+            (submission, Done::Run(results)) => {
+                for result in results {
+                    self.record(submission, result);
+                }
+                self.finish_step()
+            }
         })
     }
 
@@ -248,12 +267,18 @@ impl PlannedRun<'_> {
         grader: &Grader<'_>,
         worker: &mut Worker,
     ) -> Result<Vec<CaseResult>, Cancelled> {
-        let (findings, usage) = match (&self.case.content, built) {
-            (Err(finding), _) | (Ok(_), Built::Failed(finding)) => {
+        let (findings, usage) = match (&self.case.content, &built.program) {
+            (Err(finding), _) | (Ok(_), Err(finding)) => {
                 (vec![finding.clone(); self.groups.len()], None)
             }
-            (Ok(sound), Built::Ready(program)) => {
-                let judged = grader.judge(worker, program, sound, &self.groups)?;
+            (Ok(sound), Ok(program)) => {
+                let judged = grader.judge(
+                    &mut worker.runner,
+                    &mut worker.solver,
+                    program,
+                    sound,
+                    &self.groups,
+                )?;
                 (judged.findings.into_iter().map(Arc::new).collect(), judged.usage)
             }
         };

@@ -6,7 +6,7 @@ use super::*;
 use crate::judge::build::BuildSettings;
 use crate::judge::cases::{AuditRules, Cases};
 use crate::judge::check::Severity;
-use crate::judge::roster::find_submissions;
+use crate::judge::roster::find_solutions;
 use crate::problem::Problem;
 use crate::read::ReadOptions;
 use crate::runner::Limits;
@@ -22,7 +22,7 @@ fn class_on(cases: &[&str], jobs: usize) -> Plan {
     let paths: Vec<_> = cases.iter().map(|name| testdata(name)).collect();
     Plan {
         cases: Cases::find(&paths, ReadOptions::of(&problem), |_| false).unwrap(),
-        submissions: find_submissions(&testdata("class"), problem.languages.all(), |notice| {
+        submissions: find_solutions(&testdata("class"), problem.languages.all(), |notice| {
             panic!("{notice}")
         })
         .unwrap(),

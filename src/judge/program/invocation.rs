@@ -1,7 +1,7 @@
 //! How a program is given one case: its arguments, its stdin, and the case's file.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
 use std::path::Path;
 use std::time::Duration;
@@ -29,8 +29,6 @@ impl Invocation<'_> {
     pub fn apply(&self, spec: &mut RunSpec, folder: Option<&Path>) -> io::Result<()> {
         let input_file = folder.unwrap_or("".as_ref()).join(INPUT_FILE);
         if folder.is_some() && self.problem.uses(CasePart::Input) {
-            // The submission's own file of that name may be a link.
-            _ = fs::remove_file(&input_file);
             File::create(&input_file)
                 .and_then(|mut file| io::copy(&mut self.input.reader(), &mut file))
                 .map_err(|error| cannot_write_temporary_files(&error))?;

@@ -10,21 +10,32 @@ const MAX_LINE_CHARS: usize = 200;
 /// not by the paths of temporary copies.
 #[derive(Clone, Default)]
 pub struct LogCleaner {
-    /// Each path, escaped, and what to show in its place.
+    /// The folders that hold a copy of the work. They and all other text here are escaped.
+    folders: Vec<String>,
+    /// Each is a path, and what to show in its place.
     renamings: Vec<(String, String)>,
 }
 
 impl LogCleaner {
-    /// Earlier calls win over later ones.
+    /// Paths below `folder` are shown without it.
+    pub fn hide_folder(&mut self, folder: &Path) {
+        self.folders.push(escape::path(&folder.join("")));
+    }
+
+    /// A file of the work is named by its path within the work.
     pub fn rename(&mut self, path: &Path, shown: &str) {
-        self.renamings.push((escape::path(path), shown.into()));
+        self.renamings.push((escape::path(path), escape::escaped(shown)));
     }
 
     pub fn lines(&self, log: &[u8]) -> Vec<String> {
         let mut lines = Vec::new();
         for line in log.trim_ascii_end().split(|&byte| byte == b'\n') {
             let mut line = escape::escaped(line.trim_ascii_end());
-            for (path, shown) in &self.renamings {
+            for folder in &self.folders {
+                line = line.replace(&format!("{folder}./"), "").replace(folder, "");
+            }
+            if let Some((path, shown)) = self.renamings.iter().find(|(path, _)| line.contains(path))
+            {
                 line = line.replace(path, shown);
             }
             lines.push(escape::cut(line.replace("\\t", "    "), MAX_LINE_CHARS));

@@ -1,13 +1,18 @@
-//! One run of a program.
+//! One run of a [`Program`]: its arguments, its folder, and what it may read.
+//!
+//! `run` makes the run, with the case as `invocation` gives it, in a `work_copy` of its own. `sandbox`
+//! says what it may read, which depends on where each `tool` is installed. `log` makes what it wrote fit to show.
 
-pub mod program;
-pub mod invocation;
-pub mod log;
-pub mod run_folder;
-pub mod sandbox;
-pub mod tool;
-pub mod command;
+mod invocation;
+mod log;
+mod run;
+mod sandbox;
+mod tool;
+mod work_copy;
 
 pub use invocation::Invocation;
-pub use program::{Program, ProgramRun};
-pub use sandbox::{Sandbox, SandboxError};
+pub use log::LogCleaner;
+pub use run::{Program, ProgramRun, RunFolders};
+pub use sandbox::{Access, Sandbox, SandboxError, environment, refusal_in};
+pub use tool::Tool;
+pub use work_copy::{Node, Tree, WorkCopy};

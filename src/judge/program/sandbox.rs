@@ -25,15 +25,11 @@ const SYSTEM_FILES: [&str; 8] = [
 ];
 const SYSTEM_SEARCH_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 /// What tools and runtimes say when the sandbox has refused them something.
-const REFUSAL_MESSAGES: [&str; 9] = [
+const REFUSAL_MESSAGES: [&str; 5] = [
     "ermission denied",
     "peration not permitted",
     "Function not implemented",
     "AccessDenied",
-    "No module named",
-    "Cannot find module",
-    "ClassNotFoundException",
-    "cannot open shared object",
     "/env: ",
 ];
 
@@ -142,13 +138,31 @@ impl Access {
     }
 }
 
-/// The likely cause of a failure in the sandbox, if its `log` looks like the sandbox's doing.
-pub fn refusal_hint(log: &[u8]) -> Option<String> {
+/// Why a failure gives no score, if it was in the sandbox and its `log` looks like the sandbox's doing.
+pub fn refusal_in(log: &[u8], sandbox: Option<&Access>) -> Option<String> {
     let log = String::from_utf8_lossy(log);
-    if !REFUSAL_MESSAGES.iter().any(|message| log.contains(message)) {
+    if sandbox.is_none() || !REFUSAL_MESSAGES.iter().any(|message| log.contains(message)) {
         return None;
     }
-    Some("the sandbox may have refused it something: if it was reading a file or a package, see --allow-read".into())
+    Some("the sandbox refused the program something: read its message, and if it may have that, use --allow-read or --sandbox off".into())
+}
+
+/// The variables for a compiler, or for a program that we built or confine, which runs in `folder`. The
+/// locale is fixed so that the grader's own cannot change how text is encoded, or how numbers are written.
+pub fn environment(folder: &Path, sandbox: Option<&Access>) -> Vec<(OsString, OsString)> {
+    let mut variables: Vec<(OsString, OsString)> = vec![("TMPDIR".into(), folder.into())];
+    match sandbox {
+        Some(access) => variables.extend([
+            ("PATH".into(), access.search_path.clone()),
+            ("HOME".into(), folder.into()),
+            ("LANG".into(), "C.UTF-8".into()),
+        ]),
+        // These two win over whatever else is inherited.
+        None => {
+            variables.extend([("LC_ALL".into(), "C.UTF-8".into()), ("LANGUAGE".into(), "".into())])
+        }
+    }
+    variables
 }
 
 /// The cases and submissions, which no program may read. Paths have their links resolved.

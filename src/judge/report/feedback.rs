@@ -1,7 +1,9 @@
 //! A page for each person, made from their own grade and nothing else.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 
 use maud::{Markup, html};
 
@@ -12,36 +14,67 @@ use crate::support::escape;
 
 /// The longest file name that most systems allow is 255 bytes, and a character may take four.
 const MAX_NAME_CHARS: usize = 48;
+const MAX_ID_CHARS: usize = 20;
 
-/// A file name for each grade, in order. No two are alike, even where letter case does not count.
-pub fn file_names(book: &Gradebook) -> Vec<String> {
-    let folder = shared_folder(book.grades.iter().map(|grade| grade.submission.as_str()));
-    let mut taken = HashSet::new();
-    let mut names = Vec::new();
+/// What a page starts with that tilejudge wrote for somebody. A number for that person follows.
+const OWNER_MARK: &str = "<!-- tilejudge: the page of ";
+
+/// A path in `folder` for each grade, in order. No two are alike, even where letter case does not
+/// count, and none is that of somebody else's page from an earlier run.
+pub fn paths(book: &Gradebook, folder: &Path) -> Vec<PathBuf> {
+    let names = book.grades.iter().map(|grade| grade.submission.as_str());
+    let shared = if book.grades.len() > 1 { shared_folder(names) } else { "" };
+    let (mut taken, mut paths) = (HashSet::new(), Vec::new());
     for grade in &book.grades {
-        let own = match &grade.submission[folder.len()..] {
-            "" => folder,
-            own => own,
+        let own: Vec<char> = match &grade.submission[shared.len()..] {
+            "" => shared.chars().collect(),
+            own => own.chars().collect(),
         };
-        let is_safe = |c: char| c.is_alphanumeric() || " .-_".contains(c);
-        let safe: String =
-            own.chars().take(MAX_NAME_CHARS).map(|c| if is_safe(c) { c } else { '_' }).collect();
-        let mut stem = safe.trim_matches(['.', '-', '_', ' ']).to_owned();
+        // The end of a path tells more than its start, and the start of a name more than its end.
+        let skipped = if grade.id.is_some() { 0 } else { own.len().saturating_sub(MAX_NAME_CHARS) };
+        let mut stem = safe_name(own.into_iter().skip(skipped).take(MAX_NAME_CHARS));
         if stem.is_empty() {
             stem = "submission".into();
         }
         if let Some(id) = grade.id.as_ref().filter(|id| !id.is_empty()) {
-            stem += &format!("_{}", escape::cut(id.clone(), 20));
+            stem += &format!("_{}", safe_name(id.chars().take(MAX_ID_CHARS)));
         }
-        let mut name = format!("{stem}.html");
-        let mut number = 1;
-        while !taken.insert(name.to_lowercase()) {
+        let (mut name, mut number) = (format!("{stem}.html"), 1);
+        while is_anothers(&folder.join(&name), grade) || !taken.insert(name.to_lowercase()) {
             number += 1;
             name = format!("{stem}-{number}.html");
         }
-        names.push(name);
+        paths.push(folder.join(name));
     }
-    names
+    paths
+}
+
+fn safe_name(text: impl Iterator<Item = char>) -> String {
+    let is_safe = |c: char| c.is_alphanumeric() || " .-_".contains(c);
+    let safe: String = text.map(|c| if is_safe(c) { c } else { '_' }).collect();
+    safe.trim_matches(['.', '-', '_', ' ']).into()
+}
+
+/// The page's first line. A person in a class is known by their name and id, and any other work by where it is.
+fn owner_line(grade: &Grade) -> String {
+    let path = grade.source.as_ref().and_then(|path| path.canonicalize().ok());
+    let owner = match (&grade.id, path) {
+        (None, Some(path)) => escape::path(&path),
+        (id, _) => format!("{}/{}", grade.submission, id.as_deref().unwrap_or_default()),
+    };
+    let mut checksum = flate2::Crc::new();
+    checksum.update(owner.as_bytes());
+    format!("{OWNER_MARK}{:08x} -->\n", checksum.sum())
+}
+
+fn is_anothers(page: &Path, grade: &Grade) -> bool {
+    let (own, mut start) = (owner_line(grade), Vec::new());
+    if page.is_file()
+        && let Ok(file) = File::open(page)
+    {
+        _ = file.take(own.len() as u64).read_to_end(&mut start);
+    }
+    start.starts_with(OWNER_MARK.as_bytes()) && start != own.as_bytes()
 }
 
 pub fn write(grade: &Grade, out: &mut dyn Write) -> io::Result<()> {
@@ -78,6 +111,7 @@ pub fn write(grade: &Grade, out: &mut dyn Write) -> io::Result<()> {
             p.total { "This submission could not be graded, and has no score yet." }
         }
     };
+    out.write_all(owner_line(grade).as_bytes())?;
     write_page(&grade.submission, body, out)
 }
 

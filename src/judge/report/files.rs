@@ -119,21 +119,31 @@ impl<'a> ReportFiles<'a> {
 }
 
 /// A page for each submission that is finished. Each is whole, so a stopped run writes those too.
+/// One that cannot be written stops no other.
 fn write_feedback(folder: &Path, book: &Gradebook, protected: &[&Path]) -> io::Result<()> {
     let could_hold_a_page = |path: &&Path| {
         path.is_dir() || path.extension().is_some_and(|extension| extension == "html")
     };
-    let other_pages: Vec<&Path> = protected.iter().copied().filter(could_hold_a_page).collect();
-    for (grade, name) in book.grades.iter().zip(feedback::file_names(book)) {
+    let mut other_pages: Vec<&Path> = protected.iter().copied().filter(could_hold_a_page).collect();
+    other_pages.sort();
+    other_pages.dedup();
+    let write_one = |grade, path: &Path| {
+        refuse_to_overwrite(path, other_pages.iter().copied())?;
+        // Writing into a pipe that lies there would wait for ever.
+        if path.exists() && !path.is_file() {
+            return Err(cannot_write(path, &io::Error::other("something else has that name")));
+        }
+        let mut file = AtomicFile::create(path)?;
+        feedback::write(grade, &mut file)?;
+        file.finish()
+    };
+    let mut result = Ok(());
+    for (grade, path) in book.grades.iter().zip(feedback::paths(book, folder)) {
         if grade.is_finished {
-            let path = folder.join(name);
-            refuse_to_overwrite(&path, other_pages.iter().copied())?;
-            let mut file = AtomicFile::create(&path)?;
-            feedback::write(grade, &mut file)?;
-            file.finish()?;
+            result = result.and(write_one(grade, &path));
         }
     }
-    Ok(())
+    result
 }
 
 /// In a class's folder, a report could replace somebody's file, and would count as a person the next time.

@@ -38,7 +38,7 @@ pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let grade = &book.grades[0];
     let results = if grade.score().is_none() {
         // Without tests there is no score, rather than a zero. The cause may name the grader's files.
-        let output = "This submission could not be graded, through no fault of its own. Please tell the course staff.";
+        let output = "This submission could not be graded yet. Please tell the course staff.";
         Results { output: output.into(), tests: Vec::new() }
     } else {
         let tests = if grade.groups.is_empty() {

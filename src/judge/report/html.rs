@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use maud::{Markup, html};
 
-use super::page::{card, legend, shared_folder, write_page};
+use super::page::{card, legend, prose, shared_folder, write_page};
 use crate::judge::cases::{CoverageSummary, SizeCoverage};
 use crate::judge::check::{Outcome, Verdict};
 use crate::judge::grade::{CaseResult, Grade, Gradebook, Hundredths};
-use crate::support::counted;
+use crate::support::{counted, people};
 
 /// More results than this continue in another table below.
 const COLUMNS: usize = 50;
@@ -41,6 +41,7 @@ pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
             @for verdict in Verdict::ALL { (legend(Outcome::Judged(verdict))) }
             (legend(Outcome::CaseFaulty)) " or " (Outcome::NotRun.meaning())
         }
+        (looks(book))
         h2 { "Scores" }
         (page.scores())
         h2 { "Verdicts" }
@@ -64,6 +65,7 @@ impl Page<'_> {
         let first = &self.book.grades[0];
         let has_ids =
             self.book.grades.iter().any(|grade| grade.id.as_ref().is_some_and(|id| !id.is_empty()));
+        let has_notes = self.book.grades.iter().any(|grade| !grade.note().is_empty());
         html! {
             table.scores {
                 thead { tr {
@@ -73,11 +75,13 @@ impl Page<'_> {
                     @if self.book.has_groups() { th { "Points" br; small { "of " (Hundredths::of(first.max_points())) } } }
                     @for group in &first.groups { th { (group.name) br; small { "of " (Hundredths::of(group.max_points)) } } }
                     th.text colspan="2" { "Slowest case" }
+                    @if has_notes { th.text { "Note" } }
                 } }
                 @for (row, grade) in self.book.grades.iter().enumerate() {
                     tr {
                         td.text title=(grade.submission) {
                             @if has_failures(grade) { a href={ "#s" (row) } { (self.name_of(grade)) } } @else { (self.name_of(grade)) }
+                            @if grade.is_late == Some(true) { " " small { "late" } }
                         }
                         @if has_ids { td.text { (grade.id.as_deref().unwrap_or_default()) } }
                         td { (grade.passed_text()) }
@@ -88,6 +92,7 @@ impl Page<'_> {
                             td { (usage.cpu.as_millis()) " ms" }
                             td.text { (self.short_case(result)) @if let Some(group) = grade.group_of(result) { " in " (group) } }
                         } @else { td {} td {} }
+                        @if has_notes { td.text.note { (prose(&grade.note())) } }
                     }
                 }
             }
@@ -135,6 +140,20 @@ impl Page<'_> {
                             (card(&card_id(row, column), grade, result, self.case_folder))
                         }
                     }
+                }
+            }
+        }
+    }
+}
+
+fn looks(book: &Gradebook) -> Markup {
+    let looks = book.looks();
+    html! {
+        @if !looks.is_empty() {
+            h2 { "Who needs a look" }
+            ul.looks {
+                @for look in looks {
+                    li { b { (people(look.names.len())) } ": " (prose(look.cause)) br; small { (look.names.join(", ")) } }
                 }
             }
         }

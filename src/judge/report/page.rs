@@ -43,7 +43,7 @@ pub fn shared_folder<'a>(mut names: impl Iterator<Item = &'a str> + Clone) -> &'
 }
 
 /// A message, with what it has in backquotes as code.
-fn prose(text: &str) -> Markup {
+pub fn prose(text: &str) -> Markup {
     let mut pieces = Vec::new();
     let mut rest = text;
     while let Some((before, after)) = rest.split_once('`')

@@ -5,7 +5,11 @@ use std::io::{self, Write};
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
 use crate::judge::grade::{Grade, Gradebook, Hundredths};
+use crate::support::escape;
 use crate::write::CsvWriter;
+
+/// A workbook's cell holds 32,767 characters at most, and nobody reads so many.
+const MAX_NOTE_CHARS: usize = 4000;
 
 enum Cell {
     Text(String),
@@ -25,6 +29,9 @@ fn table(book: &Gradebook) -> Vec<Vec<Cell>> {
     if book.has_groups() {
         header.extend(["points", "max_points"]);
         header.extend(book.grades[0].groups.iter().map(|group| group.name.as_str()));
+    }
+    if has_ids {
+        header.extend(["late", "note"]);
     }
     let header = header.into_iter().map(|name| Cell::Text(name.into())).collect();
     let finished = book.grades.iter().filter(|grade| grade.is_finished);
@@ -51,6 +58,11 @@ fn row(grade: &Grade, has_ids: bool) -> Vec<Cell> {
         } else {
             None
         }));
+    }
+    if has_ids {
+        cells
+            .push(Cell::Text(grade.is_late.map(|is_late| is_late.to_string()).unwrap_or_default()));
+        cells.push(Cell::Text(escape::cut(grade.note(), MAX_NOTE_CHARS)));
     }
     cells
 }

@@ -1,210 +1,245 @@
-//! The people in a class's folder or zip, each with their work. Nothing is unpacked here.
+//! The people in a class's downloads, each with what they handed in. No file of theirs is read here.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use parking_lot::Mutex;
-use zip::ZipArchive;
+use super::archive::{is_damage, list_archive};
+use super::kinds::{Kind, kind_of};
+use super::member::{Content, Member, list_folder};
+use super::sites::{Download, Entry, Reading, Site, Upload, entries_of};
+use super::submission::{RosterError, Submission, SubmissionKind};
+use super::unpack::{Handin, Part};
+use super::work::Role;
+use crate::support::escape::{self, escaped, excerpt, excerpts};
+use crate::support::{counted, people};
 
-use super::course_sites::SiteName;
-use super::kinds::{is_archive, is_zip};
-use super::unpack::{Content, Part, Work, is_ignored, split_name};
-use super::{Submission, SubmissionError, SubmissionKind};
-use crate::support::escape;
+/// How large a class's `.tar.gz` may be once it is unpacked.
+const MAX_TAR_BYTES: u64 = 16 << 30;
 
-/// A file or folder at the top of the class.
-struct Entry {
+struct Person {
     name: String,
-    is_folder: bool,
-    /// Each with its place below the entry.
-    parts: Vec<Part>,
+    id: String,
+    is_late: Option<bool>,
+    /// The attempt and the file id of their latest upload.
+    latest: (u64, u64),
+    handin: Handin,
 }
 
-/// One person's work: a source file, an executable, a folder or a zip.
-pub fn find_project(
-    path: &Path,
-    mut warn: impl FnMut(String),
-) -> Result<Submission, SubmissionError> {
-    let kind = path.metadata().map_err(|error| SubmissionError::unreadable(path, error))?;
-    if !kind.is_dir() && !kind.is_file() {
-        return Err(SubmissionError::NotAFile(escape::path(path)));
+/// Everyone in the downloads at `paths`, once each. `say` is told how each download was read.
+pub fn find_classes(
+    paths: &[PathBuf],
+    site: Option<Site>,
+    mut say: impl FnMut(String),
+) -> Result<Vec<Submission>, RosterError> {
+    let mut downloads = Vec::new();
+    for path in paths {
+        let members = list_class(path).map_err(|error| RosterError::unreadable(path, error))?;
+        downloads.push(read_download(members, site, path, &mut say)?);
     }
-    let as_class = find_class(path, |_| {}).unwrap_or_default();
-    let has_site_id = |person: &&Submission| person.id.as_ref().is_some_and(|id| !id.is_empty());
-    if as_class.iter().filter(has_site_id).count() > 1 {
-        warn(format!(
-            "{}: warning: this looks like a download of several people's work, which is for --class",
-            escape::path(path)
-        ));
-    }
-    Ok(Submission {
-        name: escape::path(path),
-        id: None,
-        kind: SubmissionKind::Work(Work::of(path)),
-    })
-}
-
-/// In the natural order of their names.
-pub fn find_class(
-    path: &Path,
-    mut warn: impl FnMut(String),
-) -> Result<Vec<Submission>, SubmissionError> {
-    let kind = path.metadata().map_err(|error| SubmissionError::unreadable(path, error))?;
-    let entries = if kind.is_dir() {
-        entries_in_folder(path)
-    } else if kind.is_file() && is_zip(path) {
-        entries_in_zip(path)
-    } else if is_archive(path) {
-        Err(io::Error::other("only zips are opened: unpack it, and name its folder"))
-    } else {
-        Err(io::Error::other("a class is a folder or a zip; one person's work is for --project"))
-    };
-    let entries = entries.map_err(|error| SubmissionError::unreadable(path, error))?;
-    let entry_count = entries.len();
-    let people = group_by_person(entries, path);
-    if people.len() == 1 && entry_count > 1 {
-        warn(format!(
-            "{}: warning: by their names, these {entry_count} files are one person's; if they are not, give each person a folder",
-            escape::path(path)
-        ));
-    }
-    let mut submissions = Vec::new();
-    for ((name, id), work) in people {
-        let name = escape::escaped(name);
-        submissions.push(Submission { name, id: Some(id), kind: SubmissionKind::Work(work) });
-    }
-    if submissions.is_empty() {
-        return Err(SubmissionError::EmptyFolder(escape::path(path)));
-    }
-    submissions.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
-    Ok(submissions)
-}
-
-/// Each person's work, keyed by their name and id.
-fn group_by_person(entries: Vec<Entry>, class: &Path) -> BTreeMap<(String, String), Work> {
-    let mut named: Vec<(Option<SiteName>, Entry)> = entries
-        .into_iter()
-        .map(|entry| (SiteName::of(&entry.name, entry.is_folder), entry))
-        .collect();
-    // Canvas gives no two files of a person one id. `hw_3_2026_ann.py` and `hw_3_2026_bob.py` are not its work.
-    let upload_of = |site: &SiteName| Some((site.id.clone(), site.upload?));
-    let mut uses: HashMap<(String, u64), u32> = HashMap::new();
-    for upload in named.iter().filter_map(|(site, _)| upload_of(site.as_ref()?)) {
-        *uses.entry(upload).or_default() += 1;
-    }
-    // The latest upload comes first, so that the older ones that it replaces take no room.
-    named.sort_by_key(|(site, _)| std::cmp::Reverse(site.as_ref().and_then(|site| site.upload)));
-
-    let mut people = BTreeMap::new();
-    for (site, mut entry) in named {
-        match site {
-            Some(site) if upload_of(&site).is_none_or(|upload| uses[&upload] == 1) => {
-                for part in &mut entry.parts {
-                    part.upload = site.upload;
-                    part.name_as_uploaded = site.name_as_uploaded.clone();
+    let mut everyone: Vec<Person> = Vec::new();
+    let mut index_by_id: HashMap<(Site, String), usize> = HashMap::new();
+    for (path, download) in paths.iter().zip(&downloads) {
+        // A download of late work may well have one person, and then the others vouch for its site.
+        let is_vouched_for =
+            downloads.iter().any(|other| other.site == download.site && other.people() > 1);
+        if let Some(cause) = download.objection(site.is_some(), is_vouched_for) {
+            return Err(RosterError::UnclearSite { class: escape::path(path), cause });
+        }
+        let found = people_in(download, path, &mut say);
+        if found.is_empty() {
+            return Err(RosterError::EmptyClass(escape::path(path)));
+        }
+        let members = download.entries.iter().flat_map(|entry| &entry.members);
+        let files = members.filter(|member| !matches!(member.content, Content::Folder)).count();
+        let from = if paths.len() > 1 { format!(" in {}", escape::path(path)) } else { "".into() };
+        let (title, files) = (download.site.title(), counted(files as u64, "file"));
+        say(format!("{title}: {}, {files}{from}", people(found.len())));
+        let earlier_people = everyone.len();
+        for person in found {
+            let key = (download.site, person.id.clone());
+            match index_by_id.get(&key) {
+                Some(&index) if index < earlier_people && !person.id.is_empty() => {
+                    keep_later(&mut everyone[index], person)
                 }
-                let work = people.entry((site.person, site.id)).or_insert_with(|| Work::new(class));
-                work.add(&site.own_name, entry.parts);
-            }
-            _ => {
-                let person = (entry.name.clone(), String::new());
-                people
-                    .entry(person)
-                    .or_insert_with(|| Work::new(class))
-                    .add_without_site_name(entry);
+                _ => {
+                    index_by_id.insert(key, everyone.len());
+                    everyone.push(person);
+                }
             }
         }
     }
-    people
+    everyone.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
+    let submission = |Person { name, id, is_late, handin, .. }: Person| Submission {
+        name: escaped(name),
+        id: Some(escaped(id)),
+        is_late,
+        kind: SubmissionKind::Work(handin),
+    };
+    Ok(everyone.into_iter().map(submission).collect())
 }
 
-impl Work {
-    /// The work that one file or folder is.
-    pub fn of(path: &Path) -> Work {
-        let mut work = Work::new(path);
-        work.add_without_site_name(entry_on_disk(path));
-        work
-    }
-
-    /// Puts `parts` below `name`, or at the top if that is empty.
-    fn add(&mut self, name: &str, parts: Vec<Part>) {
-        for mut part in parts {
-            if !name.is_empty() {
-                part.place.insert(0, name.into());
+fn list_class(path: &Path) -> io::Result<Vec<Member>> {
+    let cause = match kind_of(&path.to_string_lossy(), &[]) {
+        _ if path.metadata()?.is_dir() => return list_folder(path, true),
+        Kind::Archive if path.is_file() => {
+            let file = Box::new(BufReader::new(File::open(path)?));
+            match list_archive(file, &mut { MAX_TAR_BYTES }, true) {
+                Err(error) if is_damage(&error) => format!(
+                    "it is damaged ({}): download it again, or unpack it and name its folder",
+                    escaped(error.to_string())
+                ),
+                listed => return listed,
             }
-            self.parts.push(part);
+        }
+        Kind::ClosedArchive => {
+            "only .zip and .tar.gz are opened: unpack it, and name its folder".into()
+        }
+        _ => "a class is a folder or an archive; one person's work is for --project".into(),
+    };
+    Err(io::Error::other(cause))
+}
+
+/// Reads the entries, after going down through any folder that only wraps them.
+fn read_download(
+    members: Vec<Member>,
+    site: Option<Site>,
+    class: &Path,
+    say: &mut impl FnMut(String),
+) -> Result<Download, RosterError> {
+    let unclear = |cause| RosterError::UnclearSite { class: escape::path(class), cause };
+    let mut download = Download::read(entries_of(members), site).map_err(unclear)?;
+    while download.people() == 0 {
+        let (hidden, visible): (Vec<&Entry>, Vec<&Entry>) =
+            download.entries.iter().partition(|entry| entry.is_hidden());
+        let [only] = visible[..] else { break };
+        let inner = Download::read(entries_of(only.members.clone()), site).map_err(unclear)?;
+        if inner.people() == 0 && is_one_persons(&inner.entries) {
+            break;
+        }
+        name_hidden(&hidden, class, say);
+        if inner.site == Site::None {
+            say(format!(
+                "{}: note: the people are those in its one folder, {}; if that is one person's work, use --project",
+                escape::path(class),
+                excerpt(&only.name)
+            ));
+        }
+        download = inner;
+    }
+    Ok(download)
+}
+
+/// Whether these entries are the parts of one project, and not a person each.
+fn is_one_persons(entries: &[Entry]) -> bool {
+    if let [only] = entries
+        && only.is_folder
+    {
+        return only.name == "src" || is_one_persons(&entries_of(only.members.clone()));
+    }
+    let is_part = |entry: &Entry| {
+        let stem = entry.name.split('.').next().unwrap_or_default().to_lowercase();
+        ["main", "makefile", "src"].contains(&&*stem) || kind_of(&entry.name, &[]) == Kind::Header
+    };
+    let could_be_work = |entry: &&Entry| {
+        !entry.is_hidden() && !matches!(kind_of(&entry.name, &[]), Kind::Media | Kind::Text)
+    };
+    entries.iter().any(is_part) || entries.iter().filter(could_be_work).count() < 2
+}
+
+fn name_hidden(entries: &[&Entry], class: &Path, say: &mut impl FnMut(String)) {
+    if !entries.is_empty() {
+        let names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
+        say(format!("{}: note: hidden, so not graded: {}", escape::path(class), excerpts(&names)));
+    }
+}
+
+fn people_in(download: &Download, class: &Path, say: &mut impl FnMut(String)) -> Vec<Person> {
+    let mut uploads: BTreeMap<(&str, &str), Vec<(&Upload, &Entry)>> = BTreeMap::new();
+    let (mut everyone, mut hidden) = (Vec::new(), Vec::new());
+    for (entry, reading) in download.entries.iter().zip(&download.readings) {
+        match reading {
+            Reading::Uploads(theirs) => {
+                for upload in theirs {
+                    uploads.entry((&upload.person, &upload.id)).or_default().push((upload, entry));
+                }
+            }
+            Reading::SitesOwn => {}
+            Reading::Stray if entry.is_hidden() => hidden.push(entry),
+            Reading::Stray => everyone.push(person_of_entry(entry, download.site, class)),
         }
     }
+    name_hidden(&hidden, class, say);
+    everyone.extend(uploads.into_values().map(|theirs| person_of_uploads(theirs, class)));
+    everyone
+}
 
-    fn add_without_site_name(&mut self, entry: Entry) {
-        self.is_named_for_its_owner = !entry.is_folder && !is_zip(entry.name.as_ref());
-        self.add(if entry.is_folder { "" } else { &entry.name }, entry.parts);
+/// The members of `entry`, below `name` or, if that is empty, at the top of the work.
+fn parts_of(entry: &Entry, name: &str, role: Role, upload: u64) -> Vec<Part> {
+    let mut members = entry.members.clone();
+    if !name.is_empty() {
+        members.iter_mut().for_each(|member| member.path.insert(0, name.into()));
     }
+    members.into_iter().map(|member| Part { member, role, upload }).collect()
 }
 
-fn entry_on_disk(path: &Path) -> Entry {
-    let name = path.file_name().unwrap_or_default();
-    Entry {
-        // Two names in another encoding must not both become a row of replacement characters.
-        name: match name.to_str() {
-            Some(name) => name.into(),
-            None => escape::escaped(name.as_encoded_bytes()),
-        },
-        is_folder: path.is_dir(),
-        parts: vec![Part::new(Vec::new(), Content::OnDisk(PathBuf::from(path)))],
+fn person_of_entry(entry: &Entry, site: Site, class: &Path) -> Person {
+    let mut handin = Handin {
+        named: class.into(),
+        as_project: entry.on_disk(),
+        parts: parts_of(entry, if entry.is_folder { "" } else { &entry.name }, Role::Own, 0),
+        is_lone_file: !entry.is_folder,
+        ..Handin::default()
+    };
+    if site != Site::None {
+        handin.notes.push("the site did not give it this name, so it has a row of its own".into());
     }
+    Person { name: entry.name.clone(), id: String::new(), is_late: None, latest: (0, 0), handin }
 }
 
-/// Moodle may give a person who has only one name a `.` as the other, which makes their folder look hidden.
-fn is_clutter(name: &str) -> bool {
-    let is_a_person = || SiteName::of(name, true).is_some() && !name.starts_with("._");
-    is_ignored(name) && !is_a_person()
-}
-
-fn entries_in_folder(folder: &Path) -> io::Result<Vec<Entry>> {
-    let mut entries = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        entries.push(entry_on_disk(&entry?.path()));
-    }
-    entries.retain(|entry| !is_clutter(&entry.name));
-    Ok(entries)
-}
-
-fn entries_in_zip(path: &Path) -> io::Result<Vec<Entry>> {
-    let archive = ZipArchive::new(BufReader::new(File::open(path)?))?;
-    let mut files: Vec<(usize, Vec<String>, bool)> = Vec::new();
-    for (index, name) in archive.file_names().enumerate() {
-        let name = name?;
-        let steps = split_name(&name);
-        if steps.first().is_some_and(|top| !is_clutter(top)) {
-            files.push((index, steps, name.ends_with(['/', '\\'])));
+/// Only the latest attempt counts. Within it, a name goes to the latest file that asks for it.
+fn person_of_uploads(mut uploads: Vec<(&Upload, &Entry)>, class: &Path) -> Person {
+    uploads.sort_by_key(|(upload, _)| std::cmp::Reverse((upload.attempt, upload.file_id)));
+    let latest = uploads[0].0;
+    let mut handin = Handin { named: class.into(), ..Handin::default() };
+    let (mut superseded, mut taken) = (Vec::new(), Vec::new());
+    for &(upload, entry) in &uploads {
+        let Some(name) = &upload.own_name else { continue };
+        if upload.attempt < latest.attempt {
+            handin.has_earlier_attempt = true;
+            superseded.push(&entry.name);
+        } else if !taken.contains(&name) || upload.file_id == 0 {
+            taken.push(name);
+            handin.parts.extend(parts_of(entry, name, Role::Own, upload.file_id));
+            let second_name = upload.name_with_suffix.clone();
+            handin.second_names.extend(second_name.map(|second| (name.clone(), second)));
+        } else {
+            superseded.push(upload.name_with_suffix.as_ref().unwrap_or(name));
+            // `part-1.py` may really be called so, and be no earlier `part-2.py`.
+            if let Some(name) = &upload.name_with_suffix {
+                handin.parts.extend(parts_of(entry, name, Role::Superseded, upload.file_id));
+            }
         }
     }
-    // A folder that was zipped whole has its own name above the people's.
-    let top = files.first().map(|(_, steps, _)| steps[0].clone()).unwrap_or_default();
-    let is_wrapped = SiteName::of(&top, true).is_none()
-        && files
-            .iter()
-            .all(|(_, steps, is_folder)| steps[0] == top && (steps.len() > 1 || *is_folder));
-
-    let archive = Arc::new(Mutex::new(archive));
-    let mut entries: BTreeMap<String, Entry> = BTreeMap::new();
-    for (index, steps, is_folder) in files {
-        let Some((name, place)) = steps[usize::from(is_wrapped)..].split_first() else { continue };
-        if is_clutter(name) {
-            continue;
-        }
-        let is_folder = is_folder || !place.is_empty();
-        let new = || Entry { name: name.clone(), is_folder, parts: Vec::new() };
-        let content = Content::InZip { archive: archive.clone(), index };
-        entries
-            .entry(name.clone())
-            .or_insert_with(new)
-            .parts
-            .push(Part::new(place.into(), content));
+    if !superseded.is_empty() {
+        handin.notes.push(format!("a later upload superseded {}", excerpts(&superseded)));
     }
-    Ok(entries.into_values().collect())
+    Person {
+        name: latest.person.clone(),
+        id: latest.id.clone(),
+        is_late: uploads.iter().filter_map(|(upload, _)| upload.is_late).max(),
+        latest: (latest.attempt, latest.file_id),
+        handin,
+    }
+}
+
+/// Where the site does not tell which upload is later, the download that was named last counts.
+fn keep_later(kept: &mut Person, mut other: Person) {
+    if other.latest >= kept.latest {
+        std::mem::swap(kept, &mut other);
+    }
+    kept.handin.has_earlier_attempt = true;
+    let (name, class) = (excerpt(&other.name), escape::path(&other.handin.named));
+    kept.handin.notes.push(format!("a later upload superseded that of {name} in {class}"));
 }

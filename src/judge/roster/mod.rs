@@ -1,57 +1,25 @@
-//! A download as people and their files.
+//! A download as people and their files. Nothing here builds or runs anything.
+//!
+//! | Step | Files |
+//! |---|---|
+//! | List a folder or an archive | `member`, with `archive` and `names` |
+//! | Decide whose each entry is | `sites` reads the entries' names, and `class` gathers them into a `submission` each |
+//! | Read one person's files | `unpack` turns what they handed in into their `work`, by the `kinds` of its files |
 
-pub mod class;
-pub mod course_sites;
-pub mod find;
-pub mod kinds;
-pub mod unpack;
+mod archive;
+mod class;
+mod kinds;
+mod member;
+mod names;
+mod sites;
+mod submission;
+mod unpack;
+mod work;
 
-pub use class::{find_class, find_project};
-pub use find::{SubmissionError, find_submissions};
-pub use kinds::is_program;
-
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-
-use crate::support::escape;
-use unpack::Work;
-
-pub struct Submission {
-    /// Safe to print.
-    pub name: String,
-    /// What the course site knows the person by. It is empty if there is no site, and `None` outside a class.
-    pub id: Option<String>,
-    pub kind: SubmissionKind,
-}
-
-pub enum SubmissionKind {
-    /// A program and its arguments.
-    Command(Vec<OsString>),
-    /// A source file or an executable, which is used where it is.
-    File(PathBuf),
-    /// One person's files, which are copied.
-    Work(Work),
-}
-
-impl Submission {
-    pub fn command(words: Vec<OsString>) -> Submission {
-        let name = escape::escaped(words.join(" ".as_ref()).as_encoded_bytes());
-        Submission { name, id: None, kind: SubmissionKind::Command(words) }
-    }
-
-    pub fn from_file(path: PathBuf) -> Submission {
-        Submission { name: escape::path(&path), id: None, kind: SubmissionKind::File(path) }
-    }
-
-    /// The files and folders that it is read from. For a command, those are the words that name a file,
-    /// as in `python3 mine.py`.
-    pub fn files(&self) -> Vec<&Path> {
-        match &self.kind {
-            SubmissionKind::Command(words) => {
-                words.iter().map(Path::new).filter(|word| word.is_file()).collect()
-            }
-            SubmissionKind::File(path) => vec![path],
-            SubmissionKind::Work(work) => work.files(),
-        }
-    }
-}
+pub use class::find_classes;
+#[cfg(any(test, fuzzing))]
+pub use kinds::is_clutter;
+pub use kinds::{Kind, file_name, folder_of, is_executable, is_program, kind_of, languages_of};
+pub use sites::Site;
+pub use submission::{Submission, SubmissionKind, find_project, find_solutions};
+pub use work::{Original, Role, Work, WorkFile};

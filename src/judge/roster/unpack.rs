@@ -1,313 +1,313 @@
-//! One person's files, copied into a folder of ours.
+//! What one person handed in, read into memory as their [`Work`], with their archives opened.
 //!
-//! Only plain files are ever made, and only from names that have been taken apart and checked, so nothing
-//! can land outside that folder. Of two files with one name, the later upload stays, or else the first.
+//! Each file is kept, or is clutter that a tool left, or is named in a note.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::io::{self, BufReader, Cursor, ErrorKind, Read, Seek};
+use std::collections::{HashMap, HashSet};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use parking_lot::Mutex;
-use walkdir::WalkDir;
-use zip::ZipArchive;
+use super::archive::{is_damage, list_archive, temporary_copy};
+use super::kinds::{Kind, kind_of};
+use super::member::{Content, Member, Source, list_folder};
+use super::sites::holds_several_people;
+use super::work::{Role, Work, WorkFile};
+use crate::problem::Language;
+use crate::support::escape::{self, escaped, excerpt, excerpts};
 
-use super::kinds::is_zip;
-use crate::judge::build::compile::BuildError;
-use crate::runner::RunError;
-use crate::support::{cannot_write_temporary_files, escape};
-
+/// These two limits count what a program could use.
 const MAX_BYTES: u64 = 64 << 20;
 const MAX_FILES: usize = 10_000;
-const MAX_ZIPS_IN_ZIPS: usize = 3;
-const MAX_FOLDER_DEPTH: usize = 64;
-/// What tools leave behind. The folders among them hold sources that are not the person's.
-const IGNORED_NAMES: [&str; 7] =
-    ["__MACOSX", "__pycache__", "CMakeFiles", "site-packages", "venv", "Thumbs.db", "desktop.ini"];
+/// Media and old copies are kept while they fit into this, as a program may show a picture.
+const MAX_OPTIONAL_BYTES: u64 = 2 << 20;
+/// Each of those counts as this much at least, which bounds their number.
+const LEAST_OPTIONAL_BYTES: u64 = 16 << 10;
+const MAX_ARCHIVE_BYTES: u64 = 1 << 30;
+const MAX_ARCHIVES_IN_ARCHIVES: usize = 3;
+const MAX_FOLDER_DEPTH: usize = 24;
+const UNPACK_BY_HAND: &str = "unpack it yourself, and grade the right folder with --project";
 
-/// Where one person's files are.
-pub struct Work {
+/// Where one person's files are. None of them has been read yet.
+#[derive(Default)]
+pub struct Handin {
     /// The class or the project, as it was named on the command line.
     pub named: PathBuf,
-    pub parts: Vec<Part>,
-    /// Whether it is one file, whose name may be the person's and not one that the problem asks for.
-    pub is_named_for_its_owner: bool,
+    /// The one file or folder that is all of it under its own name, if there is one.
+    pub as_project: Option<PathBuf>,
+    pub(super) parts: Vec<Part>,
+    /// Pairs of a file's name and another that it can be opened by.
+    pub(super) second_names: Vec<(String, String)>,
+    pub(super) is_lone_file: bool,
+    pub(super) has_earlier_attempt: bool,
+    pub(super) notes: Vec<String>,
 }
 
-pub struct Part {
-    /// The folders above it, and its name. Empty for a folder that holds the whole work.
-    pub place: Vec<String>,
-    pub content: Content,
-    /// Canvas's id for the file, which is higher for a later upload.
-    pub upload: Option<u64>,
-    /// Where a `-1` was taken off its name, the name with it.
-    pub name_as_uploaded: Option<String>,
+#[derive(Clone)]
+pub(super) struct Part {
+    pub member: Member,
+    pub role: Role,
+    /// It is higher for a later upload, where the site tells.
+    pub upload: u64,
 }
 
-impl Part {
-    pub fn new(place: Vec<String>, content: Content) -> Part {
-        Part { place, content, upload: None, name_as_uploaded: None }
-    }
-}
-
-pub enum Content {
-    OnDisk(PathBuf),
-    InZip { archive: Arc<Mutex<ZipArchive<BufReader<File>>>>, index: usize },
-}
-
-/// `..` is not ignored, so that it can be refused.
-pub fn is_ignored(name: &str) -> bool {
-    (name.starts_with('.') && name != "..") || IGNORED_NAMES.contains(&name)
-}
-
-/// The folders and the name in a zip's path, which Windows may have written with backslashes.
-pub fn split_name(path: &str) -> Vec<String> {
-    path.split(['/', '\\'])
-        .filter(|&step| !step.is_empty() && step != ".")
-        .map(String::from)
-        .collect()
-}
-
-impl Work {
-    pub fn new(named: &Path) -> Work {
-        Work { named: named.into(), parts: Vec::new(), is_named_for_its_owner: false }
-    }
-
-    pub fn files(&self) -> Vec<&Path> {
-        let mut files = vec![self.named.as_path()];
-        for part in &self.parts {
-            if let Content::OnDisk(path) = &part.content {
-                files.push(path);
-            }
-        }
-        files
-    }
-
-    /// The one file or folder that is all of it, under its own name.
-    pub fn as_project(&self) -> Option<&Path> {
-        let [Part { place, content: Content::OnDisk(path), .. }] = &self.parts[..] else {
-            return None;
+impl Handin {
+    /// What one file or folder holds.
+    pub fn of(path: &Path) -> io::Result<Handin> {
+        let file = path.metadata()?;
+        let members = if file.is_dir() {
+            list_folder(path, false)?
+        } else {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let content = Content::File(Source::Disk(path.into()), file.len());
+            vec![Member { path: vec![name], content }]
         };
-        if place.iter().all(|name| path.ends_with(name)) { Some(path) } else { None }
+        let part = |member| Part { member, role: Role::Own, upload: 0 };
+        Ok(Handin {
+            named: path.into(),
+            as_project: Some(path.into()),
+            parts: members.into_iter().map(part).collect(),
+            is_lone_file: !file.is_dir(),
+            ..Handin::default()
+        })
     }
 
-    /// Gives the files' paths within `folder`. Zips are opened in their place, but those in a subfolder only
-    /// until a file is found for which `is_source` holds: beside sources, a zip is an old copy or test data.
-    pub fn unpack(
-        &self,
-        folder: &Path,
-        is_source: impl Fn(&str) -> bool,
-    ) -> Result<BTreeSet<String>, BuildError> {
-        let mut unpacker = Unpacker {
-            folder,
-            files: BTreeMap::new(),
-            zips: Vec::new(),
-            upload: None,
-            bytes: 0,
-            seen: 0,
-        };
-        for part in &self.parts {
-            unpacker.copy_part(part, part.place.clone())?;
-        }
-        for depth in 0..MAX_ZIPS_IN_ZIPS {
-            let has_source = unpacker.files.keys().any(|file| is_source(file));
-            for UnopenedZip { place, bytes, upload } in std::mem::take(&mut unpacker.zips) {
-                if !has_source || (depth == 0 && place.len() == 1) {
-                    unpacker.upload = upload;
-                    unpacker.open_zip(&place, bytes, has_source)?;
-                }
+    /// Reads the files. An error says why there can be no score.
+    pub fn unpack(&self, languages: &[Language]) -> Result<Work, String> {
+        let mut unpacker =
+            Unpacker { languages, archive_room: MAX_ARCHIVE_BYTES, ..Unpacker::default() };
+        unpacker.work.notes = self.notes.clone();
+        unpacker.add_all(&self.parts, false)?;
+        let is_named_for_its_owner = self.is_lone_file && unpacker.archives.is_empty();
+        unpacker.open_archives()?;
+        let Unpacker { mut work, left_out, .. } = unpacker;
+        for (name, second_name) in &self.second_names {
+            if let Some(file) = work.files.get(name).cloned()
+                && !matches!(kind_of(name, languages), Kind::Source(_))
+            {
+                work.files.entry(second_name.clone()).or_insert(file);
             }
         }
-        // `level-1.txt` may be a second upload of `level.txt`, or really be called so. It gets both names.
-        if unpacker.files.keys().any(|file| is_source(file)) {
-            for part in &self.parts {
-                if let Some(name) = &part.name_as_uploaded
-                    && !part.place.iter().any(|name| is_source(name))
-                {
-                    unpacker.copy_part(part, vec![name.clone()])?;
-                }
-            }
+        if !left_out.is_empty() {
+            work.notes.push(format!("left out: {}", excerpts(&left_out)));
         }
-        Ok(without_virtual_environments(unpacker.files.into_keys().collect()))
+        Ok(Work { is_named_for_its_owner, has_earlier_attempt: self.has_earlier_attempt, ..work })
     }
 }
 
-/// Leaves out the scripts of a Python virtual environment, whatever its folder is called.
-fn without_virtual_environments(mut files: BTreeSet<String>) -> BTreeSet<String> {
-    let mut script_folders = Vec::new();
-    for folder in files.iter().filter_map(|file| file.strip_suffix("pyvenv.cfg")) {
-        script_folders.extend([format!("{folder}bin/"), format!("{folder}Scripts/")]);
-    }
-    files.retain(|file| !script_folders.iter().any(|folder| file.starts_with(folder)));
-    files
-}
-
-struct UnopenedZip {
-    place: Vec<String>,
-    bytes: Vec<u8>,
-    upload: Option<u64>,
-}
-
+#[derive(Default)]
 struct Unpacker<'a> {
-    folder: &'a Path,
-    /// Each with the upload that it came from.
-    files: BTreeMap<String, Option<u64>>,
-    zips: Vec<UnopenedZip>,
-    /// The upload that is being unpacked.
-    upload: Option<u64>,
+    languages: &'a [Language],
+    work: Work,
+    /// The upload that each file came from.
+    uploads: HashMap<String, u64>,
+    /// Those that are still to be opened, each with whether the person's own archive held it.
+    archives: Vec<(Part, bool)>,
+    left_out: Vec<String>,
     bytes: u64,
-    /// How many files, folders and links have been looked at.
-    seen: usize,
-}
-
-fn refuse(why: String) -> BuildError {
-    BuildError::compile_error(format!("refused: {why}"))
-}
-
-fn shown(place: &[String]) -> String {
-    escape::excerpt(place.join("/"))
+    optional_bytes: u64,
+    archive_room: u64,
 }
 
 impl Unpacker<'_> {
-    fn copy_part(&mut self, part: &Part, place: Vec<String>) -> Result<(), BuildError> {
-        self.upload = part.upload;
-        match &part.content {
-            Content::OnDisk(path) => self.copy_from_disk(path, &place),
-            Content::InZip { archive, index } => {
-                self.copy_from_zip(&mut archive.lock(), *index, place)
-            }
+    fn add_all(&mut self, parts: &[Part], is_in_own_archive: bool) -> Result<(), String> {
+        if holds_several_people(parts.iter().map(|part| &part.member)) {
+            return Err("this is a download of several people's work, which is for --class".into());
         }
-    }
-
-    /// Links below `root` are left out, as they could lead to anything.
-    fn copy_from_disk(&mut self, root: &Path, place: &[String]) -> Result<(), BuildError> {
-        let unreadable = |path: &Path, error| {
-            RunError::Host(format!("cannot read {}: {error}", escape::path(path)))
-        };
-        let walk = WalkDir::new(root).sort_by_file_name().into_iter();
-        for entry in walk.filter_entry(|entry| {
-            entry.depth() == 0 || !is_ignored(&entry.file_name().to_string_lossy())
-        }) {
-            let entry = entry.map_err(|error| unreadable(root, io::Error::from(error)))?;
-            self.count_one()?;
-            if entry.file_type().is_file() || (entry.depth() == 0 && root.is_file()) {
-                let below = entry.path().strip_prefix(root).unwrap_or(entry.path());
-                let below = below.iter().map(|name| name.to_string_lossy().into_owned());
-                let place: Vec<String> = place.iter().cloned().chain(below).collect();
-                let size =
-                    entry.path().metadata().map_err(|error| unreadable(entry.path(), error))?.len();
-                let read = File::open(entry.path()).and_then(|file| self.read(file, size));
-                self.add(place, read.map_err(|error| unreadable(entry.path(), error))?)?;
+        // The folder of a Python virtual environment may have any name.
+        let paths = parts.iter().filter_map(|part| part.member.path.split_last());
+        let environments: HashSet<&[String]> =
+            paths.filter(|(name, _)| *name == "pyvenv.cfg").map(|(_, folder)| folder).collect();
+        for part in parts {
+            let path = &part.member.path;
+            let is_in_environment = (0..path.len()).any(|len| {
+                ["bin", "Scripts", "lib64"].contains(&&*path[len])
+                    && environments.contains(&path[..len])
+            });
+            if !is_in_environment {
+                self.add(part, is_in_own_archive)?;
             }
         }
         Ok(())
     }
 
-    fn copy_from_zip<R: Read + Seek>(
-        &mut self,
-        archive: &mut ZipArchive<R>,
-        index: usize,
-        place: Vec<String>,
-    ) -> Result<(), BuildError> {
-        if place.iter().any(|name| name == "..") {
-            return Err(refuse(format!("{} leads out of its folder", shown(&place))));
-        }
-        if place.iter().any(|name| is_ignored(name)) {
-            return Ok(());
-        }
-        self.count_one()?;
-        let damaged = |error: io::Error| {
-            BuildError::compile_error(format!(
-                "{} cannot be unzipped: {}",
-                shown(&place),
-                escape::escaped(error.to_string())
-            ))
-        };
-        let file = archive.by_index(index).map_err(|error| damaged(error.into()))?;
-        if file.is_dir() || file.is_symlink() {
-            return Ok(());
-        }
-        let size = file.size();
-        let bytes = self.read(file, size).map_err(damaged)?;
-        self.add(place, bytes)
-    }
-
-    /// A damaged zip is passed over if the work has sources without it.
-    fn open_zip(
-        &mut self,
-        place: &[String],
-        bytes: Vec<u8>,
-        has_source: bool,
-    ) -> Result<(), BuildError> {
-        // What it holds is counted in its place.
-        self.bytes -= bytes.len() as u64;
-        let mut archive = match ZipArchive::new(Cursor::new(bytes)) {
-            Ok(archive) => archive,
-            Err(_) if has_source => return Ok(()),
-            Err(error) => {
-                return Err(BuildError::compile_error(format!(
-                    "{} cannot be unzipped: {error}",
-                    shown(place)
-                )));
+    fn add(&mut self, part: &Part, is_in_own_archive: bool) -> Result<(), String> {
+        let Member { path, content } = &part.member;
+        let name = path.join("/");
+        let is_impossible = |name: &String| name == ".." || name.len() > 255 || name.contains('\0');
+        let is_possible = path.len() <= MAX_FOLDER_DEPTH
+            && !path.iter().any(is_impossible)
+            && (1..path.len()).all(|len| !self.work.files.contains_key(&path[..len].join("/")));
+        match (content, kind_of(&name, self.languages)) {
+            (Content::Folder, _) if is_possible && !self.work.files.contains_key(&name) => {
+                self.add_folders(path)
             }
-        };
-        for index in 0..archive.len() {
-            let name = archive.name_for_index(index).and_then(Result::ok).unwrap_or_default();
-            let inner_place = [&place[..place.len() - 1], &split_name(&name)].concat();
-            self.copy_from_zip(&mut archive, index, inner_place)?;
+            (Content::Folder, _) => {}
+            (Content::File(..), Kind::Media) if !is_possible => self.left_out.push(name),
+            (Content::Special, _) => self.doubt(&name, "a link or a special file"),
+            _ if !is_possible => self.doubt(&name, "a path that no file in its folder can have"),
+            (_, Kind::Archive) => self.archives.push((part.clone(), is_in_own_archive)),
+            (_, Kind::ClosedArchive) => self.doubt(&name, "an archive that tilejudge cannot open"),
+            (_, kind) if kind == Kind::Media || part.role == Role::Superseded => {
+                if !self.keep_if_small(part) {
+                    self.left_out.push(name);
+                }
+            }
+            (Content::File(source, size), _) => {
+                let (room, mut bytes) = (MAX_BYTES - self.bytes, Vec::new());
+                let read =
+                    if *size > room { Ok(*size) } else { source.copy_to(&mut bytes, room + 1) };
+                match read {
+                    Ok(len) if len > room => {
+                        return Err(too_large(&format!("64 MiB, with {}", excerpt(name))));
+                    }
+                    Ok(len) => {
+                        self.bytes += len;
+                        self.keep(part, bytes);
+                    }
+                    Err(error) if is_in_own_archive => self.archive_failed(&name, &error),
+                    Err(error) => return Err(unreadable(source, &name, &error)),
+                }
+            }
+        }
+        if self.work.files.len().max(self.work.folders.len()) > MAX_FILES {
+            return Err(too_large("10,000 files"));
         }
         Ok(())
     }
 
-    fn count_one(&mut self) -> Result<(), BuildError> {
-        self.seen += 1;
-        if self.seen > MAX_FILES {
-            return Err(refuse("it has more than 10,000 files".into()));
+    fn add_folders(&mut self, path: &[String]) {
+        self.work.folders.extend((1..=path.len()).map(|len| path[..len].join("/")));
+    }
+
+    /// Of two files with one name, the later upload stays, or else the first.
+    fn keep(&mut self, part: &Part, bytes: Vec<u8>) {
+        let path = &part.member.path;
+        let name = path.join("/");
+        if let Some(&other_upload) = self.uploads.get(&name) {
+            if *self.work.files[&name].bytes != *bytes && other_upload == part.upload {
+                self.doubt(&name, "two different files of one name");
+            } else if *self.work.files[&name].bytes != *bytes {
+                self.work.notes.push(format!("a later upload superseded {}", excerpt(&name)));
+            }
+            if other_upload >= part.upload {
+                return;
+            }
+        }
+        if self.work.folders.contains(&name) || name.is_empty() {
+            return self.doubt(&name, "a file and a folder of one name");
+        }
+        self.add_folders(&path[..path.len() - 1]);
+        self.uploads.insert(name.clone(), part.upload);
+        self.work.files.insert(name, WorkFile { bytes: bytes.into(), role: part.role });
+    }
+
+    /// Keeps a file that the work can do without, and says whether it did.
+    fn keep_if_small(&mut self, part: &Part) -> bool {
+        let Content::File(source, size) = &part.member.content else { return false };
+        let (counted, mut bytes) = (LEAST_OPTIONAL_BYTES.max(*size), Vec::new());
+        if counted > MAX_OPTIONAL_BYTES - self.optional_bytes
+            || source.copy_to(&mut bytes, counted).is_err()
+        {
+            return false;
+        }
+        self.optional_bytes += counted;
+        self.keep(part, bytes);
+        true
+    }
+
+    /// Unpacks each archive where it lies. Beside sources, one that would replace a file, or that lies
+    /// in a subfolder, is taken for an old copy or test data, and is unpacked into a folder of its own.
+    fn open_archives(&mut self) -> Result<(), String> {
+        for depth in 0..MAX_ARCHIVES_IN_ARCHIVES {
+            let is_source =
+                |name: &String| matches!(kind_of(name, self.languages), Kind::Source(_));
+            let has_source = self.work.files.keys().any(is_source);
+            for (archive, is_in_own_archive) in std::mem::take(&mut self.archives) {
+                let members = self.list(&archive.member, is_in_own_archive)?;
+                let mut folder = archive.member.path.clone();
+                let name = folder.pop().unwrap_or_default();
+                let would_replace = |member: &Member| {
+                    self.uploads
+                        .get(&member.path.join("/"))
+                        .is_some_and(|&other| other >= archive.upload)
+                };
+                let mut role = archive.role;
+                if has_source
+                    && (depth > 0 || !folder.is_empty() || members.iter().any(would_replace))
+                {
+                    role = Role::Superseded;
+                }
+                if role == Role::Superseded {
+                    folder.push(name + "-unpacked");
+                }
+                let part = |member: Member| {
+                    let path = [&folder[..], &member.path].concat();
+                    Part { member: Member { path, ..member }, role, upload: archive.upload }
+                };
+                self.add_all(&members.into_iter().map(part).collect::<Vec<_>>(), true)?;
+                if has_source {
+                    // The program may open it by itself.
+                    self.keep_if_small(&archive);
+                }
+            }
+        }
+        for (archive, _) in std::mem::take(&mut self.archives) {
+            self.doubt(
+                &archive.member.path.join("/"),
+                "archives in archives, more than three deep",
+            );
         }
         Ok(())
     }
 
-    /// `None` if there is no room for it. A zip may lie about `size`, so the reading is bounded too.
-    fn read(&self, file: impl Read, size: u64) -> io::Result<Option<Vec<u8>>> {
-        let room = MAX_BYTES - self.bytes;
-        let mut bytes = Vec::new();
-        if size > room || file.take(room + 1).read_to_end(&mut bytes)? as u64 > room {
-            return Ok(None);
-        }
-        Ok(Some(bytes))
+    /// An archive of the person's that cannot be listed has no members.
+    fn list(&mut self, archive: &Member, is_in_own_archive: bool) -> Result<Vec<Member>, String> {
+        let Content::File(source, size) = &archive.content else { return Ok(Vec::new()) };
+        let (name, mut copy) = (archive.path.join("/"), temporary_copy());
+        let room = self.archive_room;
+        let copied = if *size > room { Ok(*size) } else { source.copy_to(&mut copy, room + 1) };
+        let listed = match copied {
+            Ok(len) if len > room => Err(io::ErrorKind::FileTooLarge.into()),
+            Ok(len) => {
+                self.archive_room -= len;
+                list_archive(Box::new(copy), &mut self.archive_room, false)
+            }
+            Err(error) if is_in_own_archive => Err(error),
+            Err(error) => return Err(unreadable(source, &name, &error)),
+        };
+        Ok(listed.inspect_err(|error| self.archive_failed(&name, error)).unwrap_or_default())
     }
 
-    fn add(&mut self, place: Vec<String>, bytes: Option<Vec<u8>>) -> Result<(), BuildError> {
-        let Some(bytes) = bytes else {
-            return Err(refuse(format!(
-                "with {}, it is larger than 64 MiB unpacked",
-                shown(&place)
-            )));
-        };
-        if place.len() > MAX_FOLDER_DEPTH {
-            return Err(refuse(format!("{} is more than 64 folders deep", shown(&place))));
+    fn archive_failed(&mut self, name: &str, error: &io::Error) {
+        let what = format!("{} cannot be unpacked: {}", excerpt(name), escaped(error.to_string()));
+        if is_damage(error) {
+            self.work.damage.get_or_insert(what.clone());
+        } else {
+            self.work
+                .doubt
+                .get_or_insert(format!("tilejudge cannot open its archive: {UNPACK_BY_HAND}"));
         }
-        let name = place.join("/");
-        if place.is_empty() || self.files.get(&name).is_some_and(|&other| other >= self.upload) {
-            return Ok(());
-        }
-        self.files.insert(name.clone(), self.upload);
-        self.bytes += bytes.len() as u64;
-        if is_zip(name.as_ref()) {
-            self.zips.push(UnopenedZip { place, bytes, upload: self.upload });
-            return Ok(());
-        }
-        let path = self.folder.join(&name);
-        let written = fs::create_dir_all(path.parent().unwrap_or(self.folder))
-            .and_then(|()| fs::write(&path, bytes));
-        written.map_err(|error| match error.kind() {
-            ErrorKind::InvalidFilename
-            | ErrorKind::InvalidInput
-            | ErrorKind::AlreadyExists
-            | ErrorKind::NotADirectory
-            | ErrorKind::IsADirectory => refuse(format!("no file can be called {}", shown(&place))),
-            _ => cannot_write_temporary_files(&error).into(),
-        })
+        self.work.notes.push(what);
+    }
+
+    /// Leaves out something that could be the program. `what` says what kind of thing it is.
+    fn doubt(&mut self, name: &str, what: &str) {
+        self.work.doubt.get_or_insert(format!("the work has {what}: {UNPACK_BY_HAND}"));
+        self.left_out.push(name.into());
+    }
+}
+
+fn too_large(limit: &str) -> String {
+    format!("the work is past the limit of {limit}: remove what the program does not need")
+}
+
+/// The download or the disk is at fault here, and not the person.
+fn unreadable(source: &Source, name: &str, error: &io::Error) -> String {
+    let error = escaped(error.to_string());
+    match source {
+        Source::Disk(path) => format!("cannot read {}: {error}", escape::path(path)),
+        _ => format!(
+            "cannot read {} from the class's archive ({error}): if that is damaged or has changed, download it again",
+            excerpt(name)
+        ),
     }
 }

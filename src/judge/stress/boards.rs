@@ -4,7 +4,9 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use super::{Amount, StressPlan};
-use crate::generate::{DepthSampler, GenError, Mix, Sampler};
+use crate::generate::{DepthSampler, GenError, GeneratedCase, Mix, Random, Sampler};
+use crate::judge::cases::SoundCase;
+use crate::judge::grade::EASY_DEPTHS;
 use crate::pipeline::ranges;
 use crate::puzzle::{MAX_RANKED_CELLS, Puzzle};
 use crate::search::Solver;
@@ -48,6 +50,19 @@ impl<'a> StressBoards<'a> {
                 sampler.get_or_init(|| DepthSampler::new(&self.plan.problem))
             }
         }
+    }
+
+    /// Cases for trying which of a person's files is their program.
+    pub fn easy_cases(&self, solver: &mut Solver) -> Result<Vec<SoundCase>, GenError> {
+        let (sampler, random) = (self.depth_sampler(), &mut Random::new(self.plan.seed));
+        let mut cases = Vec::new();
+        for depth in EASY_DEPTHS.map(|depth| depth.min(sampler.deepest)) {
+            let puzzle = sampler.by_depth.draw(&(depth..=depth), random, solver)?;
+            cases.push(
+                GeneratedCase::new(&self.plan.problem, &[puzzle], "an easy case", solver)?.into(),
+            );
+        }
+        Ok(cases)
     }
 
     /// How many boards the problem allows, where a test can try them all.

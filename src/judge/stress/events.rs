@@ -10,6 +10,11 @@ use crate::judge::roster::Submission;
 /// A `submission` of `None` stands for the engines.
 pub enum StressEvent<'a> {
     Progress(Progress),
+    /// What was chosen or left out on the way to the submission's program.
+    Notes {
+        submission: &'a Submission,
+        notes: &'a [String],
+    },
     /// The submission was right on all boards that it got, or could not be tested, as `finding` says.
     Finished {
         submission: Option<&'a Submission>,

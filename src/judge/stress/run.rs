@@ -8,9 +8,9 @@ use super::saving::{replace_failure, save_failure};
 use super::shrink::{Shrinking, shrink};
 use super::tester::Tester;
 use super::{StressError, StressEvent, StressPlan};
-use crate::judge::build::{Builder, Built};
+use crate::judge::build::Builder;
 use crate::judge::check::{Finding, Outcome, Severity, Verdict};
-use crate::judge::grade::{BUILDS_AHEAD, Grader, LazyBuild, Progress, Worker};
+use crate::judge::grade::{BUILDS_AHEAD, Grader, LazyBuild, Preparer, Progress, Worker};
 use crate::judge::roster::Submission;
 use crate::pipeline::{InOrder, Pool};
 use crate::puzzle::Goal;
@@ -55,7 +55,10 @@ fn build_and_test(
             &mut on_event,
         );
     }
-    let builder = &Builder::new(&plan.problem, &plan.settings, plan.submissions.len());
+    let builder = Builder::new(&plan.problem, &plan.settings, plan.submissions.len());
+    let easy_cases = stress_boards.easy_cases(&mut pool.any_worker().solver)?;
+    let preparer =
+        &Preparer::new(builder, grader, easy_cases.iter().map(|case| (None, case)).collect());
     let mut worst = Severity::Right;
     // A few are built side by side, and then tested one by one.
     for some in plan.submissions.chunks(BUILDS_AHEAD * plan.jobs.get()) {
@@ -64,22 +67,22 @@ fn build_and_test(
             steps: "builds",
             total: Some(some.len() as u64),
         }));
-        let build = |worker: &mut Worker, build: &LazyBuild<'_>| {
-            build.get(builder, &mut worker.runner).map(drop)
-        };
+        let build =
+            |worker: &mut Worker, build: &LazyBuild<'_>| build.get(preparer, worker).map(drop);
         pool.run(InOrder::new(builds.iter(), builds.len()), build, |built| {
             on_event(StressEvent::Progress(Progress::Steps(1)));
             built
         })?;
         for build in &builds {
             let submission = Some(build.submission);
-            let built = build.get(builder, &mut pool.any_worker().runner)?;
-            let severity = match built {
-                Built::Ready(program) => {
+            let built = build.get(preparer, &mut pool.any_worker())?;
+            on_event(StressEvent::Notes { submission: build.submission, notes: &built.notes });
+            let severity = match &built.program {
+                Ok(program) => {
                     let tester = Tester { plan, pool, grader, program: Some(program) };
                     test(&tester, submission, stress_boards, &mut on_event)?
                 }
-                Built::Failed(finding) => finish(submission, finding, &mut on_event),
+                Err(finding) => finish(submission, finding, &mut on_event),
             };
             worst = worst.max(severity);
         }

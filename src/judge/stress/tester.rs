@@ -66,7 +66,13 @@ impl Tester<'_> {
         };
         let case = SoundCase::from(case);
         for groups in runs_of(problem, None, case.facts) {
-            let judged = self.grader.judge(worker, program, &case, &groups)?;
+            let judged = self.grader.judge(
+                &mut worker.runner,
+                &mut worker.solver,
+                program,
+                &case,
+                &groups,
+            )?;
             for (mut finding, group) in judged.findings.into_iter().zip(groups) {
                 if finding.outcome == Outcome::NotRun {
                     return Err(StressError::NotRun(finding.into()));

@@ -16,10 +16,8 @@ use rustix::process::{Resource, getrlimit};
 use walkdir::WalkDir;
 
 use super::process_tree::{is_in_memory_of, numbered_entries, resident_kib};
-use crate::runner::{Ending, RunSpec};
+use crate::runner::{Ending, RunSpec, room_on_disk};
 
-/// An empty file takes room too.
-const LEAST_FILE_BYTES: u64 = 4096;
 /// Deeper folders count as too much, since looking at their files would take long.
 const MAX_FOLDER_DEPTH: usize = 32;
 /// After looking at the disk, the supervisor spends this many times as long on watching everything else.
@@ -157,7 +155,7 @@ impl<'a> SandboxUsage<'a> {
 
 /// It goes by length and not by blocks, so that it is the same on every file system.
 fn room_taken(file: &Metadata) -> u64 {
-    if file.is_file() { file.len().max(LEAST_FILE_BYTES) } else { LEAST_FILE_BYTES }
+    room_on_disk(if file.is_file() { file.len() } else { 0 })
 }
 
 impl Process {

@@ -182,6 +182,7 @@ mod tests {
     #[test]
     fn a_kill_is_the_hosts_only_if_the_system_has_killed_for_memory_since() {
         let spec = &RunSpec {
+            subfolder: Default::default(),
             command: Vec::new(),
             environment: Vec::new(),
             folder: None,

@@ -42,7 +42,7 @@ impl Launcher {
     ) -> io::Result<io::Result<Pid>> {
         let mut command = Command::new(&spec.command[0]);
         command.args(&spec.command[1..]).envs(spec.environment.iter().cloned()).process_group(0);
-        if let Some(folder) = &spec.folder {
+        if let Some(folder) = spec.starting_folder() {
             command.current_dir(folder);
         }
         command.stdin(stdin.try_clone_to_owned()?);

@@ -1,4 +1,4 @@
-// MLE: the Java heap
+// MLE: the heap
 package course.week3;
 
 class Hoarder {

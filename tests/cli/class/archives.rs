@@ -1,11 +1,11 @@
-//! Archives that would do harm if they were simply unpacked.
+//! Archives that are damaged, in other formats, or would do harm if they were simply unpacked.
 
 use std::io::{Cursor, Write};
 
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::zip_of;
+use super::{rows_of, tar_gz_of, zip_of};
 use crate::common::*;
 
 /// Grades `ann`, who is right, beside `zip`. Gives the verdict and the message for that.
@@ -15,7 +15,7 @@ fn grade_beside_ann(folder: &TestFolder, zip: Vec<u8>) -> String {
     let script = r#"ulimit -f 300000; ulimit -d 900000
         TMPDIR=$PWD/tmp/deep "$0" grade 1.in --class all -j 1 --report r.json"#;
     let ran = finish(folder.shell(script));
-    assert!(ran.code <= 1, "{ran:?}");
+    assert!(!ran.err.contains("cannot write"), "{ran:?}");
     assert_eq!(folder.reported("verdict")[0], "AC");
     assert_eq!(
         (folder.list("tmp"), folder.list("tmp/deep")),
@@ -31,8 +31,9 @@ fn no_path_leads_out_of_its_folder() {
     }
     let folder = with_case();
     for name in ["../../escaped", "../../../escaped", r"a\..\..\..\..\escaped"] {
-        let said = grade_beside_ann(&folder, zip_of([("a.c", PRINTS_3), (name, "!")]));
-        assert!(said.starts_with("CE refused") && said.contains("leads out"), "{said}");
+        assert_eq!(grade_beside_ann(&folder, zip_of([("a.c", PRINTS_3), (name, "!")])), "AC ");
+        let said = grade_beside_ann(&folder, zip_of([(format!("{name}.c"), PRINTS_3)]));
+        assert!(said.starts_with("JE the work has a path that no file"), "{said}");
     }
     let absolute = folder.path("escaped");
     let zip = zip_of([("a.c", PRINTS_3), (absolute.to_str().unwrap(), "!")]);
@@ -53,12 +54,12 @@ fn a_link_is_neither_made_nor_followed() {
     zip.add_symlink("out", folder.path("private").display(), options).unwrap();
     zip.start_file("out/planted", options).unwrap();
     let said = grade_beside_ann(&folder, zip.finish().unwrap().into_inner());
-    assert!(said.starts_with("CE there is nothing to run"), "{said}");
+    assert!(said.starts_with("JE the work has a link"), "{said}");
     assert_eq!(folder.list("private"), ["right.c"]);
 
     folder.write("cat/notes.txt", "");
     std::os::unix::fs::symlink(folder.path("private/right.c"), folder.path("cat/a.c")).unwrap();
-    folder.run("grade 1.in --project cat").says(1, "there is nothing to run");
+    folder.run("grade 1.in --project cat").says(2, "the work has a link");
 }
 
 #[test]
@@ -83,9 +84,9 @@ fn a_gibibyte_of_zeros_costs_only_its_owner() {
     let folder = with_case();
     for zip in [zip_of([("inner.zip", &honest)]), honest] {
         let said = grade_beside_ann(&folder, zip);
-        assert!(said.starts_with("CE") && said.contains("larger than 64 MiB"), "{said}");
+        assert!(said.starts_with("JE") && said.contains("the limit of 64 MiB"), "{said}");
     }
-    assert!(grade_beside_ann(&folder, lying).starts_with("CE"));
+    assert!(!grade_beside_ann(&folder, lying).starts_with("AC"));
 }
 
 #[test]
@@ -95,7 +96,93 @@ fn so_do_too_many_files_and_a_damaged_zip() {
     }
     let folder = with_case();
     let said = grade_beside_ann(&folder, zip_of((0..10_001).map(|nth| (nth.to_string(), ""))));
-    assert!(said.starts_with("CE") && said.contains("more than 10,000 files"), "{said}");
+    assert!(said.starts_with("JE") && said.contains("the limit of 10,000 files"), "{said}");
     let said = grade_beside_ann(&folder, zip_of([("a.c", PRINTS_3)])[..40].into());
-    assert!(said.starts_with("CE") && said.contains("cannot be unzipped"), "{said}");
+    assert!(said.starts_with("CE") && said.contains("cannot be unpacked"), "{said}");
+}
+
+#[test]
+fn no_flipped_bit_in_the_classs_zip_gives_anybody_a_zero_or_loses_them() {
+    let folder = with_case();
+    let script = "#!/bin/sh\ncat count\n";
+    let files = [("ann/a", script), ("ann/count", "3"), ("bob/a", script), ("bob/count", "3")];
+    let zip = zip_of(files);
+    let mut unscored = 0;
+    for index in 0..zip.len() {
+        let mut damaged = zip.clone();
+        damaged[index] ^= 1 << (index % 8);
+        folder.write("all.zip", damaged);
+        let ran = folder.run("grade 1.in --class all.zip --sandbox off --scores -");
+        let rows: Vec<&str> = ran.out.lines().skip(1).collect();
+        let is_refused = rows.is_empty() && ran.code == 2 && ran.err.contains("all.zip");
+        assert!(is_refused || rows.len() == 2, "byte {index}: {ran:?}");
+        for (row, name) in rows.iter().zip(["ann", "bob"]) {
+            let has_no_score = row.starts_with(&format!("{name},0,1,,"));
+            assert!(
+                has_no_score || row.starts_with(&format!("{name},1,1,100.00,")),
+                "byte {index}: {ran:?}"
+            );
+            unscored += usize::from(has_no_score);
+        }
+    }
+    assert!(unscored > 0);
+}
+
+#[test]
+fn a_zip_that_is_saved_again_during_the_run_gives_no_zero() {
+    let folder = with_case();
+    let overwrites =
+        format!("#!/bin/sh\ncd {} && cat other.zip > all.zip; echo 3", folder.path("").display());
+    // The comment keeps the later files out of what has been read ahead.
+    let noise: String =
+        (0..20_000_u64).map(|n| format!("{:x}", n.wrapping_mul(0x9e37_79b9_7f4a_7c15))).collect();
+    let class = |count: u8| {
+        let others =
+            (1..9).map(|nth| (format!("p{nth}/a"), format!("#!/bin/sh\necho {count} # {noise}")));
+        zip_of([("p0/a".to_owned(), overwrites.clone())].into_iter().chain(others))
+    };
+    folder.write("all.zip", class(3)).write("other.zip", class(4));
+    folder
+        .run("grade 1.in --class all.zip --sandbox off -j 1 --scores s.csv")
+        .says(2, "download it again");
+    assert!(rows_of(&folder).iter().all(|row| ["100.00", ""].contains(&&*row["score"])));
+}
+
+#[test]
+fn media_is_left_out_and_other_archives_are_opened_or_give_no_score() {
+    let folder = with_case();
+    let work = [("hw/main.c", PRINTS_3)];
+    // Method 9 is Deflate64 and 12 is bzip2, which tilejudge lacks.
+    let packed_with = |method: u8, name: &str| {
+        let mut zip = zip_of([(name, "%PDF"), work[0]]);
+        let directory = memchr::memmem::find(&zip, b"PK\x01\x02").unwrap();
+        (zip[8], zip[directory + 10]) = (method, method);
+        zip
+    };
+    folder
+        .write("all/deflate64.zip", packed_with(9, "report.pdf"))
+        .write("all/bzip2.zip", packed_with(12, "report.pdf"));
+    folder.write("all/packed.tar.gz", tar_gz_of(work)).write("all/renamed.zip", tar_gz_of(work));
+    folder.write("all/video/main.c", PRINTS_3).write("all/video/demo.mp4", "");
+    std::fs::File::options()
+        .write(true)
+        .open(folder.path("all/video/demo.mp4"))
+        .unwrap()
+        .set_len(70 << 20)
+        .unwrap();
+    folder
+        .write("all/x.rar", "Rar!")
+        .write("all/y.zip", "Rar!")
+        .write("all/z.tar.gz", &tar_gz_of(work)[..60]);
+    folder.run("grade 1.in --class all --sandbox off --scores s.csv").says(2, "5 of 8");
+    let rows = rows_of(&folder);
+    let scores: Vec<&str> = rows.iter().map(|row| &*row["score"]).collect();
+    assert_eq!(scores, ["100.00", "100.00", "100.00", "100.00", "100.00", "", "", "0.00"]);
+    assert_eq!(
+        [&rows[0]["note"], &rows[4]["note"]],
+        ["left out: `report.pdf`", "left out: `demo.mp4`"]
+    );
+
+    folder.write("class.tar.gz", tar_gz_of([("hw/ann.c", PRINTS_3), ("hw/bob/a.c", PRINTS_3)]));
+    folder.run("grade 1.in --class class.tar.gz --sandbox off").says(0, "2 of 2");
 }

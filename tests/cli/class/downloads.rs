@@ -1,6 +1,6 @@
 //! The downloads of course sites.
 
-use super::zip_of;
+use super::{columns_of, zip_of};
 use crate::common::*;
 
 const PROBLEM: &str = "version = 1\n[output.find]\nfile = 'output.txt'\ncount = 'moves: (\\d+)'";
@@ -62,9 +62,12 @@ fn everyone_in_a_canvas_zip_gets_their_row_and_their_page() {
     folder.write("p.toml", PROBLEM).write("submissions.zip", &download);
     folder
         .run("grade 1.in --problem p.toml --class submissions.zip --scores s.csv --feedback pages")
-        .says(1, "3 of 6 submissions");
-    assert!(folder.read("s.csv").starts_with("submission,passed,total,score,id\n"));
-    assert_eq!(folder.scores(), SCORES);
+        .says(1, "3 of 6 submissions")
+        .says(1, "Canvas download: 6 people, 9 files");
+    assert_eq!(columns_of(&folder, "late"), ["false", "true", "true", "false", "false", "false"]);
+    assert_eq!(columns_of(&folder, "note")[1], "a later upload superseded `puzzle.c`");
+    assert!(folder.read("s.csv").starts_with("submission,passed,total,score,id,late,note\n"));
+    assert_eq!(columns_of(&folder, "submission,passed,total,score,id"), SCORES);
     assert_eq!(std::fs::read(folder.path("submissions.zip")).unwrap(), download);
 
     let pages = [
@@ -103,7 +106,7 @@ fn the_same_people_from_moodle_get_the_same_scores() {
         }
         folder.write("p.toml", PROBLEM);
         folder.run("grade 1.in --problem p.toml --class all --scores s.csv").says(1, "3 of 6");
-        assert_eq!(folder.scores(), SCORES);
+        assert_eq!(columns_of(&folder, "submission,passed,total,score,id"), SCORES);
     }
 }
 
@@ -126,10 +129,10 @@ fn any_other_entry_is_one_person() {
     }
     folder.write("all.zip", zip_of(files));
     for class in ["all", "all.zip"] {
-        folder.run(&format!("grade 1.in --class {class} --scores s.csv")).says(1, "`dan.rar`");
+        folder.run(&format!("grade 1.in --class {class} --scores s.csv")).says(2, "`dan.rar`");
         assert_eq!(
-            folder.scores(),
-            ["ann.c,1,1,100.00,", "bob,1,1,100.00,", "cat.zip,1,1,100.00,", "dan.rar,0,1,0.00,"]
+            columns_of(&folder, "submission,score,id,late"),
+            ["ann.c,100.00,,", "bob,100.00,,", "cat.zip,100.00,,", "dan.rar,,,"]
         );
     }
     folder.run("grade 1.in --solution all").says(0, "--class");
@@ -162,7 +165,7 @@ fn nobody_vanishes_for_the_sake_of_their_name() {
     }
     folder.run("grade 1.in --class all --sandbox off").says(0, "3 of 3 submissions");
     folder.write("dated/2026_1001_main.c", PRINTS_3).write("dated/2026_1002_main.c", PRINTS_3);
-    folder.run("grade 1.in --class dated --sandbox off").says(0, "these 2 files are one person's");
+    folder.run("grade 1.in --class dated --sandbox off").says(0, "2 of 2 submissions");
 }
 
 #[test]
@@ -176,8 +179,8 @@ fn a_class_is_in_the_sandbox_unless_that_is_turned_off() {
         "all/ann/a.c",
         format!("int main(void) {{ system(\"cat {}\"); }}", folder.path("1.ans").display()),
     );
-    folder.run("grade 1.in --class all").says(1, "Permission denied");
-    folder.run("grade 1.in --project all/ann").says(1, "Permission denied");
+    folder.run("grade 1.in --class all").says(2, "Permission denied");
+    folder.run("grade 1.in --project all/ann").says(2, "Permission denied");
     folder.run("grade 1.in --class all --sandbox off").ok();
 }
 
@@ -194,4 +197,113 @@ fn stress_takes_a_class_and_prints_a_command_that_repeats_each_failure() {
         .says(1, "CE   roeann");
     let repeat = ran.out.lines().find_map(|line| line.strip_prefix("repeat it: tilejudge "));
     folder.run(repeat.unwrap()).says(1, "WA   leesam");
+}
+
+/// Grades a class of these files, in each of which is a right C program. Gives the run, with `s.csv`.
+fn grade_names(names: &[&str], flags: &str) -> (TestFolder, Ran) {
+    let folder = with_case();
+    for name in names {
+        folder.write(name, PRINTS_3);
+    }
+    let ran = folder.run(&format!("grade 1.in --sandbox off --scores s.csv {flags}"));
+    (folder, ran)
+}
+
+#[test]
+fn names_that_fit_canvas_by_accident_stop_the_run_until_the_site_is_given() {
+    let classes: [&[&str]; 5] = [
+        &["a/lab_3_20231234_main.c", "a/lab_3_20231235_main.c", "a/dan.c"],
+        &["a/lab_3_20231234_ann.c", "a/lab_3_20231235_bob.c"],
+        &["a/ann_3_2026_main.c", "a/bob_3_2026_main.c"],
+        &["a/hw_1_2026_ann.c", "a/hw_2_2027_bob.c"],
+        &["a/eve_3_2026_main.c", "a/ann.c", "a/bob.c"],
+    ];
+    for names in classes {
+        let (folder, ran) = grade_names(names, "--class a");
+        ran.says(2, "with --site canvas").says(2, "with --site none");
+        assert!(!folder.path("s.csv").exists());
+        let (folder, _) = grade_names(names, "--class a --site none");
+        assert_eq!(columns_of(&folder, "score"), vec!["100.00"; names.len()]);
+    }
+    let (folder, _) = grade_names(classes[3], "--class a --site canvas");
+    assert_eq!(columns_of(&folder, "submission,id"), ["hw,1", "hw,2"]);
+    grade_names(classes[3], "--class a --site moodle").1.says(2, "no name is in Moodle's form");
+}
+
+#[test]
+fn canvas_ids_are_told_from_the_numbers_in_names() {
+    let names = [
+        "a/ann_1001_5001_a.c",
+        "a/bob_1002_5002_8_100_a.c",
+        "a/20231234_1004_5004_a.c",
+        "a/team_1_1006_5006_a.c",
+        "a/_1007_5007_a.c",
+        "a/doe_jo1008_question_77_5008_a.c",
+    ];
+    let (folder, _) = grade_names(&names, "--class a");
+    assert_eq!(
+        columns_of(&folder, "submission,id"),
+        ["1007,1007", "20231234,1004", "ann,1001", "bob,1002", "doe_jo,1008", "team_1,1006"]
+    );
+    let (folder, _) =
+        grade_names(&["a/team_1_1001_5001_a.c", "a/team_2_1002_5002_a.c"], "--class a");
+    assert_eq!(columns_of(&folder, "submission,id"), ["team_1,1001", "team_2,1002"]);
+}
+
+#[test]
+fn only_canvass_own_suffixes_come_off_a_name() {
+    if !can_run("a.py") {
+        return;
+    }
+    let uuid = "0b9f3c1e-7a52-4c1d-9e0a-5d6f7a8b9c0d";
+    let folder = with_case();
+    folder
+        .write(
+            &format!("a/ann_1_501_main-{uuid}.py"),
+            "import board\nprint(board.N + int(open('pdb.v1.txt').read()))",
+        )
+        .write(&format!("a/ann_1_502_board-{uuid}.py"), "N = 1")
+        .write("a/ann_1_503_pdb-1.v1.txt", "2")
+        .write("a/bob_2_504_puzzle-8.py", "print(3)")
+        .write("a/bob_2_505_puzzle-15.py", "print(-1)")
+        .write("a/cat_3_506_part-1.py", "print(3)")
+        .write("a/cat_3_507_part-2.py", "print('a plot')")
+        .write("a/dan_4_508_solver-1.py", "print(3)")
+        .write("a/dan_4_509_solver-2.py", "print(4)");
+    folder.run("grade 1.in --class a --sandbox off --scores s.csv");
+    assert_eq!(columns_of(&folder, "score"), ["100.00", "100.00", "100.00", "0.00"]);
+}
+
+#[test]
+fn one_id_is_one_row_over_several_downloads() {
+    let folder = with_case();
+    folder
+        .write("on-time/ann_1_500_a.c", PRINTS_3.replace('3', "4"))
+        .write("on-time/bob_2_501_a.c", PRINTS_3)
+        .write("late/ann_LATE_1_600_b.c", PRINTS_3)
+        .write("late/ann_LATE_1_601_report.txt", "");
+    for classes in ["--class on-time --class late", "--class late --class on-time"] {
+        folder.run(&format!("grade 1.in {classes} --sandbox off --scores s.csv")).ok();
+        assert_eq!(
+            columns_of(&folder, "submission,late,note"),
+            ["ann,true,a later upload superseded that of `ann` in on-time", "bob,false,"]
+        );
+    }
+}
+
+#[test]
+fn a_folder_that_only_wraps_the_class_is_looked_into() {
+    let classes: [(&[&str], &[&str]); 4] = [
+        (&["a/hw3/ann/a.c", "a/hw3/bob.c"], &["ann", "bob.c"]),
+        (&["a/term/hw3/ann_1_500_a.c", "a/term/hw3/bob_2_501_a.c"], &["ann", "bob"]),
+        (&["a/ann/main.c", "a/ann/old.c"], &["ann"]),
+        (&["a/ann/src/a.c"], &["ann"]),
+    ];
+    for (names, people) in classes {
+        assert_eq!(columns_of(&grade_names(names, "--class a").0, "submission"), people);
+    }
+    let two_sections = ["a/one/ann_1_500_a.c", "a/one/bob_2_501_a.c", "a/two/cat.c"];
+    grade_names(&two_sections, "--class a")
+        .1
+        .says(2, "no score for one: this is a download of several");
 }

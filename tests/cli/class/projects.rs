@@ -1,6 +1,6 @@
 //! How a program is made of several files.
 
-use super::{grade_project, zip_of};
+use super::{assert_graded, grade_project, zip_of};
 use crate::common::*;
 
 const C_MAIN: &str =
@@ -112,14 +112,15 @@ fn an_output_file_that_the_build_makes_is_never_read() {
 }
 
 #[test]
-fn of_several_entry_points_the_problem_must_name_one() {
+fn the_problem_may_name_the_main_file() {
     if !has_landlock() {
         return;
     }
     let wrong = PRINTS_3.replace('3', "4");
     let files =
         |problem| [("work/solver.c", PRINTS_3), ("work/demo.c", &wrong), ("p.toml", problem)];
-    grade_project(&files(""), "").says(1, "`demo.c`, `solver.c`; one that is called `main`");
+    grade_project(&files("version = 1\nprogram.main = 'demo.c'"), "--problem p.toml")
+        .says(1, "got `4`");
     let flags = "--problem p.toml";
     grade_project(&files("version = 1\nprogram.main = ['none.c', 'sol*.c']"), flags).ok();
     let one_entry_point = [
@@ -129,7 +130,8 @@ fn of_several_entry_points_the_problem_must_name_one() {
     ];
     grade_project(&one_entry_point, flags).ok();
     grade_project(&files("version = 1\nprogram.main = 'Main.java'"), flags)
-        .says(1, "no file is called `Main.java`");
+        .says(2, "no file is called `Main.java`");
+    grade_project(&files("version = 1\nprogram.main = ['Main.java', '*']"), flags).ok();
 }
 
 #[test]
@@ -161,7 +163,7 @@ fn a_jar_joins_the_class_path() {
     let class = std::fs::read(folder.path("lib/Count.class")).unwrap();
     folder.write("lib.jar", zip_of([("lib/Count.class", class)]));
     folder.write("A.java", "import lib.Count; class A { public static void main(String[] a) { System.out.println(Count.of); } }");
-    folder.run("grade 1.in --project A.java").says(1, "--with FILE.jar");
+    folder.run("grade 1.in --project A.java").says(2, "--with FILE.jar");
     folder.run("grade 1.in --project A.java --with lib.jar --time-limit 20").ok();
 }
 
@@ -192,4 +194,71 @@ fn a_header_is_precompiled_and_changes_no_verdict() {
         .write("all/d.cpp", "// <bits/stdc++.h>\nint main() { std::cout << 3; }");
     folder.run("grade 1.in --class all -j 1 --report r.json").says(1, "3 of 13");
     assert_eq!(folder.reported("verdict")[..4], ["AC", "AC", "AC", "CE"]);
+}
+
+#[test]
+fn a_source_is_linked_for_what_it_defines_whatever_else_lies_there() {
+    let calls = "#include <stdio.h>\nint count(void);\nint main(void) { printf(\"%d\", count()); }";
+    let with_test = format!("{C_COUNT}\n#ifdef TEST\nint main(void) {{ return 0; }}\n#endif\n");
+    assert_graded(&[("main.c", calls), ("board.c", &with_test)], "100.00", "");
+    assert_graded(&[("run.c", calls), ("search.c", C_COUNT), ("draft.c", "broken")], "100.00", "");
+    let old = C_COUNT.replace('3', "4");
+    assert_graded(
+        &[("run.c", calls), ("search.c", C_COUNT), ("old.c", &old)],
+        "100.00",
+        "with `search.c`",
+    );
+    let global = "#include <stdio.h>\nextern int n;\nint main(void) { printf(\"%d\", n); }";
+    assert_graded(&[("main.c", global), ("data.c", "int n = 3;")], "100.00", "");
+    let class = [
+        (
+            "main.cpp",
+            "#include \"all.h\"\n#include <cstdio>\nint main() { printf(\"%d\", hw::A().n() + hw::B().n()); }",
+        ),
+        ("all.h", "namespace hw { struct A { int n(); }; struct B { int n(); }; }"),
+        ("one.cpp", "#include \"all.h\"\nnamespace hw { int A::n() { return 1; } }"),
+        ("two.cpp", "#include \"all.h\"\nint hw::B::n() { return 2; }"),
+        ("tests.cpp", "#include <gtest/gtest.h>\nTEST(a, b) {}"),
+    ];
+    assert_graded(&class, "100.00", "");
+}
+
+#[test]
+fn each_run_sees_the_work_as_it_was_handed_in_and_may_change_it() {
+    if !has_landlock() || !can_run("a.py") {
+        return;
+    }
+    let program = "import os\n\
+        assert os.listdir('out') == [] and os.path.getsize('log.txt') == 1500000\n\
+        assert open('.seen').read() == 'no' and open('../top.txt').read() == 'top'\n\
+        open('out/path.txt', 'w'); open('log.txt', 'a').write('more'); open('.seen', 'w').write('ye')\n\
+        open(os.path.join(os.path.dirname(__file__), 'cache'), 'x')\n\
+        os.remove('../top.txt'); os.mkfifo('../top.txt'); print(3)";
+    let folder = with_case();
+    folder.write("2.in", "123x46758").write("3.in", "123x46758");
+    folder.write("work/hw/main.py", program).write("work/hw/log.txt", "x".repeat(1_500_000));
+    folder.write("work/hw/.seen", "no").write("work/top.txt", "top");
+    std::fs::create_dir(folder.path("work/hw/out")).unwrap();
+    finish(folder.shell("python3 -m zipfile -c work.zip work")).ok();
+    for flags in
+        ["--project work", "--project work.zip --disk-limit 1", "--project work --sandbox off"]
+    {
+        folder.run(&format!("grade 1.in 2.in 3.in -j 1 {flags}")).says(0, "3 of 3");
+    }
+}
+
+#[test]
+fn an_answer_is_not_read_through_a_link_in_place_of_the_runs_folder() {
+    if !has_landlock() {
+        return;
+    }
+    let folder = with_case();
+    let outside = folder.path("outside").display().to_string();
+    folder
+        .write("outside/output.txt", "3")
+        .write("p.toml", "version = 1\noutput.find.file = 'output.txt'");
+    folder.write("work/hw/a", format!("#!/bin/sh\ncd .. && rm -r hw && ln -s {outside} hw"));
+    folder.run("grade 1.in --problem p.toml --project work").says(1, "left no file");
+    folder.write("work/hw/a", "#!/bin/sh\necho 3 > Output.txt");
+    folder.run("grade 1.in --problem p.toml --project work").ok();
 }

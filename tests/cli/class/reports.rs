@@ -142,3 +142,24 @@ fn no_report_replaces_a_file_of_somebodys_work() {
     }
     assert_eq!(files.map(|name| folder.read(name)), [PRINTS_3; 4]);
 }
+
+#[test]
+fn a_page_replaces_only_that_of_the_same_person() {
+    let folder = with_case();
+    folder.write("amy/a.c", PRINTS_3).write("bob/a.c", PRINTS_3);
+    let grade = |person: &str| {
+        format!(
+            r#"(cd {person} && "$0" grade ../1.in --project a.c --sandbox off --feedback ../f)"#
+        )
+    };
+    finish(folder.shell(&[grade("amy"), grade("bob"), grade("amy")].join(" && "))).ok();
+    assert_eq!(folder.list("f"), ["a.c-2.html", "a.c.html"]);
+
+    folder.write("g/amy.html/in the way", "");
+    folder.run("grade 1.in --class . --sandbox off --feedback g").says(2, "inside the class");
+    folder.write("all/amy/a.c", PRINTS_3).write("all/bob/a.c", PRINTS_3);
+    folder
+        .run("grade 1.in --class all --sandbox off --feedback g")
+        .says(2, "cannot write g/amy.html");
+    assert_eq!(folder.list("g"), ["amy.html", "bob.html"]);
+}

@@ -72,7 +72,7 @@ impl Lab {
     fn assert_stopped(&self, flags: &str, attempt: &str, failure: &str) {
         let ran = self.attempt(&format!("--sandbox on {flags}"), attempt);
         assert!(
-            ran.code == 1 && ran.out.contains(failure),
+            ran.code != 0 && ran.out.contains(failure),
             "{:?} {} {attempt}: {ran:?}",
             self.user,
             self.prefix

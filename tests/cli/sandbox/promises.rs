@@ -145,10 +145,10 @@ fn a_build_cannot_include_an_expected_file_or_another_submission() {
         // A folder that is allowed still hides the cases and the submissions in it.
         for flags in ["", "--allow-read ."] {
             lab.tilejudge(&format!("{grade} --sandbox on {flags}"))
-                .says(1, "1.ans: Permission denied");
+                .says(2, "1.ans: Permission denied");
             assert_eq!(
                 lab.folder.scores(),
-                ["class/a.c,1,1,100.00", "class/copies.c,0,1,0.00", "class/peeks.c,0,1,0.00"]
+                ["class/a.c,1,1,100.00", "class/copies.c,0,1,", "class/peeks.c,0,1,"]
             );
         }
     });
@@ -165,7 +165,7 @@ fn an_allowed_folder_hides_its_cases_and_the_folders_of_other_runs() {
             lab.assert_refused("--allow-read .", attempt);
         }
         lab.folder.write("1.ans", "3");
-        lab.tilejudge("grade 1.in --sandbox on -- cat 1.ans").says(1, "Permission denied");
+        lab.tilejudge("grade 1.in --sandbox on -- cat 1.ans").says(2, "Permission denied");
     }
 }
 

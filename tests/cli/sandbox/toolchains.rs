@@ -80,7 +80,7 @@ fn a_virtual_environment_works_and_a_package_outside_it_needs_allow_read() {
             };
         grade("--solution a.py").says(0, "AC");
         grade("-- python3 a.py").says(0, "AC");
-        grade("--solution b.py").says(1, "No module named 'two'").says(1, "--allow-read");
+        grade("--solution b.py").says(2, "No module named 'two'");
         grade("--solution b.py --allow-read elsewhere").says(0, "AC");
     }
 }

@@ -41,8 +41,8 @@ pub fn become_program(
     for (number, stream) in stdio.iter().enumerate() {
         list.add(libc::SYS_dup3, &[stream.as_raw_fd() as usize, number]);
     }
-    if let Some(folder) = &spec.folder {
-        let folder = list.store_text(folder)?;
+    if let Some(folder) = spec.starting_folder() {
+        let folder = list.store_text(folder.as_os_str())?;
         list.add(libc::SYS_chdir, &[folder]);
     }
     list.add_limit(Resource::Stack, spec.limits.stack_bytes(), Strictness::Soft)?;

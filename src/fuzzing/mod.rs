@@ -1,5 +1,9 @@
 //! What the fuzz targets check. Each function panics if `data` breaks a promise of its reader.
 
+mod downloads;
+
+pub use downloads::downloads;
+
 use std::cell::RefCell;
 use std::num::NonZero;
 
@@ -121,9 +125,10 @@ mod tests {
                 b"2\n1 2 3\n4 5 6\n7 x 8\n\n1 2 3\n4 5 6\n7 8 x\n".to_vec(),
                 b"1,123x46758,3\n2,\"1 2 3 x 4 6 7 5 8\",3\n".to_vec(),
                 b"Case 1: 1\nr\nCase 2: 0\n\nunsolvable\n-1\n".to_vec(),
+                b"ann_1_500_a-1.py\nann_LATE_1_501_b/c.py\nB_2_assignsubmission_file/d.c\n\xd5\xc5/e\n".to_vec(),
             ]), 0..6),
         ) {
-            [super::boards, super::tables, super::outputs].iter().for_each(|check| check(&[&options, text.as_slice()].concat()));
+            [super::boards, super::tables, super::outputs, super::downloads].iter().for_each(|check| check(&[&options, text.as_slice()].concat()));
         }
     }
 }

@@ -1,0 +1,75 @@
+//! The way in: a recipe, made into programs.
+
+use std::sync::Arc;
+
+use super::compile::compile;
+use super::layout::Layout;
+use super::prebuilt::Prebuilt;
+use super::self_test::SelfTest;
+use super::toolchain::Toolchain;
+use super::{BuildError, BuildSettings, Recipe};
+use crate::judge::check::Outcome;
+use crate::judge::program::Program;
+use crate::judge::roster::Work;
+use crate::problem::Problem;
+use crate::runner::Runner;
+
+/// With fewer submissions than this, a precompiled header would cost more time than it saves.
+const LEAST_FOR_A_PRECOMPILED_HEADER: usize = 12;
+
+pub struct Builder<'a> {
+    pub problem: &'a Problem,
+    pub settings: &'a BuildSettings,
+    /// There is one for each of the problem's languages.
+    toolchains: Vec<Arc<SelfTest>>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        settings: &'a BuildSettings,
+        submissions: usize,
+    ) -> Builder<'a> {
+        let precompiles = submissions >= LEAST_FOR_A_PRECOMPILED_HEADER;
+        let toolchain = |language| Toolchain::new(language, settings, precompiles);
+        let toolchains = problem.languages.all().iter().map(toolchain);
+        Builder { problem, settings, toolchains: toolchains.map(SelfTest::of).collect() }
+    }
+
+    pub fn prebuilt(&self) -> Prebuilt<'_> {
+        let toolchains = self.toolchains.iter().map(|tested| &tested.toolchain).collect();
+        Prebuilt { settings: self.settings, toolchains }
+    }
+
+    /// Builds in a fresh copy of `work`. A Makefile may make several programs, and each has its name.
+    pub fn build(
+        &self,
+        work: &Work,
+        recipe: &Recipe,
+        runner: &mut Runner,
+    ) -> Result<Vec<(String, Program)>, BuildError> {
+        let Some(language) = recipe.language else {
+            let mut layout = Layout::new(work, recipe, self.problem, None)?;
+            layout.copy.refresh(&layout.tree)?;
+            let path = layout.path_of(&layout.main);
+            let mut program =
+                self.prebuilt().executable(&path, layout.copy.folder.path(), runner)?;
+            let tree = layout.tree_for_runs()?;
+            layout.equip(&mut program, tree);
+            return Ok(vec![(recipe.main.clone(), program)]);
+        };
+        let self_test = &self.toolchains[language];
+        let layout = Layout::new(work, recipe, self.problem, Some(&self_test.toolchain.language))?;
+        let mut built = compile(layout, &self_test.toolchain, &self.problem.languages, runner);
+        if let Err(BuildError::Failed(finding)) = &built
+            && finding.outcome == Outcome::COMPILE_ERROR
+        {
+            self_test.rule_out_breakage(runner)?;
+        }
+        for (_, program) in built.iter_mut().flatten() {
+            let self_test = self_test.clone();
+            program.self_test = Some(Box::new(move |runner| self_test.rule_out_breakage(runner)));
+        }
+        built
+    }
+}

@@ -1,0 +1,193 @@
+//! Somebody's files, arranged for one build in a folder of its own.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::tokens::text_of;
+use super::{Recipe, driver, java};
+use crate::judge::program::{LogCleaner, Node, Program, RunFolders, Tree, WorkCopy};
+use crate::judge::roster::{Kind, Role, Work, file_name, folder_of, kind_of};
+use crate::problem::{Language, Problem};
+use crate::support::ScratchFolder;
+
+/// The folder for what we add to a build. Runs get no copy of it.
+const OURS: &str = ".tilejudge";
+
+/// Relative paths start at the top of the work.
+pub struct Layout<'a> {
+    pub work: &'a Work,
+    pub recipe: &'a Recipe,
+    problem: &'a Problem,
+    pub tree: Tree,
+    /// The build runs in this. Runs may read it, so their own copies are beside it, in `parent`.
+    pub copy: WorkCopy,
+    parent: Arc<ScratchFolder>,
+    /// These are what `{main}`, `{sources}` and `{class}` stand for. `{source}` is the first source.
+    pub main: PathBuf,
+    pub sources: Vec<PathBuf>,
+    pub main_class: String,
+    pub log_cleaner: LogCleaner,
+    pub hint: Option<String>,
+}
+
+impl<'a> Layout<'a> {
+    /// Nothing is written yet. `language` is `None` for an executable.
+    pub fn new(
+        work: &'a Work,
+        recipe: &'a Recipe,
+        problem: &'a Problem,
+        language: Option<&Language>,
+    ) -> io::Result<Layout<'a>> {
+        let parent = Arc::new(ScratchFolder::new()?);
+        let mut layout = Layout {
+            work,
+            recipe,
+            problem,
+            tree: work.folders.iter().map(|folder| (folder.into(), Node::Folder)).collect(),
+            // It is removed with its parent, which the programs keep.
+            copy: WorkCopy::in_folder(parent.lasting_subfolder()?),
+            parent,
+            main: recipe.main.clone().into(),
+            sources: [&recipe.main].into_iter().chain(&recipe.others).map(PathBuf::from).collect(),
+            main_class: String::new(),
+            log_cleaner: LogCleaner::default(),
+            hint: None,
+        };
+        layout.log_cleaner.hide_folder(layout.copy.folder.path());
+        layout.add_files();
+        if let Some(language) = language {
+            layout.arrange_sources(language);
+        }
+        Ok(layout)
+    }
+
+    fn add_files(&mut self) {
+        for (name, file) in &self.work.files {
+            if file.role == Role::Teachers {
+                // A script imports from its own folder, and a run opens files where it starts.
+                for folder in [folder_of(&self.recipe.main), &self.recipe.start] {
+                    let path = Path::new(folder).join(file_name(name));
+                    self.tree.entry(path).or_insert(Node::File(file.bytes.clone()));
+                }
+            }
+            if file.role == Role::Teachers || kind_of(name, &[]) != Kind::Compiled {
+                self.tree.insert(name.into(), Node::File(file.bytes.clone()));
+            }
+        }
+        self.tree.retain(|path, _| !path.starts_with(OURS));
+        self.tree.insert(OURS.into(), Node::Folder);
+    }
+
+    fn arrange_sources(&mut self, language: &Language) {
+        let (work, name) = (self.work, &self.recipe.main);
+        let code = text_of(&work.files[name].bytes);
+        self.hint = driver::hint_if_missing(&code, language);
+        let shown = work.original.as_ref().map_or(name.clone(), |original| original.shown.clone());
+        let extension = Path::new(name).extension().unwrap_or_default();
+        if java::is_java(name) {
+            self.main_class = java::main_class(name, &code);
+            for (nth, name) in [name].into_iter().chain(&self.recipe.others).enumerate() {
+                self.sources[nth] = self.add_java(name, &text_of(&work.files[name].bytes));
+                self.log_cleaner.rename(&self.sources[nth], if nth == 0 { &shown } else { name });
+            }
+            self.main = self.sources[0].clone();
+        } else if work.is_named_for_its_owner && work.files.len() == 1 && !extension.is_empty() {
+            // Under its own name, such as `heapq.py`, it might import itself in place of a library.
+            self.tree.remove(&self.main);
+            self.main = Path::new("solution").with_extension(extension.to_ascii_lowercase());
+            self.tree.insert(self.main.clone(), Node::File(work.files[name].bytes.clone()));
+            self.sources[0] =
+                work.original.as_ref().map_or(&self.main, |original| &original.path).clone();
+            self.log_cleaner.rename(&self.sources[0], &shown);
+            self.log_cleaner.rename(&self.main, &shown);
+        }
+        if let Some(driver) = &language.driver {
+            self.start_with_driver(driver, &code);
+        }
+    }
+
+    /// Writes Java source under the name that javac wants, in a folder where no other file can have it.
+    fn add_java(&mut self, name: &str, code: &str) -> PathBuf {
+        let folder = Path::new(OURS).join(self.tree.len().to_string());
+        let path = folder.join(file_name(&java::name_as_built(name, code.as_bytes())));
+        self.tree
+            .extend([(folder, Node::Folder), (path.clone(), Node::File(code.as_bytes().into()))]);
+        path
+    }
+
+    fn start_with_driver(&mut self, driver: &str, code: &str) {
+        let (name, own) =
+            (&self.recipe.main, self.path_of(&self.main).to_string_lossy().into_owned());
+        if java::is_java(name) {
+            self.main_class = java::main_class("", &driver::fill(driver, "", ""));
+            self.main =
+                self.add_java(name, &driver::fill(driver, &own, &java::without_package(code)));
+            self.log_cleaner.rename(&self.main, name);
+        } else {
+            let extension = self.main.extension().unwrap_or_default();
+            self.main = self.main.with_file_name("tilejudge_driver").with_extension(extension);
+            let text = driver::fill(driver, &own, code);
+            self.tree.insert(self.main.clone(), Node::File(text.as_bytes().into()));
+        }
+        let replaced = usize::from(driver::includes_main_file(driver));
+        self.sources.splice(..replaced, [self.main.clone()]);
+    }
+
+    /// The absolute path of a file or a folder in the build's copy.
+    pub fn path_of(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.copy.folder.path().join(path).components().collect()
+    }
+
+    /// The path by which a run finds a file in its own copy, if that has it.
+    pub fn path_in_a_run(&self, path: &Path) -> PathBuf {
+        match path.strip_prefix(&self.recipe.start) {
+            Ok(below) if path.is_relative() && !path.starts_with(OURS) => {
+                Path::new(".").join(below)
+            }
+            _ => self.path_of(path),
+        }
+    }
+
+    pub fn program_path(&self) -> PathBuf {
+        self.path_of(OURS).join("program")
+    }
+
+    pub fn class_path(&self) -> OsString {
+        java::class_path(
+            self.path_of(folder_of(&self.recipe.main)),
+            self.copy.folder.path(),
+            self.work,
+        )
+    }
+
+    pub fn header_folders(&self) -> BTreeSet<PathBuf> {
+        let headers = self.work.files.keys().filter(|name| kind_of(name, &[]) == Kind::Header);
+        headers.map(|name| self.path_of(folder_of(name))).collect()
+    }
+
+    /// What each run starts with, once the build is done. An answer that lies there already is left out.
+    pub fn tree_for_runs(&self) -> io::Result<Arc<Tree>> {
+        let mut tree = self.copy.contents(&self.tree, &self.path_of(OURS))?;
+        if let Some(output) = self.problem.output_file() {
+            let is_output = |path: &Path| {
+                path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(output))
+            };
+            tree.retain(|path, node| matches!(node, Node::Folder) || !is_output(path));
+        }
+        // The build may have removed the folder that runs start in, or left something else under its name.
+        for folder in Path::new(&self.recipe.start).ancestors().filter(|&folder| folder != "") {
+            tree.insert(folder.into(), Node::Folder);
+        }
+        Ok(tree.into())
+    }
+
+    /// Gives `program` its folders, which last as long as it does.
+    pub fn equip(&self, program: &mut Program, tree: Arc<Tree>) {
+        program.run_folders =
+            Some(RunFolders::new(self.parent.clone(), tree, self.recipe.start.as_ref()));
+        (program.log_cleaner, program.hint) = (self.log_cleaner.clone(), self.hint.clone());
+    }
+}

@@ -1,0 +1,165 @@
+//! Which sources a main file needs. People hand in old copies and unit tests too, which would break the build.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
+
+use super::outline::Outline;
+use crate::judge::roster::{Kind, Role, Work, file_name, kind_of};
+
+/// A longer chain of sources that need each other is left to the build of all sources.
+const MAX_ROUNDS: usize = 64;
+
+/// The sources of one language in a work, and its headers.
+pub struct Links<'a> {
+    work: &'a Work,
+    sources: Vec<&'a str>,
+    outlines: HashMap<&'a str, Outline>,
+    by_file_name: HashMap<&'a str, Vec<&'a str>>,
+}
+
+#[derive(Default)]
+pub struct Needs<'a> {
+    sources: Vec<&'a str>,
+    /// Those that define the same as one of the sources, each with whether it is as likely to be meant.
+    pub rivals: Vec<(&'a str, bool)>,
+    /// All other sources that could be linked with the main file, the needed ones among them.
+    linkable: Vec<&'a str>,
+}
+
+impl Needs<'_> {
+    /// What to build the main file with, in turn: what it needs, all that could be linked, and nothing.
+    pub fn lists(&self) -> Vec<Vec<String>> {
+        let mut lists: Vec<Vec<String>> = Vec::new();
+        for list in [&self.sources[..], &self.linkable, &[]] {
+            if !lists.iter().any(|earlier| earlier == list) {
+                lists.push(list.iter().map(|&name| name.into()).collect());
+            }
+        }
+        lists
+    }
+}
+
+/// The files that are part of the program so far, and what they define and use.
+#[derive(Default)]
+struct Taken<'a> {
+    files: HashSet<&'a str>,
+    defined: HashSet<&'a str>,
+    used: HashSet<&'a str>,
+    /// The stems of the headers that they include: `board.h` speaks for `board.c`.
+    header_stems: HashSet<&'a str>,
+    source_stems: HashSet<&'a str>,
+}
+
+impl<'a> Links<'a> {
+    /// `sources` are the work's files in one language, or none if that builds each file by itself.
+    pub fn new(work: &'a Work, sources: Vec<&'a str>) -> Links<'a> {
+        let headers = work
+            .files
+            .keys()
+            .filter(|name| !sources.is_empty() && kind_of(name, &[]) == Kind::Header);
+        let headers: Vec<&str> = headers.map(String::as_str).collect();
+        let mut links =
+            Links { work, sources, outlines: HashMap::new(), by_file_name: HashMap::new() };
+        for name in headers.into_iter().chain(links.sources.iter().copied()) {
+            links.outlines.insert(name, Outline::of(&work.files[name].bytes));
+            links.by_file_name.entry(file_name(name)).or_default().push(name);
+        }
+        links
+    }
+
+    /// Follows the names that `main` uses to the sources that define them. `first` is taken in any case.
+    pub fn needs_of(&'a self, main: &'a str, first: Option<&'a str>) -> Needs<'a> {
+        let (mut taken, mut needs) = (Taken::default(), Needs::default());
+        if self.sources.is_empty() {
+            return needs;
+        }
+        needs.sources.extend(first);
+        let mut new: Vec<&str> = [main].into_iter().chain(first).collect();
+        let mut unused: Vec<&str> = self.sources.clone();
+        unused.retain(|name| !self.outlines[name].has_main);
+        for _ in 0..MAX_ROUNDS {
+            new.drain(..).for_each(|name| self.take(name, &mut taken));
+            unused.retain(|name| !taken.files.contains(name));
+            let rank = |name: &str| {
+                let is_named =
+                    taken.header_stems.contains(stem(name)) || taken.used.contains(stem(name));
+                let role = self.work.files[name].role;
+                (role != Role::Teachers, !is_named, distance(main, name), role)
+            };
+            unused.sort_by_cached_key(|name| (rank(name), name.len()));
+            // This says which of the round's new sources gives each name.
+            let mut givers: HashMap<&str, &str> = HashMap::new();
+            for &name in &unused {
+                let wanted: Vec<&str> = self.wanted_from(name, &taken).collect();
+                if let Some(giver) = wanted.iter().find_map(|given| givers.get(given)) {
+                    // Nothing of the person's can stand in for a file of the teacher's.
+                    if self.work.files[*giver].role != Role::Teachers {
+                        needs.rivals.push((name, rank(name) == rank(giver)));
+                    }
+                } else if !wanted.is_empty() {
+                    givers.extend(wanted.into_iter().map(|given| (given, name)));
+                    new.push(name);
+                }
+            }
+            unused.retain(|name| needs.rivals.iter().all(|(rival, _)| rival != name));
+            needs.sources.extend(&new);
+            if new.is_empty() {
+                break;
+            }
+        }
+        // A source that another includes is built as part of that one.
+        let outlines = taken.files.iter().map(|name| &self.outlines[name]);
+        let included: BTreeSet<&str> =
+            outlines.flat_map(|outline| &outline.includes).map(|path| file_name(path)).collect();
+        needs.sources.retain(|name| !included.contains(file_name(name)));
+        needs.linkable = needs.sources.iter().copied().chain(unused).collect();
+        needs.linkable.extend(needs.rivals.iter().map(|(rival, _)| rival));
+        needs.linkable.retain(|name| self.work.files[*name].role != Role::Superseded);
+        needs
+    }
+
+    /// What the source `name` defines that is used and still lacking.
+    fn wanted_from(&'a self, name: &'a str, taken: &Taken<'a>) -> impl Iterator<Item = &'a str> {
+        let defines = self.outlines[name].defines.iter().map(String::as_str);
+        let wanted = defines.filter(|given| {
+            !taken.defined.contains(given)
+                && given.split("::").all(|part| taken.used.contains(part))
+        });
+        let is_asked_for =
+            taken.header_stems.contains(stem(name)) && !taken.source_stems.contains(stem(name));
+        wanted.chain([stem(name)].into_iter().filter(move |_| is_asked_for))
+    }
+
+    /// Takes the file `name`, and those that it includes.
+    fn take(&'a self, name: &'a str, taken: &mut Taken<'a>) {
+        taken.source_stems.insert(stem(name));
+        let mut pending = vec![name];
+        while let Some(name) = pending.pop() {
+            if !taken.files.insert(name) {
+                continue;
+            }
+            let outline = &self.outlines[name];
+            taken.defined.extend(outline.defines.iter().map(String::as_str));
+            taken.used.extend(outline.uses.iter().map(String::as_str));
+            for path in &outline.includes {
+                let same_named = self.by_file_name.get(file_name(path)).into_iter().flatten();
+                if let Some(nearest) = same_named.min_by_key(|other| distance(name, other)) {
+                    taken.header_stems.insert(stem(nearest));
+                    pending.push(nearest);
+                }
+            }
+        }
+    }
+}
+
+pub fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// How many folders up and down it is from one file to the other.
+fn distance(from: &str, to: &str) -> usize {
+    let [from, to] = [from, to].map(|path| Path::new(path).parent().unwrap_or("".as_ref()));
+    let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
+    from.iter().count() + to.iter().count() - 2 * shared
+}

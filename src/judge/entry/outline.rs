@@ -1,0 +1,78 @@
+//! What a source file defines and uses, in the languages that are written like C. It only proposes
+//! what to build together: the compiler has the last word.
+
+use std::collections::HashSet;
+
+use crate::judge::build::{is_name, text_of, tokens};
+
+const TYPE_KEYWORDS: [&str; 5] = ["class", "struct", "interface", "enum", "record"];
+
+#[derive(Default)]
+pub struct Outline {
+    /// The types and the functions at its top level that other files could use. A C++ method is `Board::move`.
+    pub defines: Vec<String>,
+    /// Every name in it, outside comments and strings.
+    pub uses: HashSet<String>,
+    /// The paths in its `#include` lines.
+    pub includes: Vec<String>,
+    /// Whether it defines the function `main` outside any `#if`, and so cannot be linked with another that does.
+    pub has_main: bool,
+}
+
+impl Outline {
+    pub fn of(source: &[u8]) -> Outline {
+        let text = text_of(source);
+        let tokens = tokens(&text);
+        let mut outline = Outline::default();
+        let directives = text.lines().filter_map(|line| line.trim_start().strip_prefix('#'));
+        let includes = directives.filter(|line| line.trim_start().starts_with("include"));
+        outline.includes.extend(
+            includes.filter_map(|line| line.split(['"', '<', '>']).nth(1).map(String::from)),
+        );
+        outline.uses.extend(tokens.iter().filter(|token| is_name(token)).map(|&name| name.into()));
+        let (mut braces, mut brackets, mut conditions) = (0_usize, 0_usize, 0_usize);
+        // What stands before the next brace at the top level, without what is in its round brackets.
+        let mut head: Vec<&str> = Vec::new();
+        for (index, &token) in tokens.iter().enumerate() {
+            match (token, tokens.get(index + 1).copied().unwrap_or_default()) {
+                ("#", "if" | "ifdef" | "ifndef") => conditions += 1,
+                ("#", "endif") => conditions = conditions.saturating_sub(1),
+                ("{", _) if braces == 0 && brackets == 0 => {
+                    let is_open = head.contains(&"namespace") || head.last() == Some(&"extern");
+                    braces = usize::from(!is_open);
+                    match defined_by(&head).filter(|_| !is_open) {
+                        Some(name) if name == "main" => outline.has_main |= conditions == 0,
+                        name => outline.defines.extend(name),
+                    }
+                    head.clear();
+                }
+                ("{", _) => braces += 1,
+                ("}", _) => braces = braces.saturating_sub(1),
+                _ if braces > 0 => {}
+                (";", _) => head.clear(),
+                (")", _) => brackets = brackets.saturating_sub(1),
+                _ => {
+                    head.extend([token].iter().filter(|_| brackets == 0));
+                    brackets += usize::from(token == "(");
+                }
+            }
+        }
+        outline
+    }
+}
+
+/// The name of the type or the function whose body follows `head`.
+fn defined_by(head: &[&str]) -> Option<String> {
+    let keyword = head.iter().rposition(|token| TYPE_KEYWORDS.contains(token));
+    let rest = &head[keyword.unwrap_or(0)..];
+    let method = rest.windows(5).find(|five| matches!(five, [_, ":", ":", _, "("]));
+    let function = rest.windows(2).rfind(|two| two[1] == "(");
+    match (rest, method, function) {
+        _ if head.contains(&"static") || head.last() == Some(&"=") => None,
+        (["record", name, "(", ..], ..) => Some(name.to_string()),
+        (_, Some(five), _) => Some(five[..4].concat()),
+        (_, None, Some(two)) => Some(two[0].into()),
+        ([_, name, ..], ..) if keyword.is_some() => Some(name.to_string()),
+        _ => None,
+    }
+}

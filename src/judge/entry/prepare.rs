@@ -1,0 +1,98 @@
+//! A submission, made into a program or into the finding that stands for all its cases.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::candidates::candidates;
+use super::starts::{code_files, doubt_about, starts_among};
+use super::trial::{Examiner, Trial};
+use crate::judge::build::{AddedFile, BuildError, Builder};
+use crate::judge::check::Finding;
+use crate::judge::program::{Program, RunFolders, Tool};
+use crate::judge::roster::{
+    Kind, Original, Role, Submission, SubmissionKind, Work, WorkFile, file_name, folder_of,
+    is_program, kind_of,
+};
+use crate::problem::Language;
+use crate::runner::Runner;
+use crate::support::Cancelled;
+
+pub struct Built {
+    /// The finding is a compile error, or says why there is no score.
+    pub program: Result<Program, Arc<Finding>>,
+    /// What was chosen or left out on the way.
+    pub notes: Vec<String>,
+}
+
+pub fn prepare(
+    submission: &Submission,
+    builder: &Builder<'_>,
+    runner: &mut Runner,
+    examiner: &mut Examiner<'_>,
+) -> Result<Built, Cancelled> {
+    let mut notes = Vec::new();
+    let program = match find_program(submission, builder, runner, examiner, &mut notes) {
+        Ok(program) => Ok(program),
+        Err(BuildError::Failed(finding)) => Err(finding.into()),
+        Err(BuildError::Cancelled(cancelled)) => return Err(cancelled),
+    };
+    Ok(Built { program, notes })
+}
+
+fn find_program(
+    submission: &Submission,
+    builder: &Builder<'_>,
+    runner: &mut Runner,
+    examiner: &mut Examiner<'_>,
+    notes: &mut Vec<String>,
+) -> Result<Program, BuildError> {
+    let (languages, added) = (builder.problem.languages.all(), &builder.settings.added_files);
+    let (handin, original) = match &submission.kind {
+        SubmissionKind::Command(words) => {
+            return Ok(builder.prebuilt().command(words, builder.problem, runner)?);
+        }
+        // The teacher's files must be beside it, so with those it is used as a copy.
+        SubmissionKind::Solution(handin) if added.is_empty() => {
+            let path = std::path::absolute(&handin.named)?;
+            if is_ready_to_run(&path, languages) {
+                let mut program = builder.prebuilt().executable(&path, &path, runner)?;
+                program.run_folders = Some(RunFolders::empty()?);
+                return Ok(program);
+            }
+            (handin, Some(Original { path, shown: submission.name.clone() }))
+        }
+        SubmissionKind::Solution(handin) | SubmissionKind::Work(handin) => (handin, None),
+    };
+    let mut work = Work { original, ..handin.unpack(languages).map_err(BuildError::no_score)? };
+    notes.append(&mut work.notes);
+    add_teachers_files(&mut work, added, languages);
+    let code = code_files(&work, builder.problem);
+    let starts = starts_among(&code, &work, builder.problem)?;
+    let trial = Trial { work: &work, builder, doubt: doubt_about(&work, builder.problem), notes };
+    trial.choose(&candidates(starts, &code, &work, languages), runner, examiner)
+}
+
+fn is_ready_to_run(path: &Path, languages: &[Language]) -> bool {
+    let is_source = matches!(kind_of(&path.to_string_lossy(), languages), Kind::Source(_));
+    !is_source && (is_program(path, languages) || Tool::on_path(path).is_some())
+}
+
+/// Each replaces every file of its name, or else goes beside the person's topmost source.
+fn add_teachers_files(work: &mut Work, added: &[AddedFile], languages: &[Language]) {
+    let is_code =
+        |name: &&String| matches!(kind_of(name, languages), Kind::Source(_) | Kind::Header);
+    let topmost = work.files.keys().filter(is_code).min_by_key(|name| name.matches('/').count());
+    let home = folder_of(topmost.map_or("", |name| name)).to_owned();
+    for AddedFile { name, bytes } in added {
+        let same_named = work.files.keys().filter(|path| file_name(path) == name);
+        let mut paths: Vec<String> = same_named.cloned().collect();
+        if paths.is_empty() {
+            paths.push(format!("{home}{name}"));
+        }
+        for path in paths {
+            work.folders.retain(|folder| !Path::new(folder).starts_with(&path));
+            work.files.retain(|other, _| !Path::new(other).starts_with(&path));
+            work.files.insert(path, WorkFile { bytes: bytes.clone(), role: Role::Teachers });
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The files of a work that could start its program.
+
+use std::collections::HashSet;
+
+use super::links::stem;
+use crate::judge::build::{BuildError, name_as_built, text_of};
+use crate::judge::roster::{Kind, Role, Work, folder_of, is_executable, kind_of};
+use crate::problem::{Glob, Problem};
+use crate::support::escape::{excerpt, excerpts};
+
+/// A file that can be built or run.
+#[derive(Clone, Copy)]
+pub struct Start<'a> {
+    pub name: &'a str,
+    pub role: Role,
+    pub kind: StartKind,
+    /// Its index among the problem's languages. `None` is an executable.
+    pub language: Option<usize>,
+    pub has_entry_point: bool,
+    /// The index of the first pattern of `main` under `[program]` that fits it.
+    pub pattern: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StartKind {
+    Makefile,
+    Compiled,
+    Script,
+    Executable,
+}
+
+impl Start<'_> {
+    pub fn is_source(&self) -> bool {
+        matches!(self.kind, StartKind::Compiled | StartKind::Script)
+    }
+}
+
+/// Hidden folders and `node_modules` hold what editors and package managers wrote.
+fn visible_files(work: &Work) -> impl Iterator<Item = &str> {
+    let is_tools = |part: &str| part.starts_with('.') || part == "node_modules";
+    work.files
+        .keys()
+        .map(String::as_str)
+        .filter(move |name| work.is_named_for_its_owner || !name.split('/').any(is_tools))
+}
+
+fn pattern_for(name: &str, patterns: &[Glob]) -> Option<usize> {
+    patterns.iter().position(|pattern| pattern.matches_in_any_case(name))
+}
+
+/// Every source, Makefile and executable.
+pub fn code_files<'a>(work: &'a Work, problem: &Problem) -> Vec<Start<'a>> {
+    let (languages, patterns) = (problem.languages.all(), &problem.program.main.0);
+    let mut files = Vec::new();
+    for name in visible_files(work) {
+        let file = &work.files[name];
+        let (kind, language) = match kind_of(name, languages) {
+            Kind::Source(index) if languages[index].builds_others => {
+                (StartKind::Makefile, Some(index))
+            }
+            Kind::Source(index) if languages[index].is_script() => (StartKind::Script, Some(index)),
+            Kind::Source(index) => (StartKind::Compiled, Some(index)),
+            _ if is_executable(name, &file.bytes) => (StartKind::Executable, None),
+            _ => continue,
+        };
+        // Under a driver, a person's own entry point is only for their tests.
+        let has_entry_point = language.map(|index| &languages[index]).is_some_and(|language| {
+            language.driver.is_none() && language.has_entry_point(&text_of(&file.bytes))
+        });
+        let pattern = pattern_for(name, patterns)
+            .or_else(|| pattern_for(&name_as_built(name, &file.bytes), patterns));
+        files.push(Start { name, role: file.role, kind, language, has_entry_point, pattern });
+    }
+    files
+}
+
+/// The first of the work's doubts, or else one about code in a language that the problem lacks.
+pub fn doubt_about(work: &Work, problem: &Problem) -> Option<String> {
+    let patterns = &problem.program.main.0;
+    let foreign = visible_files(work).find(|name| {
+        kind_of(name, problem.languages.all()) == Kind::ForeignCode
+            && work.files[*name].role == Role::Own
+            && (patterns.is_empty() || pattern_for(name, patterns).is_some())
+    });
+    work.doubt.clone().or(foreign.map(|name| {
+        let ending = excerpt(&name[folder_of(name).len() + stem(name).len()..]);
+        format!("the problem has no language for {ending} files: add a table for it (see `tilejudge problems --languages`)")
+    }))
+}
+
+/// Those of `code` that `main` under `[program]` names, or else all, less those that cannot start a program.
+pub fn starts_among<'a>(
+    code: &[Start<'a>],
+    work: &Work,
+    problem: &Problem,
+) -> Result<Vec<Start<'a>>, BuildError> {
+    // A header is enough where the teacher's source includes it.
+    let is_own_header =
+        |name: &str| kind_of(name, &[]) == Kind::Header && work.files[name].role == Role::Own;
+    if code.iter().all(|file| file.role == Role::Teachers)
+        && (code.is_empty() || !visible_files(work).any(is_own_header))
+    {
+        return Err(nothing_to_run(work, problem));
+    }
+    let patterns = &problem.program.main.0;
+    let mut starts = code.to_vec();
+    if code.iter().any(|file| file.pattern.is_some()) {
+        starts.retain(|file| file.pattern.is_some());
+    } else if !patterns.is_empty() && !work.is_named_for_its_owner {
+        let wanted: Vec<String> =
+            patterns.iter().map(|pattern| excerpt(pattern.as_str())).collect();
+        return Err(BuildError::no_score(format!(
+            "no file is called {}, as `main` under [program] asks: to let any name pass, end that list with \"*\"",
+            wanted.join(" or ")
+        )));
+    }
+    let is_teachers_main = |file: &Start<'_>| file.role == Role::Teachers && file.has_entry_point;
+    let has_teachers_main = starts.iter().any(is_teachers_main);
+    let with_entry_point: HashSet<_> =
+        starts.iter().filter(|file| file.has_entry_point).map(|file| file.language).collect();
+    let has_driver = code.iter().any(|file| {
+        file.language.is_some_and(|index| problem.languages.all()[index].driver.is_some())
+    });
+    let has_sources = starts.iter().any(|file| file.is_source() && file.role != Role::Teachers);
+    let could_start = |file: &Start<'_>| match file.kind {
+        // One that has no source below it is for something else, such as a report.
+        StartKind::Makefile => {
+            !has_driver
+                && code
+                    .iter()
+                    .any(|other| other.is_source() && other.name.starts_with(folder_of(file.name)))
+        }
+        _ if has_teachers_main => is_teachers_main(file),
+        _ if file.role == Role::Teachers => file.pattern.is_some(),
+        StartKind::Script => true,
+        StartKind::Compiled => file.has_entry_point || !with_entry_point.contains(&file.language),
+        // A stale binary must not stand in for sources that are broken, but a shell script may start them.
+        StartKind::Executable => !has_sources || file.name.ends_with(".sh"),
+    };
+    if starts.iter().any(could_start) {
+        starts.retain(could_start);
+    }
+    Ok(starts)
+}
+
+/// That is a zero only if it is certain that no code was handed in.
+fn nothing_to_run(work: &Work, problem: &Problem) -> BuildError {
+    let own: Vec<&str> =
+        visible_files(work).filter(|name| work.files[*name].role != Role::Teachers).collect();
+    let may_be_code = |name: &&str| {
+        !matches!(kind_of(name, problem.languages.all()), Kind::Text | Kind::Media)
+            && !work.files[*name].bytes.is_empty()
+    };
+    let contents = if own.is_empty() { "no file to use".into() } else { excerpts(&own) };
+    if let Some(doubt) = doubt_about(work, problem) {
+        BuildError::no_score(doubt)
+    } else if let Some(damage) = &work.damage {
+        BuildError::compile_error(damage)
+    } else if own.iter().any(may_be_code) || work.original.is_some() {
+        BuildError::no_score(format!(
+            "there is no executable and no known language in {contents}: if that is code, add a table for it (see `tilejudge problems --languages`)"
+        ))
+    } else if work.has_earlier_attempt {
+        BuildError::no_score(
+            "the latest upload has no code: if an earlier one is to count, grade that with --project",
+        )
+    } else {
+        BuildError::compile_error(format!("there is nothing to run: it holds {contents}"))
+    }
+}

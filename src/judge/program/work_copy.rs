@@ -1,0 +1,129 @@
+//! A copy of somebody's files, which a build or a run may change, and which is then made fresh again.
+//!
+//! Whatever has been touched may have become a link or a pipe. So it is only ever listed and removed,
+//! and is never followed or opened unless the listing shows a plain file.
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
+use std::fs::{self, File, FileType, Metadata, Permissions};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use walkdir::WalkDir;
+
+use crate::support::{ScratchFolder, cannot_write_temporary_files, make_private, remove_folder};
+
+/// Each file gets a time of its own in the year 2000, so that any change shows, however soon it comes.
+const FIRST_FILE_TIME: Duration = Duration::from_secs(946_684_800);
+const MAX_BUILT_BYTES: u64 = 512 << 20;
+
+/// Files and folders by their relative paths. A folder comes before what is in it.
+pub type Tree = BTreeMap<PathBuf, Node>;
+
+#[derive(Clone)]
+pub enum Node {
+    Folder,
+    File(Arc<[u8]>),
+}
+
+/// What shows whether a file or a folder has been changed.
+#[derive(PartialEq, Eq)]
+pub struct FileState {
+    kind: FileType,
+    permissions: Permissions,
+    /// A folder has neither, as they change with its entries.
+    len_and_time: Option<(u64, SystemTime)>,
+}
+
+impl FileState {
+    pub fn of(file: Metadata) -> io::Result<FileState> {
+        let len_and_time = if file.is_dir() { None } else { Some((file.len(), file.modified()?)) };
+        Ok(FileState { kind: file.file_type(), permissions: file.permissions(), len_and_time })
+    }
+}
+
+pub struct WorkCopy {
+    pub folder: ScratchFolder,
+    /// How each file and folder was when we had just made it.
+    made: HashMap<PathBuf, FileState>,
+}
+
+impl WorkCopy {
+    pub fn in_folder(folder: ScratchFolder) -> WorkCopy {
+        WorkCopy { folder, made: HashMap::new() }
+    }
+
+    /// Makes the folder hold `tree` and nothing else. What is still as we made it is not written again.
+    pub fn refresh(&mut self, tree: &Tree) -> io::Result<()> {
+        let (root, mut before) = (self.folder.checked_path()?, std::mem::take(&mut self.made));
+        let mut walk = WalkDir::new(root).min_depth(1).into_iter();
+        while let Some(entry) = walk.next() {
+            let entry = entry?;
+            let state = FileState::of(entry.path().symlink_metadata()?)?;
+            match before.remove_entry(entry.path()) {
+                Some((path, made)) if made == state => _ = self.made.insert(path, made),
+                _ if entry.file_type().is_dir() => {
+                    walk.skip_current_dir();
+                    remove_folder(entry.path());
+                }
+                _ => fs::remove_file(entry.path())?,
+            }
+        }
+        if self.made.len() == tree.len() {
+            return Ok(());
+        }
+        for (nth, (name, node)) in (0..).zip(tree) {
+            if let Entry::Vacant(missing) = self.made.entry(root.join(name)) {
+                let time = SystemTime::UNIX_EPOCH + FIRST_FILE_TIME + Duration::from_secs(2 * nth);
+                let state = create(missing.key(), node, time)
+                    .map_err(|error| cannot_write_temporary_files(&error))?;
+                missing.insert(state);
+            }
+        }
+        Ok(())
+    }
+
+    /// The plain files and folders that it holds now, but for those below `left_out`. It was made from `tree`.
+    pub fn contents(&self, tree: &Tree, left_out: &Path) -> io::Result<Tree> {
+        let (root, mut contents, mut room) =
+            (self.folder.checked_path()?, Tree::new(), MAX_BUILT_BYTES);
+        let walk = WalkDir::new(root).min_depth(1).into_iter();
+        for entry in walk.filter_entry(|entry| entry.path() != left_out) {
+            let entry = entry?;
+            let name = entry.path().strip_prefix(root).unwrap_or(entry.path());
+            let node = if self.made.get(entry.path())
+                == Some(&FileState::of(entry.path().symlink_metadata()?)?)
+            {
+                tree[name].clone()
+            } else if entry.file_type().is_dir() {
+                Node::Folder
+            } else if entry.file_type().is_file() {
+                let mut bytes = Vec::new();
+                let len = File::open(entry.path())?.take(room + 1).read_to_end(&mut bytes)?;
+                let too_much = || io::Error::other("the build left more than 512 MiB of files");
+                room = room.checked_sub(len as u64).ok_or_else(too_much)?;
+                Node::File(bytes.into())
+            } else {
+                continue;
+            };
+            contents.insert(name.into(), node);
+        }
+        Ok(contents)
+    }
+}
+
+/// Every file gets the run bit, since archives and course sites lose it.
+fn create(path: &Path, node: &Node, time: SystemTime) -> io::Result<FileState> {
+    match node {
+        Node::Folder => fs::create_dir(path)?,
+        Node::File(bytes) => {
+            let mut file = File::create_new(path)?;
+            file.write_all(bytes)?;
+            file.set_modified(time)?;
+        }
+    }
+    make_private(path)?;
+    FileState::of(path.symlink_metadata()?)
+}

@@ -1,0 +1,94 @@
+//! Zips and tar files, listed as members. Nothing is ever written under a name from an archive.
+
+use std::io::{self, ErrorKind, Read, Seek};
+use std::sync::Arc;
+
+use flate2::read::MultiGzDecoder;
+use parking_lot::Mutex;
+use tempfile::SpooledTempFile;
+use zip::ZipArchive;
+
+use super::member::{Content, MAX_MEMBERS, Member, Seekable, Source, members_of};
+
+const SEPARATORS: [char; 2] = ['/', '\\'];
+
+/// A temporary copy of an archive, which stays in memory while it is small.
+pub fn temporary_copy() -> SpooledTempFile {
+    SpooledTempFile::new(8 << 20)
+}
+
+/// Whether an error in reading an archive is certainly damage, and not the host's fault, a limit of ours,
+/// a password or a rare kind of compression.
+pub fn is_damage(error: &io::Error) -> bool {
+    let is_ours = matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::FileTooLarge);
+    error.raw_os_error().is_none() && !is_ours
+}
+
+/// Lists an archive by its content, whatever it is called. A `.tar.gz` takes its unpacked size out of `room`.
+///
+/// With `is_strict`, a zip's two records of each member must agree. A damaged name could otherwise
+/// give a file to the wrong person.
+pub fn list_archive(
+    mut file: Box<dyn Seekable>,
+    room: &mut u64,
+    is_strict: bool,
+) -> io::Result<Vec<Member>> {
+    let mut start = Vec::new();
+    file.rewind()?;
+    file.by_ref().take(262).read_to_end(&mut start)?;
+    file.rewind()?;
+    let other_formats: [&[u8]; 4] = [b"Rar!", b"7z\xbc", b"BZh", b"\xfd7zXZ"];
+    if other_formats.iter().any(|magic| start.starts_with(magic)) {
+        Err(io::Error::new(ErrorKind::Unsupported, "it is neither a zip nor a .tar.gz"))
+    } else if start.starts_with(b"\x1f\x8b") {
+        let mut tar = temporary_copy();
+        let len = io::copy(&mut MultiGzDecoder::new(file).take(*room + 1), &mut tar)?;
+        *room = room.checked_sub(len).ok_or(io::Error::from(ErrorKind::FileTooLarge))?;
+        list_tar(Box::new(tar))
+    } else if start.ends_with(b"ustar") && !start.starts_with(b"PK") {
+        list_tar(file)
+    } else {
+        list_zip(file, is_strict)
+    }
+}
+
+fn list_zip(file: Box<dyn Seekable>, is_strict: bool) -> io::Result<Vec<Member>> {
+    let shared = Arc::new(Mutex::new(ZipArchive::new(file)?));
+    let mut zip = shared.lock();
+    if is_strict {
+        zip.validate_header_consistency()?;
+    }
+    let (mut paths, mut contents) = (Vec::new(), Vec::new());
+    for index in 0..zip.len() {
+        let member = zip.by_index_data(index)?;
+        paths.push(member.name_raw().to_vec());
+        contents.push(if member.is_symlink() {
+            Content::Special
+        } else {
+            Content::File(Source::Zip(shared.clone(), index), member.size())
+        });
+    }
+    members_of(&paths, contents, &SEPARATORS)
+}
+
+fn list_tar(file: Box<dyn Seekable>) -> io::Result<Vec<Member>> {
+    let shared = Arc::new(Mutex::new(file));
+    let mut file = shared.lock();
+    file.rewind()?;
+    let (mut paths, mut contents) = (Vec::new(), Vec::new());
+    for member in tar::Archive::new(&mut *file).entries_with_seek()?.take(MAX_MEMBERS + 1) {
+        let member = member?;
+        let (offset, size) = (member.raw_file_position(), member.size());
+        contents.push(match member.header().entry_type() {
+            tar::EntryType::Directory => Content::Folder,
+            tar::EntryType::Regular => {
+                Content::File(Source::Tar(shared.clone(), offset, size), size)
+            }
+            // `git archive` starts with this, and it is no file.
+            tar::EntryType::XGlobalHeader => continue,
+            _ => Content::Special,
+        });
+        paths.push(member.path_bytes().into_owned());
+    }
+    members_of(&paths, contents, &SEPARATORS)
+}

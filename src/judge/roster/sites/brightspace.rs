@@ -1,0 +1,48 @@
+//! Brightspace: `USER-ASSIGNMENT - Jane Doe - Sep 24, 2024 926 PM` is a folder for one attempt, or
+//! stands before a file's name. The site adds an `index.html`.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::entry::{Entry, Reading, Upload, pattern};
+
+/// The order of the day and the month, and whether the clock has 12 hours, depend on the locale.
+static NAME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"^(?<id>[0-9]+)-[0-9]+ - (?<person>.+?) ?- ",
+        r"(?:(?<day_first>[0-9]{1,2}) )?(?<month>[A-Za-z]{3})[a-z]*\.?(?: (?<day>[0-9]{1,2}))?,? ",
+        r"(?<year>[0-9]{4}) (?<hour>[0-9]{1,2})[:_.]?(?<minute>[0-9]{2})\s?(?<half>[AaPp])?(?:\.?[Mm]\.?)?",
+        r"(?: - (?<file>.+))?$"
+    ))
+});
+const MONTHS: [&str; 12] =
+    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+
+pub fn read(entries: &[Entry]) -> Vec<Reading> {
+    let read_entry = |entry: &Entry| match entry.name.as_str() {
+        "index.html" => Reading::SitesOwn,
+        name => upload(name).into(),
+    };
+    entries.iter().map(read_entry).collect()
+}
+
+fn upload(name: &str) -> Option<Upload> {
+    let parts = NAME.captures(name)?;
+    let number = |part: &str| parts.name(part)?.as_str().parse::<u64>().ok();
+    let month = MONTHS.iter().position(|month| parts["month"].eq_ignore_ascii_case(month))? as u64;
+    let hour = match parts.name("half").map(|half| half.as_str()) {
+        Some("A" | "a") => number("hour")? % 12,
+        Some(_) => number("hour")? % 12 + 12,
+        None => number("hour")?,
+    };
+    let time = [month, number("day").or(number("day_first"))?, hour, number("minute")?];
+    let minute = time.into_iter().fold(number("year")?, |so_far, part| so_far * 100 + part);
+    Some(Upload {
+        person: parts["person"].into(),
+        id: parts["id"].into(),
+        attempt: minute,
+        own_name: Some(parts.name("file").map_or("", |file| file.as_str()).into()),
+        ..Upload::default()
+    })
+}

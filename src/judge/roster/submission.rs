@@ -1,0 +1,126 @@
+//! What gets a row in the scores, and how `--solution` and `--project` name one.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::kinds::{Kind, is_program, kind_of};
+use super::unpack::Handin;
+use crate::problem::Language;
+use crate::support::escape;
+
+pub struct Submission {
+    /// It is safe to print, and so is the id.
+    pub name: String,
+    /// What the course site knows the person by. It is empty if there is no site, and `None` outside a class.
+    pub id: Option<String>,
+    /// `None` where the site does not say.
+    pub is_late: Option<bool>,
+    pub kind: SubmissionKind,
+}
+
+pub enum SubmissionKind {
+    /// A program and its arguments.
+    Command(Vec<OsString>),
+    /// A source file or an executable that may use the files beside it.
+    Solution(Handin),
+    /// One person's files, which are all that their program has.
+    Work(Handin),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RosterError {
+    #[error("cannot read {file}: {error}")]
+    Unreadable { file: String, error: io::Error },
+    #[error("no submission in {0}; if each person has a folder or a zip there, use --class")]
+    NoProgram(String),
+    #[error("no submission in {0}")]
+    EmptyClass(String),
+    #[error("{0} is a pipe or a device: a submission is read more than once, so save it as a file")]
+    NotAFile(String),
+    #[error(
+        "{0} is an archive, which --solution does not open. One person's zip is for --project, and a whole class's for --class"
+    )]
+    Archive(String),
+    #[error("{class}: {cause}")]
+    UnclearSite { class: String, cause: String },
+}
+
+impl RosterError {
+    pub(super) fn unreadable(path: &Path, error: io::Error) -> RosterError {
+        RosterError::Unreadable { file: escape::path(path), error }
+    }
+}
+
+impl Submission {
+    pub fn command(words: Vec<OsString>) -> Submission {
+        let name = escape::escaped(words.join(" ".as_ref()).as_encoded_bytes());
+        Submission { name, id: None, is_late: None, kind: SubmissionKind::Command(words) }
+    }
+
+    fn at(path: &Path, kind: fn(Handin) -> SubmissionKind) -> Result<Submission, RosterError> {
+        if path.exists() && !path.is_dir() && !path.is_file() {
+            return Err(RosterError::NotAFile(escape::path(path)));
+        }
+        let handin = Handin::of(path).map_err(|error| RosterError::unreadable(path, error))?;
+        Ok(Submission { name: escape::path(path), id: None, is_late: None, kind: kind(handin) })
+    }
+
+    /// The files and folders that it is read from, starting with the one that the command line named.
+    /// For a command, those are the words that name a file, as in `python3 mine.py`.
+    pub fn files(&self) -> Vec<&Path> {
+        match &self.kind {
+            SubmissionKind::Command(words) => {
+                words.iter().map(Path::new).filter(|word| word.is_file()).collect()
+            }
+            SubmissionKind::Solution(handin) | SubmissionKind::Work(handin) => [&handin.named]
+                .into_iter()
+                .chain(&handin.as_project)
+                .map(PathBuf::as_path)
+                .collect(),
+        }
+    }
+}
+
+/// One person's work: a source file, an executable, a folder or an archive.
+pub fn find_project(path: &Path) -> Result<Submission, RosterError> {
+    Submission::at(path, SubmissionKind::Work)
+}
+
+/// The submission that `path` is, or those in it if it is a folder. `warn` is told of its other entries.
+pub fn find_solutions(
+    path: &Path,
+    languages: &[Language],
+    mut warn: impl FnMut(String),
+) -> Result<Vec<Submission>, RosterError> {
+    if !path.is_dir() {
+        let kind = kind_of(&path.to_string_lossy(), languages);
+        if matches!(kind, Kind::Archive | Kind::ClosedArchive) && path.is_file() {
+            return Err(RosterError::Archive(escape::path(path)));
+        }
+        return Ok(vec![Submission::at(path, SubmissionKind::Solution)?]);
+    }
+    let entries = fs::read_dir(path).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+    let mut entries = entries.map_err(|error| RosterError::unreadable(path, error))?;
+    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut entries: Vec<PathBuf> = entries.iter().map(fs::DirEntry::path).collect();
+    entries.sort_by(|a, b| alphanumeric_sort::compare_str(escape::path(a), escape::path(b)));
+    let mut submissions = Vec::new();
+    for entry in &entries {
+        // A file that we may not read could be a program, and its row will say why it has no score.
+        if is_program(entry, languages) || (entry.is_file() && fs::File::open(entry).is_err()) {
+            submissions.push(Submission::at(entry, SubmissionKind::Solution)?);
+            continue;
+        }
+        let why = if entry.is_dir() {
+            "--solution takes files, and --class takes a folder or a zip for each person"
+        } else {
+            "it is no executable, and no source file of a language that the problem has; --class gives every entry a row"
+        };
+        warn(format!("{}: warning: not graded: {why}", escape::path(entry)));
+    }
+    if submissions.is_empty() {
+        return Err(RosterError::NoProgram(escape::path(path)));
+    }
+    Ok(submissions)
+}
