@@ -27,7 +27,7 @@ pub fn downloads(data: &[u8]) {
         }
     };
     // The line that says which site it is names no file.
-    said.retain(|text| text.contains("hidden"));
+    said.retain(|text| text.contains("not graded"));
     let mut owners = HashMap::new();
     for (nth, person) in people.iter().enumerate() {
         let SubmissionKind::Work(handin) = &person.kind else { panic!("a class has only work") };

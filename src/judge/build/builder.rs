@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::compile::compile;
 use super::layout::Layout;
 use super::prebuilt::Prebuilt;
-use super::self_test::SelfTest;
+use super::self_test::rule_out_breakage;
 use super::toolchain::Toolchain;
 use super::{BuildError, BuildSettings, Recipe};
 use crate::judge::check::Outcome;
@@ -21,7 +21,7 @@ pub struct Builder<'a> {
     pub problem: &'a Problem,
     pub settings: &'a BuildSettings,
     /// There is one for each of the problem's languages.
-    toolchains: Vec<Arc<SelfTest>>,
+    toolchains: Vec<Arc<Toolchain>>,
 }
 
 impl<'a> Builder<'a> {
@@ -33,12 +33,11 @@ impl<'a> Builder<'a> {
         let precompiles = submissions >= LEAST_FOR_A_PRECOMPILED_HEADER;
         let toolchain = |language| Toolchain::new(language, settings, precompiles);
         let toolchains = problem.languages.all().iter().map(toolchain);
-        Builder { problem, settings, toolchains: toolchains.map(SelfTest::of).collect() }
+        Builder { problem, settings, toolchains: toolchains.map(Arc::new).collect() }
     }
 
     pub fn prebuilt(&self) -> Prebuilt<'_> {
-        let toolchains = self.toolchains.iter().map(|tested| &tested.toolchain).collect();
-        Prebuilt { settings: self.settings, toolchains }
+        Prebuilt { settings: self.settings, toolchains: &self.toolchains }
     }
 
     /// Builds in a fresh copy of `work`. A Makefile may make several programs, and each has its name.
@@ -58,17 +57,17 @@ impl<'a> Builder<'a> {
             layout.equip(&mut program, tree);
             return Ok(vec![(recipe.main.clone(), program)]);
         };
-        let self_test = &self.toolchains[language];
-        let layout = Layout::new(work, recipe, self.problem, Some(&self_test.toolchain.language))?;
-        let mut built = compile(layout, &self_test.toolchain, &self.problem.languages, runner);
+        let toolchain = &self.toolchains[language];
+        let layout = Layout::new(work, recipe, self.problem, Some(&toolchain.language))?;
+        let mut built = compile(layout, toolchain, &self.problem.languages, runner);
         if let Err(BuildError::Failed(finding)) = &built
             && finding.outcome == Outcome::COMPILE_ERROR
         {
-            self_test.rule_out_breakage(runner)?;
+            rule_out_breakage(toolchain, runner)?;
         }
         for (_, program) in built.iter_mut().flatten() {
-            let self_test = self_test.clone();
-            program.self_test = Some(Box::new(move |runner| self_test.rule_out_breakage(runner)));
+            let toolchain = toolchain.clone();
+            program.self_test = Some(Box::new(move |runner| rule_out_breakage(&toolchain, runner)));
         }
         built
     }

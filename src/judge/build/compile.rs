@@ -1,5 +1,6 @@
 //! One layout, built with one language's commands.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, ErrorKind};
@@ -187,13 +188,18 @@ impl Build<'_> {
         Ok(executables.into_iter().map(program).collect::<io::Result<_>>()?)
     }
 
-    /// `tree` shares the bytes of each file that the build left alone.
+    /// The executables in `tree` that the build made or changed, without copies. A file that it left
+    /// alone has the very same bytes in memory as before.
     fn new_executables(&self, tree: &Tree) -> Vec<(String, PathBuf)> {
-        let mut made = Vec::new();
+        let (mut made, mut seen) = (Vec::new(), HashSet::new());
         for (path, node) in tree {
             let (name, Node::File(bytes)) = (path.to_string_lossy(), node) else { continue };
             let is_old = matches!(self.layout.tree.get(path), Some(Node::File(old)) if std::ptr::eq(&**old, &**bytes));
-            if !is_old && is_executable(&name, bytes) && !name.contains("CMakeFiles/") {
+            if !is_old
+                && is_executable(&name, bytes)
+                && !name.contains("CMakeFiles/")
+                && seen.insert(bytes)
+            {
                 made.push((name.into(), self.layout.path_of(path)));
             }
         }

@@ -2,10 +2,10 @@
 //! not a file, and libraries are `.jar` files.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::tokens::{is_name, text_of, tokens};
-use crate::judge::roster::{Role, Work, folder_of};
+use crate::judge::roster::{Role, Work, folder_of, folders_above};
 
 /// `void main(final java.lang.String[] args)` has fewer.
 const MAX_SIGNATURE_TOKENS: usize = 16;
@@ -75,12 +75,13 @@ pub fn without_package(source: &str) -> String {
         .join("\n")
 }
 
-/// `classes`, and then the libraries of the work that lies in `root`, with the teacher's first.
-pub fn class_path(classes: PathBuf, root: &Path, work: &Work) -> OsString {
+/// For the work that lies in `root`: the folder of `main`, which gets the classes; the folders above it,
+/// of which one is its package's root and has its resources; and the libraries, with the teacher's first.
+pub fn class_path(main: &str, root: &Path, work: &Work) -> OsString {
     let mut jars: Vec<_> = work.files.iter().filter(|(name, _)| name.ends_with(".jar")).collect();
     jars.sort_by_key(|(_, file)| file.role != Role::Teachers);
-    let paths = [classes].into_iter().chain(jars.iter().map(|(name, _)| root.join(name)));
-    paths.map(OsString::from).collect::<Vec<_>>().join(":".as_ref())
+    let names = folders_above(main).chain(jars.iter().map(|(name, _)| name.as_str()));
+    names.map(|name| root.join(name).into_os_string()).collect::<Vec<_>>().join(":".as_ref())
 }
 
 /// "a.b." for `package a.b;`.

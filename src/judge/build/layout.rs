@@ -1,6 +1,6 @@
 //! Somebody's files, arranged for one build in a folder of its own.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -65,17 +65,34 @@ impl<'a> Layout<'a> {
     }
 
     fn add_files(&mut self) {
+        let kind_of = |name: &str| kind_of(name, self.problem.languages.all());
+        let stem = |name: &'a str| file_name(name).split(['.', '$']).next();
+        let sources =
+            self.work.files.keys().filter(|name| matches!(kind_of(name), Kind::Source(_)));
+        let source_stems: HashSet<_> = sources.map(|name| stem(name)).collect();
         for (name, file) in &self.work.files {
             if file.role == Role::Teachers {
                 // A script imports from its own folder, and a run opens files where it starts.
-                for folder in [folder_of(&self.recipe.main), &self.recipe.start] {
+                for folder in [folder_of(&self.recipe.main), &self.recipe.run_folder] {
                     let path = Path::new(folder).join(file_name(name));
                     self.tree.entry(path).or_insert(Node::File(file.bytes.clone()));
                 }
             }
-            if file.role == Role::Teachers || kind_of(name, &[]) != Kind::Compiled {
-                self.tree.insert(name.into(), Node::File(file.bytes.clone()));
-            }
+            let is_utf16 =
+                file.bytes.starts_with(b"\xff\xfe") || file.bytes.starts_with(b"\xfe\xff");
+            let bytes = match kind_of(name) {
+                // A build might take it for its own work.
+                Kind::ObjectCode
+                    if file.role != Role::Teachers && source_stems.contains(&stem(name)) =>
+                {
+                    continue;
+                }
+                Kind::Source(_) | Kind::Header if is_utf16 => {
+                    text_of(&file.bytes).as_bytes().into()
+                }
+                _ => file.bytes.clone(),
+            };
+            self.tree.insert(name.into(), Node::File(bytes));
         }
         self.tree.retain(|path, _| !path.starts_with(OURS));
         self.tree.insert(OURS.into(), Node::Folder);
@@ -96,9 +113,9 @@ impl<'a> Layout<'a> {
             self.main = self.sources[0].clone();
         } else if work.is_named_for_its_owner && work.files.len() == 1 && !extension.is_empty() {
             // Under its own name, such as `heapq.py`, it might import itself in place of a library.
-            self.tree.remove(&self.main);
+            let file = self.tree.remove(&self.main);
             self.main = Path::new("solution").with_extension(extension.to_ascii_lowercase());
-            self.tree.insert(self.main.clone(), Node::File(work.files[name].bytes.clone()));
+            self.tree.extend(file.map(|file| (self.main.clone(), file)));
             self.sources[0] =
                 work.original.as_ref().map_or(&self.main, |original| &original.path).clone();
             self.log_cleaner.rename(&self.sources[0], &shown);
@@ -143,7 +160,7 @@ impl<'a> Layout<'a> {
 
     /// The path by which a run finds a file in its own copy, if that has it.
     pub fn path_in_a_run(&self, path: &Path) -> PathBuf {
-        match path.strip_prefix(&self.recipe.start) {
+        match path.strip_prefix(&self.recipe.run_folder) {
             Ok(below) if path.is_relative() && !path.starts_with(OURS) => {
                 Path::new(".").join(below)
             }
@@ -156,11 +173,7 @@ impl<'a> Layout<'a> {
     }
 
     pub fn class_path(&self) -> OsString {
-        java::class_path(
-            self.path_of(folder_of(&self.recipe.main)),
-            self.copy.folder.path(),
-            self.work,
-        )
+        java::class_path(&self.recipe.main, self.copy.folder.path(), self.work)
     }
 
     pub fn header_folders(&self) -> BTreeSet<PathBuf> {
@@ -178,7 +191,8 @@ impl<'a> Layout<'a> {
             tree.retain(|path, node| matches!(node, Node::Folder) || !is_output(path));
         }
         // The build may have removed the folder that runs start in, or left something else under its name.
-        for folder in Path::new(&self.recipe.start).ancestors().filter(|&folder| folder != "") {
+        for folder in Path::new(&self.recipe.run_folder).ancestors().filter(|&folder| folder != "")
+        {
             tree.insert(folder.into(), Node::Folder);
         }
         Ok(tree.into())
@@ -186,8 +200,10 @@ impl<'a> Layout<'a> {
 
     /// Gives `program` its folders, which last as long as it does.
     pub fn equip(&self, program: &mut Program, tree: Arc<Tree>) {
+        let names = self.work.files.keys().chain(&self.work.left_out);
+        program.handed_in = names.map(|name| file_name(name).to_lowercase()).collect();
         program.run_folders =
-            Some(RunFolders::new(self.parent.clone(), tree, self.recipe.start.as_ref()));
+            Some(RunFolders::new(self.parent.clone(), tree, self.recipe.run_folder.as_ref()));
         (program.log_cleaner, program.hint) = (self.log_cleaner.clone(), self.hint.clone());
     }
 }

@@ -4,6 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::BuildSettings;
 use super::toolchain::Toolchain;
@@ -16,7 +17,7 @@ const FIRST_LINE_BYTES: u64 = 256;
 
 pub struct Prebuilt<'a> {
     pub settings: &'a BuildSettings,
-    pub toolchains: Vec<&'a Toolchain>,
+    pub toolchains: &'a [Arc<Toolchain>],
 }
 
 impl Prebuilt<'_> {
@@ -70,7 +71,7 @@ impl Prebuilt<'_> {
 
     /// A wrapper on `PATH` would not work in the sandbox, so a language that can see past it is asked first.
     fn find_tool(&self, name: &OsStr, runner: &mut Runner) -> Result<Option<Tool>, RunError> {
-        for toolchain in &self.toolchains {
+        for toolchain in self.toolchains {
             if let Some(tool) = toolchain.locate(&name.to_string_lossy(), runner)? {
                 return Ok(Some(tool));
             }

@@ -47,7 +47,7 @@ pub struct Recipe {
     /// The sources that are built together with the main file.
     pub others: Vec<String>,
     /// The folder that runs start in: the main file's, or one above it.
-    pub start: String,
+    pub run_folder: String,
 }
 
 pub enum BuildError {

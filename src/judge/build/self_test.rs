@@ -5,9 +5,6 @@
 //! language becomes a verdict, its sample program is built and run. If that fails too, the host is at fault.
 
 use std::io::Read;
-use std::sync::Arc;
-
-use parking_lot::Mutex;
 
 use super::compile::compile;
 use super::layout::Layout;
@@ -19,27 +16,15 @@ use crate::problem::Problem;
 use crate::runner::{RunError, Runner};
 use crate::support::StoredBytes;
 
-pub struct SelfTest {
-    pub toolchain: Toolchain,
-    /// A failure is not remembered, as its cause may pass.
-    has_passed: Mutex<bool>,
-}
-
-impl SelfTest {
-    pub fn of(toolchain: Toolchain) -> Arc<SelfTest> {
-        let has_passed = Mutex::new(toolchain.language.sample.is_empty());
-        Arc::new(SelfTest { toolchain, has_passed })
+/// Call this before a failed build or a crash is held against a submission.
+pub fn rule_out_breakage(toolchain: &Toolchain, runner: &mut Runner) -> Result<(), RunError> {
+    // A failure is not remembered, as its cause may pass.
+    let mut has_passed = toolchain.has_passed_self_test.lock();
+    if !*has_passed && !toolchain.language.sample.is_empty() {
+        try_sample(toolchain, runner)?;
+        *has_passed = true;
     }
-
-    /// Call this before a failed build or a crash is held against a submission.
-    pub fn rule_out_breakage(&self, runner: &mut Runner) -> Result<(), RunError> {
-        let mut has_passed = self.has_passed.lock();
-        if !*has_passed {
-            try_sample(&self.toolchain, runner)?;
-            *has_passed = true;
-        }
-        Ok(())
-    }
+    Ok(())
 }
 
 fn try_sample(toolchain: &Toolchain, runner: &mut Runner) -> Result<(), RunError> {
@@ -49,7 +34,7 @@ fn try_sample(toolchain: &Toolchain, runner: &mut Runner) -> Result<(), RunError
     let (problem, main) = (&Problem::default(), language.sample_name());
     let file = WorkFile { bytes: language.sample.as_bytes().into(), role: Role::Own };
     let work = Work { files: [(main.clone(), file)].into(), ..Work::default() };
-    let recipe = Recipe { language: None, main, others: Vec::new(), start: String::new() };
+    let recipe = Recipe { language: None, main, others: Vec::new(), run_folder: String::new() };
     let layout = Layout::new(&work, &recipe, problem, Some(&language))?;
     let program = match compile(layout, toolchain, &problem.languages, runner) {
         Ok(mut programs) => programs.swap_remove(0).1,

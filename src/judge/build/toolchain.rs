@@ -27,6 +27,7 @@ pub struct Toolchain {
     pub limits: Limits,
     /// `None` if it would not pay, or the build's command has no place for it.
     pub header: Option<PrecompiledHeader>,
+    pub has_passed_self_test: Mutex<bool>,
     sandbox: Option<Arc<Sandbox>>,
     /// They are looked for once, by whichever worker needs them first.
     tools: Mutex<Option<Arc<Tools>>>,
@@ -54,6 +55,7 @@ impl Toolchain {
                 None
             },
             sandbox: settings.sandbox.clone(),
+            has_passed_self_test: Mutex::new(false),
             tools: Mutex::new(None),
         }
     }

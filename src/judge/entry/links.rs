@@ -87,21 +87,22 @@ impl<'a> Links<'a> {
                 (role != Role::Teachers, !is_named, distance(main, name), role)
             };
             unused.sort_by_cached_key(|name| (rank(name), name.len()));
-            // This says which of the round's new sources gives each name.
-            let mut givers: HashMap<&str, &str> = HashMap::new();
+            // This says which of the round's new sources defines each name.
+            let mut definers: HashMap<&str, &str> = HashMap::new();
             for &name in &unused {
                 let wanted: Vec<&str> = self.wanted_from(name, &taken).collect();
-                if let Some(giver) = wanted.iter().find_map(|given| givers.get(given)) {
+                if let Some(definer) = wanted.iter().find_map(|given| definers.get(given)) {
                     // Nothing of the person's can stand in for a file of the teacher's.
-                    if self.work.files[*giver].role != Role::Teachers {
-                        needs.rivals.push((name, rank(name) == rank(giver)));
+                    if self.work.files[*definer].role != Role::Teachers {
+                        needs.rivals.push((name, rank(name) == rank(definer)));
                     }
                 } else if !wanted.is_empty() {
-                    givers.extend(wanted.into_iter().map(|given| (given, name)));
+                    definers.extend(wanted.into_iter().map(|given| (given, name)));
                     new.push(name);
                 }
             }
-            unused.retain(|name| needs.rivals.iter().all(|(rival, _)| rival != name));
+            let rivals: HashSet<&str> = needs.rivals.iter().map(|(rival, _)| *rival).collect();
+            unused.retain(|name| !rivals.contains(name));
             needs.sources.extend(&new);
             if new.is_empty() {
                 break;
@@ -114,7 +115,7 @@ impl<'a> Links<'a> {
         needs.sources.retain(|name| !included.contains(file_name(name)));
         needs.linkable = needs.sources.iter().copied().chain(unused).collect();
         needs.linkable.extend(needs.rivals.iter().map(|(rival, _)| rival));
-        needs.linkable.retain(|name| self.work.files[*name].role != Role::Superseded);
+        needs.linkable.retain(|name| self.work.files[*name].role <= Role::Own);
         needs
     }
 

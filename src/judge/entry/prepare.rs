@@ -33,7 +33,10 @@ pub fn prepare(
     let mut notes = Vec::new();
     let program = match find_program(submission, builder, runner, examiner, &mut notes) {
         Ok(program) => Ok(program),
-        Err(BuildError::Failed(finding)) => Err(finding.into()),
+        Err(BuildError::Failed(finding)) => {
+            notes.retain(|note| *note != finding.message);
+            Err(finding.into())
+        }
         Err(BuildError::Cancelled(cancelled)) => return Err(cancelled),
     };
     Ok(Built { program, notes })

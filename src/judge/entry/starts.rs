@@ -4,16 +4,16 @@ use std::collections::HashSet;
 
 use super::links::stem;
 use crate::judge::build::{BuildError, name_as_built, text_of};
-use crate::judge::roster::{Kind, Role, Work, folder_of, is_executable, kind_of};
+use crate::judge::roster::{Kind, Role, Work, folder_of, folders_above, is_executable, kind_of};
 use crate::problem::{Glob, Problem};
 use crate::support::escape::{excerpt, excerpts};
 
 /// A file that can be built or run.
 #[derive(Clone, Copy)]
-pub struct Start<'a> {
+pub struct CodeFile<'a> {
     pub name: &'a str,
     pub role: Role,
-    pub kind: StartKind,
+    pub kind: CodeKind,
     /// Its index among the problem's languages. `None` is an executable.
     pub language: Option<usize>,
     pub has_entry_point: bool,
@@ -22,26 +22,29 @@ pub struct Start<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum StartKind {
+pub enum CodeKind {
     Makefile,
     Compiled,
     Script,
     Executable,
 }
 
-impl Start<'_> {
+impl CodeFile<'_> {
     pub fn is_source(&self) -> bool {
-        matches!(self.kind, StartKind::Compiled | StartKind::Script)
+        matches!(self.kind, CodeKind::Compiled | CodeKind::Script)
     }
 }
 
-/// Hidden folders and `node_modules` hold what editors and package managers wrote.
+/// Leaves out what tools wrote: hidden folders, `node_modules`, and the scripts of generated web pages.
 fn visible_files(work: &Work) -> impl Iterator<Item = &str> {
-    let is_tools = |part: &str| part.starts_with('.') || part == "node_modules";
-    work.files
-        .keys()
-        .map(String::as_str)
-        .filter(move |name| work.is_named_for_its_owner || !name.split('/').any(is_tools))
+    let is_from_a_tool = |name: &str| {
+        let mut folders = name.match_indices('/').map(|(slash, _)| &name[..=slash]);
+        let has_a_page = |folder| work.files.contains_key(&format!("{folder}index.html"));
+        name.split('/').any(|part| part.starts_with('.') || part == "node_modules")
+            || (name.ends_with(".js") && folders.any(has_a_page))
+    };
+    let names = work.files.keys().map(String::as_str);
+    names.filter(move |name| work.is_named_for_its_owner || !is_from_a_tool(name))
 }
 
 fn pattern_for(name: &str, patterns: &[Glob]) -> Option<usize> {
@@ -49,18 +52,18 @@ fn pattern_for(name: &str, patterns: &[Glob]) -> Option<usize> {
 }
 
 /// Every source, Makefile and executable.
-pub fn code_files<'a>(work: &'a Work, problem: &Problem) -> Vec<Start<'a>> {
+pub fn code_files<'a>(work: &'a Work, problem: &Problem) -> Vec<CodeFile<'a>> {
     let (languages, patterns) = (problem.languages.all(), &problem.program.main.0);
     let mut files = Vec::new();
     for name in visible_files(work) {
         let file = &work.files[name];
         let (kind, language) = match kind_of(name, languages) {
             Kind::Source(index) if languages[index].builds_others => {
-                (StartKind::Makefile, Some(index))
+                (CodeKind::Makefile, Some(index))
             }
-            Kind::Source(index) if languages[index].is_script() => (StartKind::Script, Some(index)),
-            Kind::Source(index) => (StartKind::Compiled, Some(index)),
-            _ if is_executable(name, &file.bytes) => (StartKind::Executable, None),
+            Kind::Source(index) if languages[index].is_script() => (CodeKind::Script, Some(index)),
+            Kind::Source(index) => (CodeKind::Compiled, Some(index)),
+            _ if is_executable(name, &file.bytes) => (CodeKind::Executable, None),
             _ => continue,
         };
         // Under a driver, a person's own entry point is only for their tests.
@@ -69,12 +72,12 @@ pub fn code_files<'a>(work: &'a Work, problem: &Problem) -> Vec<Start<'a>> {
         });
         let pattern = pattern_for(name, patterns)
             .or_else(|| pattern_for(&name_as_built(name, &file.bytes), patterns));
-        files.push(Start { name, role: file.role, kind, language, has_entry_point, pattern });
+        files.push(CodeFile { name, role: file.role, kind, language, has_entry_point, pattern });
     }
     files
 }
 
-/// The first of the work's doubts, or else one about code in a language that the problem lacks.
+/// Why the program may be something that cannot be tried, such as code in a language that the problem lacks.
 pub fn doubt_about(work: &Work, problem: &Problem) -> Option<String> {
     let patterns = &problem.program.main.0;
     let foreign = visible_files(work).find(|name| {
@@ -90,10 +93,10 @@ pub fn doubt_about(work: &Work, problem: &Problem) -> Option<String> {
 
 /// Those of `code` that `main` under `[program]` names, or else all, less those that cannot start a program.
 pub fn starts_among<'a>(
-    code: &[Start<'a>],
+    code: &[CodeFile<'a>],
     work: &Work,
     problem: &Problem,
-) -> Result<Vec<Start<'a>>, BuildError> {
+) -> Result<Vec<CodeFile<'a>>, BuildError> {
     // A header is enough where the teacher's source includes it.
     let is_own_header =
         |name: &str| kind_of(name, &[]) == Kind::Header && work.files[name].role == Role::Own;
@@ -114,28 +117,27 @@ pub fn starts_among<'a>(
             wanted.join(" or ")
         )));
     }
-    let is_teachers_main = |file: &Start<'_>| file.role == Role::Teachers && file.has_entry_point;
-    let has_teachers_main = starts.iter().any(is_teachers_main);
+    let has_teachers_main =
+        starts.iter().any(|file| file.role == Role::Teachers && file.has_entry_point);
     let with_entry_point: HashSet<_> =
         starts.iter().filter(|file| file.has_entry_point).map(|file| file.language).collect();
     let has_driver = code.iter().any(|file| {
         file.language.is_some_and(|index| problem.languages.all()[index].driver.is_some())
     });
     let has_sources = starts.iter().any(|file| file.is_source() && file.role != Role::Teachers);
-    let could_start = |file: &Start<'_>| match file.kind {
+    let has_compiled = starts.iter().any(|file| file.kind == CodeKind::Compiled);
+    let sources = code.iter().filter(|file| file.is_source());
+    let folders_with_sources: HashSet<&str> =
+        sources.flat_map(|file| folders_above(file.name)).collect();
+    let could_start = |file: &CodeFile<'_>| match file.kind {
         // One that has no source below it is for something else, such as a report.
-        StartKind::Makefile => {
-            !has_driver
-                && code
-                    .iter()
-                    .any(|other| other.is_source() && other.name.starts_with(folder_of(file.name)))
-        }
-        _ if has_teachers_main => is_teachers_main(file),
-        _ if file.role == Role::Teachers => file.pattern.is_some(),
-        StartKind::Script => true,
-        StartKind::Compiled => file.has_entry_point || !with_entry_point.contains(&file.language),
-        // A stale binary must not stand in for sources that are broken, but a shell script may start them.
-        StartKind::Executable => !has_sources || file.name.ends_with(".sh"),
+        CodeKind::Makefile => !has_driver && folders_with_sources.contains(folder_of(file.name)),
+        _ if file.role == Role::Teachers => file.has_entry_point || file.pattern.is_some(),
+        _ if has_teachers_main => file.has_entry_point || stem(file.name) == "main",
+        CodeKind::Script => true,
+        CodeKind::Compiled => file.has_entry_point || !with_entry_point.contains(&file.language),
+        // A stale binary must not stand in for sources that are broken, but a shell script may start other scripts.
+        CodeKind::Executable => !has_sources || (!has_compiled && file.name.ends_with(".sh")),
     };
     if starts.iter().any(could_start) {
         starts.retain(could_start);
@@ -145,11 +147,18 @@ pub fn starts_among<'a>(
 
 /// That is a zero only if it is certain that no code was handed in.
 fn nothing_to_run(work: &Work, problem: &Problem) -> BuildError {
-    let own: Vec<&str> =
-        visible_files(work).filter(|name| work.files[*name].role != Role::Teachers).collect();
-    let may_be_code = |name: &&str| {
-        !matches!(kind_of(name, problem.languages.all()), Kind::Text | Kind::Media)
-            && !work.files[*name].bytes.is_empty()
+    let languages = problem.languages.all();
+    let own = work.files.iter().filter(|(_, file)| file.role != Role::Teachers);
+    let own: Vec<&String> = own.map(|(name, _)| name).collect();
+    let may_be_code = |name: &&String| {
+        let text = text_of(&work.files[*name].bytes);
+        match kind_of(name, languages) {
+            Kind::Text => {
+                name.ends_with(".txt") && languages.iter().any(|one| one.has_entry_point(&text))
+            }
+            Kind::Media => false,
+            _ => !text.is_empty(),
+        }
     };
     let contents = if own.is_empty() { "no file to use".into() } else { excerpts(&own) };
     if let Some(doubt) = doubt_about(work, problem) {

@@ -4,7 +4,7 @@
 //! gives answers at all. If that does not settle it, there is no score.
 
 use super::candidates::{Candidate, Standing, most_trials};
-use super::starts::StartKind;
+use super::starts::CodeKind;
 use crate::judge::build::{BuildError, Builder};
 use crate::judge::check::{Finding, Outcome};
 use crate::judge::program::Program;
@@ -13,9 +13,16 @@ use crate::runner::Runner;
 use crate::support::Cancelled;
 use crate::support::escape::{cut, excerpt};
 
-/// A note says how so many candidates did, each in so many characters.
+/// These bound how many candidates a note describes, and how long each description is.
 const MAX_DESCRIBED: usize = 12;
 const MAX_DESCRIPTION_CHARS: usize = 160;
+
+const TOO_MANY: &str =
+    "too many files could be the program to try them all: name it with `main` under [program]";
+const NONE_ANSWERS: &str = "several files could be the program, and none gives an answer on easy \
+    cases: read the note, and name the program with `main` under [program]";
+const SEVERAL_ANSWER: &str = "several files could be the program, and more than one gives answers: \
+    remove the others, or name it with `main` under [program]";
 
 /// How a candidate did on the easy cases.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,12 +63,17 @@ impl Trial<'_> {
     ) -> Result<Program, BuildError> {
         let mut tried: Vec<Contender<'_>> = Vec::new();
         for (nth, candidate) in candidates.iter().enumerate() {
-            let is_reserve = candidate.standing == Standing::Reserve;
-            if nth == most_trials(self.work) && !is_reserve {
-                self.doubt = Some("too many files could be the program to try them all: name it with `main` under [program]".into());
-            }
             let best = tried.iter().map(|one| one.mark).max();
-            if nth == most_trials(self.work) || (is_reserve && best >= Some(Mark::GivesAnswers)) {
+            let is_needed = match candidate.standing {
+                Standing::Reserve => best < Some(Mark::Right),
+                Standing::Superseded => best < Some(Mark::GivesAnswers),
+                _ => true,
+            };
+            let is_reserve = candidate.standing >= Standing::Reserve;
+            if nth == most_trials(self.work) && !is_reserve {
+                self.doubt = Some(TOO_MANY.into());
+            }
+            if nth == most_trials(self.work) || !is_needed {
                 break;
             }
             let mut contenders = self.build(candidate, runner)?;
@@ -74,17 +86,23 @@ impl Trial<'_> {
                         examiner(program, runner).map_err(BuildError::Cancelled)?;
                 }
             }
-            let is_right = matches!(&contenders[..], [only] if only.mark == Mark::Right);
-            // A reserve that gives no answer casts no doubt on the others.
-            contenders
-                .retain(|one| !is_reserve || one.mark >= Mark::GivesAnswers || best.is_none());
+            let has_won = match (&contenders[..], candidate.standing) {
+                ([only], Standing::Teachers) => only.mark >= Mark::GivesAnswers,
+                ([only], Standing::Favourite) => {
+                    only.mark == Mark::Right && best < Some(Mark::Right)
+                }
+                _ => false,
+            };
+            // A reserve that does no better than the others casts no doubt on them.
+            let bar = best.map(|best| best.max(Mark::GivesNoAnswer));
+            contenders.retain(|one| !is_reserve || Some(one.mark) > bar);
             tried.append(&mut contenders);
-            if candidate.standing == Standing::Favourite && is_right && best < Some(Mark::Right) {
+            if has_won {
                 break;
             }
         }
         let has_choice =
-            candidates.get(1).is_some_and(|second| second.standing != Standing::Reserve);
+            candidates.get(1).is_some_and(|second| second.standing < Standing::Reserve);
         self.decide(tried, has_choice)
     }
 
@@ -127,45 +145,10 @@ impl Trial<'_> {
         mut tried: Vec<Contender<'_>>,
         has_choice: bool,
     ) -> Result<Program, BuildError> {
-        let unjudged =
-            tried.iter().map(|one| &one.finding).find(|finding| finding.outcome == Outcome::NotRun);
-        let doubt = unjudged.cloned().or(self.doubt.map(Finding::not_run));
-        // What a Makefile made is the same program as its sources, unless those do better without it.
-        let is_makefile = |one: &Contender<'_>| one.candidate.kind == StartKind::Makefile;
-        let best_made = tried
-            .iter()
-            .filter(|one| is_makefile(one) && one.program.is_some())
-            .map(|one| one.mark)
-            .max();
-        tried.retain(|one| one.candidate.kind != StartKind::Compiled || Some(one.mark) > best_made);
-        if !tried.iter().all(is_makefile) {
-            for failed in tried.extract_if(.., |one| is_makefile(one) && one.program.is_none()) {
-                self.notes.push(format!(
-                    "{} failed or made no executable, so it was not used",
-                    failed.label
-                ));
-            }
-        }
-        let those_with = |mark: Mark| -> Vec<usize> {
-            (0..tried.len()).filter(|&nth| tried[nth].mark >= mark).collect()
-        };
-        let winner = match (
-            &those_with(Mark::Right)[..],
-            &those_with(Mark::GivesAnswers)[..],
-            doubt,
-        ) {
-            (&[only], ..) | ([], &[only], None) => Ok(only),
-            ([], _, Some(doubt)) => Err(doubt),
-            // If nothing builds, it does not matter which file is the program.
-            _ if tried.len() == 1 || tried.iter().all(|one| one.program.is_none()) => Ok(0),
-            (_, [], _) => Err(Finding::not_run(
-                "several files could be the program, and none gives an answer on easy cases: see the note, and name the program with `main` under [program]",
-            )),
-            _ => Err(Finding::not_run(
-                "several files could be the program, and more than one gives answers: remove the others, or name it with `main` under [program]",
-            )),
-        };
-        match winner {
+        let unjudged = tried.iter().find(|one| one.finding.outcome == Outcome::NotRun);
+        let doubt = unjudged.map(|one| one.finding.clone()).or(self.doubt.map(Finding::not_run));
+        merge_makefiles(&mut tried, self.notes);
+        match winner(&tried, doubt) {
             Ok(nth) => {
                 if has_choice || tried.len() > 1 {
                     self.notes.push(format!("graded {}", tried[nth].label));
@@ -175,9 +158,43 @@ impl Trial<'_> {
             Err(finding) => {
                 let others = tried.iter().filter(|one| one.finding.message != finding.message);
                 self.notes.extend(others.take(MAX_DESCRIBED).map(Contender::describe));
-                Err(BuildError::Failed(finding.into()))
+                Err(BuildError::Failed(finding))
             }
         }
+    }
+}
+
+/// What a Makefile made is the same program as its sources, unless those do better without it.
+fn merge_makefiles(tried: &mut Vec<Contender<'_>>, notes: &mut Vec<String>) {
+    let is_makefile = |one: &Contender<'_>| one.candidate.kind == CodeKind::Makefile;
+    let made = tried.iter().filter(|one| is_makefile(one) && one.program.is_some());
+    let best_made = made.map(|one| one.mark).max();
+    tried.retain(|one| one.candidate.kind != CodeKind::Compiled || Some(one.mark) > best_made);
+    if !tried.iter().all(is_makefile) {
+        for failed in tried.extract_if(.., |one| is_makefile(one) && one.program.is_none()) {
+            notes
+                .push(format!("{} failed or made no executable, so it was not used", failed.label));
+        }
+    }
+}
+
+/// The index of the program, or why there is no score.
+fn winner(tried: &[Contender<'_>], doubt: Option<Finding>) -> Result<usize, Box<Finding>> {
+    let at_least =
+        |mark| (0..tried.len()).filter(|&nth| tried[nth].mark >= mark).collect::<Vec<_>>();
+    let (right, answering) = (at_least(Mark::Right), at_least(Mark::GivesAnswers));
+    if let [only] = right[..] {
+        return Ok(only);
+    }
+    if let Some(doubt) = doubt.filter(|_| right.is_empty()) {
+        return Err(doubt.into());
+    }
+    match answering[..] {
+        [only] => Ok(only),
+        // If nothing builds, it does not matter which file is the program.
+        [] if tried.len() == 1 || tried.iter().all(|one| one.program.is_none()) => Ok(0),
+        [] => Err(Finding::not_run(NONE_ANSWERS).into()),
+        _ => Err(Finding::not_run(SEVERAL_ANSWER).into()),
     }
 }
 

@@ -15,7 +15,7 @@ use super::{Invocation, LogCleaner};
 use crate::judge::check::Finding;
 use crate::problem::Languages;
 use crate::runner::{FinishedRun, Limits, RunError, RunSpec, Runner, Stderr, room_on_disk};
-use crate::support::{ScratchFolder, StoredBytes};
+use crate::support::{ScratchFolder, StoredBytes, escape};
 
 /// How many of the last lines of stderr a finding shows.
 const STDERR_LINES: usize = 12;
@@ -38,6 +38,8 @@ pub struct Program {
     pub log_cleaner: LogCleaner,
     /// The likely cause of any failure, if its source gives one away.
     pub hint: Option<String>,
+    /// The names of the files that its author handed in, in lower case.
+    pub handed_in: Vec<String>,
     /// The files that make up the program, as they were before its first run.
     watched: Vec<(PathBuf, FileState)>,
 }
@@ -101,6 +103,7 @@ impl Program {
             self_test: None,
             log_cleaner: LogCleaner::default(),
             hint: None,
+            handed_in: Vec::new(),
             watched: Vec::new(),
         }
     }
@@ -139,6 +142,18 @@ impl Program {
         Err(RunError::Host(cause.into()))
     }
 
+    /// A file that was handed in and is not found may have been left out, or be spelled as only Windows allows.
+    fn file_not_found_in(&self, log: &[u8]) -> Option<String> {
+        let log = String::from_utf8_lossy(log).to_lowercase();
+        let line = log.lines().find(|line| line.contains("no such file"))?;
+        let is_named =
+            |name: &&String| line.split(['/', '\\', '\'', '"', ':', ' ']).any(|word| word == *name);
+        let name = escape::excerpt(self.handed_in.iter().find(is_named)?);
+        Some(format!(
+            "the program does not find its own {name}: mend that file's name or folder, and grade the work with --project"
+        ))
+    }
+
     fn run_once(
         &self,
         runner: &mut Runner,
@@ -170,7 +185,8 @@ impl Program {
             (spec.folder, spec.subfolder) =
                 (Some(copy.folder.path().into()), folders.start.clone().into());
         }
-        if self.self_test.is_some() || self.access.is_some() {
+        let is_built_by_us = self.self_test.is_some();
+        if is_built_by_us || self.access.is_some() {
             spec.environment = environment(&start, self.access.as_ref());
         }
         if let Some(confinement) = &mut spec.sandbox {
@@ -211,9 +227,8 @@ impl ProgramRun<'_> {
             self_test(runner)?;
         }
         finding.hint = program.hint.clone().or(finding.hint);
-        if let Some(cause) =
-            languages.doubt_in(stderr).or(refusal_in(stderr, program.access.as_ref()))
-        {
+        let doubt = languages.doubt_in(stderr).or(refusal_in(stderr, program.access.as_ref()));
+        if let Some(cause) = doubt.or_else(|| program.file_not_found_in(stderr)) {
             finding = Finding::not_run(cause);
         }
         let mut cleaner = program.log_cleaner.clone();

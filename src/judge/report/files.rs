@@ -1,5 +1,6 @@
 //! Where reports go.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -121,14 +122,17 @@ impl<'a> ReportFiles<'a> {
 /// A page for each submission that is finished. Each is whole, so a stopped run writes those too.
 /// One that cannot be written stops no other.
 fn write_feedback(folder: &Path, book: &Gradebook, protected: &[&Path]) -> io::Result<()> {
-    let could_hold_a_page = |path: &&Path| {
-        path.is_dir() || path.extension().is_some_and(|extension| extension == "html")
-    };
-    let mut other_pages: Vec<&Path> = protected.iter().copied().filter(could_hold_a_page).collect();
-    other_pages.sort();
-    other_pages.dedup();
+    let could_hold_a_page =
+        |path: &&&Path| path.is_dir() || path.extension().is_some_and(|end| end == "html");
+    let at_risk = protected.iter().filter(could_hold_a_page);
+    let at_risk: HashMap<PathBuf, &Path> =
+        at_risk.filter_map(|&path| Some((path.canonicalize().ok()?, path))).collect();
     let write_one = |grade, path: &Path| {
-        refuse_to_overwrite(path, other_pages.iter().copied())?;
+        let real = path.canonicalize().unwrap_or_default();
+        refuse_to_overwrite(
+            path,
+            real.ancestors().filter_map(|above| at_risk.get(above).copied()),
+        )?;
         // Writing into a pipe that lies there would wait for ever.
         if path.exists() && !path.is_file() {
             return Err(cannot_write(path, &io::Error::other("something else has that name")));

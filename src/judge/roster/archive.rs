@@ -35,7 +35,7 @@ pub fn list_archive(
 ) -> io::Result<Vec<Member>> {
     let mut start = Vec::new();
     file.rewind()?;
-    file.by_ref().take(262).read_to_end(&mut start)?;
+    file.by_ref().take(512).read_to_end(&mut start)?;
     file.rewind()?;
     let other_formats: [&[u8]; 4] = [b"Rar!", b"7z\xbc", b"BZh", b"\xfd7zXZ"];
     if other_formats.iter().any(|magic| start.starts_with(magic)) {
@@ -45,16 +45,27 @@ pub fn list_archive(
         let len = io::copy(&mut MultiGzDecoder::new(file).take(*room + 1), &mut tar)?;
         *room = room.checked_sub(len).ok_or(io::Error::from(ErrorKind::FileTooLarge))?;
         list_tar(Box::new(tar))
-    } else if start.ends_with(b"ustar") && !start.starts_with(b"PK") {
+    } else if !start.starts_with(b"PK") && has_tar_checksum(&start) {
         list_tar(file)
     } else {
         list_zip(file, is_strict)
     }
 }
 
+/// Old tar files have no magic number, but all have six octal digits here.
+fn has_tar_checksum(start: &[u8]) -> bool {
+    start.get(148..154).is_some_and(|field| field.iter().all(|byte| b" 01234567".contains(byte)))
+}
+
 fn list_zip(file: Box<dyn Seekable>, is_strict: bool) -> io::Result<Vec<Member>> {
     let shared = Arc::new(Mutex::new(ZipArchive::new(file)?));
     let mut zip = shared.lock();
+    if zip.has_duplicate_names() {
+        return Err(io::Error::new(
+            ErrorKind::Unsupported,
+            "it has two entries of one name; unpack it yourself",
+        ));
+    }
     if is_strict {
         zip.validate_header_consistency()?;
     }

@@ -111,21 +111,35 @@ fn read_download(
     let unclear = |cause| RosterError::UnclearSite { class: escape::path(class), cause };
     let mut download = Download::read(entries_of(members), site).map_err(unclear)?;
     while download.people() == 0 {
-        let (hidden, visible): (Vec<&Entry>, Vec<&Entry>) =
-            download.entries.iter().partition(|entry| entry.is_hidden());
-        let [only] = visible[..] else { break };
+        let (work, others): (Vec<&Entry>, Vec<&Entry>) =
+            download.entries.iter().partition(|entry| entry.could_be_work());
+        let [only] = work[..] else { break };
         let inner = Download::read(entries_of(only.members.clone()), site).map_err(unclear)?;
-        if inner.people() == 0 && is_one_persons(&inner.entries) {
-            break;
-        }
-        name_hidden(&hidden, class, say);
-        if inner.site == Site::None {
+        let (class, folder) = (escape::path(class), excerpt(&only.name));
+        let has_documents = others.iter().any(|entry| !entry.is_hidden());
+        if inner.people() == 0 {
+            let has_only_folders =
+                inner.entries.iter().all(|entry| entry.is_folder || !entry.could_be_work());
+            if is_one_persons(&inner.entries)
+                || (has_documents && (site.is_some() || !has_only_folders))
+            {
+                if inner.entries.len() > 1 {
+                    say(format!(
+                        "{class}: note: {folder} is taken for one person's work; if it holds the class, give it to --class"
+                    ));
+                }
+                break;
+            }
+            if has_documents {
+                return Err(unclear(format!(
+                    "{folder} may hold the class, or be one person's work: give that folder to --class, or use --site none to make each entry a person"
+                )));
+            }
             say(format!(
-                "{}: note: the people are those in its one folder, {}; if that is one person's work, use --project",
-                escape::path(class),
-                excerpt(&only.name)
+                "{class}: note: the people are those in its one folder, {folder}; if that is one person's work, use --project"
             ));
         }
+        name_ungraded(&others, &class, say);
         download = inner;
     }
     Ok(download)
@@ -142,16 +156,13 @@ fn is_one_persons(entries: &[Entry]) -> bool {
         let stem = entry.name.split('.').next().unwrap_or_default().to_lowercase();
         ["main", "makefile", "src"].contains(&&*stem) || kind_of(&entry.name, &[]) == Kind::Header
     };
-    let could_be_work = |entry: &&Entry| {
-        !entry.is_hidden() && !matches!(kind_of(&entry.name, &[]), Kind::Media | Kind::Text)
-    };
-    entries.iter().any(is_part) || entries.iter().filter(could_be_work).count() < 2
+    entries.iter().any(is_part) || entries.iter().filter(|entry| entry.could_be_work()).count() < 2
 }
 
-fn name_hidden(entries: &[&Entry], class: &Path, say: &mut impl FnMut(String)) {
+fn name_ungraded(entries: &[&Entry], class: &str, say: &mut impl FnMut(String)) {
     if !entries.is_empty() {
         let names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
-        say(format!("{}: note: hidden, so not graded: {}", escape::path(class), excerpts(&names)));
+        say(format!("{class}: note: nobody's work, so not graded: {}", excerpts(&names)));
     }
 }
 
@@ -170,7 +181,7 @@ fn people_in(download: &Download, class: &Path, say: &mut impl FnMut(String)) ->
             Reading::Stray => everyone.push(person_of_entry(entry, download.site, class)),
         }
     }
-    name_hidden(&hidden, class, say);
+    name_ungraded(&hidden, &escape::path(class), say);
     everyone.extend(uploads.into_values().map(|theirs| person_of_uploads(theirs, class)));
     everyone
 }
@@ -210,6 +221,7 @@ fn person_of_uploads(mut uploads: Vec<(&Upload, &Entry)>, class: &Path) -> Perso
             handin.has_earlier_attempt = true;
             superseded.push(&entry.name);
         } else if !taken.contains(&name) || upload.file_id == 0 {
+            // Without file ids, two entries of one name are two folders, as Moodle makes for files and for text.
             taken.push(name);
             handin.parts.extend(parts_of(entry, name, Role::Own, upload.file_id));
             let second_name = upload.name_with_suffix.clone();

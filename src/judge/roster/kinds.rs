@@ -13,8 +13,8 @@ pub enum Kind {
     Header,
     /// Code in a language that the problem has no table for.
     ForeignCode,
-    /// What somebody else's compiler made. A build might take it for its own work.
-    Compiled,
+    /// What somebody else's compiler made.
+    ObjectCode,
     Archive,
     /// An archive in a format that tilejudge cannot open.
     ClosedArchive,
@@ -32,7 +32,7 @@ const ENDINGS: [(Kind, &str); 7] = [
         "adb clj cs dart erl ex exs f90 fs go groovy hs ipynb jl js kt lisp lsp lua m mjs ml nim pas \
          php pl r rb rkt scala scm swift ts vb zig",
     ),
-    (Kind::Compiled, "class o pyc"),
+    (Kind::ObjectCode, "class o pyc"),
     (Kind::Archive, "zip tar tar.gz tgz"),
     (Kind::ClosedArchive, "7z rar tar.bz2 tar.xz tar.zst tbz2 txz zipx"),
     (
@@ -69,6 +69,11 @@ pub fn file_name(path: &str) -> &str {
 /// The folders above `path`, with a `/` at the end unless there are none.
 pub fn folder_of(path: &str) -> &str {
     &path[..path.len() - file_name(path).len()]
+}
+
+/// Each folder that holds `path`, as `folder_of` writes it, from the innermost to the top.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]).chain([""])
 }
 
 /// The indices of the language that claims the name as it is, and of the one that claims it in lower

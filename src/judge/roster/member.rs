@@ -43,6 +43,14 @@ pub enum Source {
 }
 
 impl Source {
+    /// Copies all of it, unless that is more than `room`. `size` is what the listing claims.
+    pub fn copy_whole(&self, out: &mut dyn Write, size: u64, room: u64) -> io::Result<u64> {
+        match if size > room { size } else { self.copy_to(out, room + 1)? } {
+            len if len > room => Err(io::ErrorKind::FileTooLarge.into()),
+            len => Ok(len),
+        }
+    }
+
     /// Copies `limit` bytes at most, since a zip may lie about a size.
     pub fn copy_to(&self, out: &mut dyn Write, limit: u64) -> io::Result<u64> {
         match self {

@@ -19,7 +19,9 @@ mod work;
 pub use class::find_classes;
 #[cfg(any(test, fuzzing))]
 pub use kinds::is_clutter;
-pub use kinds::{Kind, file_name, folder_of, is_executable, is_program, kind_of, languages_of};
+pub use kinds::{
+    Kind, file_name, folder_of, folders_above, is_executable, is_program, kind_of, languages_of,
+};
 pub use sites::Site;
 pub use submission::{Submission, SubmissionKind, find_project, find_solutions};
 pub use work::{Original, Role, Work, WorkFile};

@@ -29,7 +29,7 @@ const UNPACK_BY_HAND: &str = "unpack it yourself, and grade the right folder wit
 /// Where one person's files are. None of them has been read yet.
 #[derive(Default)]
 pub struct Handin {
-    /// The class or the project, as it was named on the command line.
+    /// The class or the project that the command line named.
     pub named: PathBuf,
     /// The one file or folder that is all of it under its own name, if there is one.
     pub as_project: Option<PathBuf>,
@@ -78,7 +78,7 @@ impl Handin {
         unpacker.add_all(&self.parts, false)?;
         let is_named_for_its_owner = self.is_lone_file && unpacker.archives.is_empty();
         unpacker.open_archives()?;
-        let Unpacker { mut work, left_out, .. } = unpacker;
+        let mut work = unpacker.work;
         for (name, second_name) in &self.second_names {
             if let Some(file) = work.files.get(name).cloned()
                 && !matches!(kind_of(name, languages), Kind::Source(_))
@@ -86,8 +86,8 @@ impl Handin {
                 work.files.entry(second_name.clone()).or_insert(file);
             }
         }
-        if !left_out.is_empty() {
-            work.notes.push(format!("left out: {}", excerpts(&left_out)));
+        if !work.left_out.is_empty() {
+            work.notes.push(format!("left out: {}", excerpts(&work.left_out)));
         }
         Ok(Work { is_named_for_its_owner, has_earlier_attempt: self.has_earlier_attempt, ..work })
     }
@@ -101,7 +101,6 @@ struct Unpacker<'a> {
     uploads: HashMap<String, u64>,
     /// Those that are still to be opened, each with whether the person's own archive held it.
     archives: Vec<(Part, bool)>,
-    left_out: Vec<String>,
     bytes: u64,
     optional_bytes: u64,
     archive_room: u64,
@@ -141,22 +140,20 @@ impl Unpacker<'_> {
                 self.add_folders(path)
             }
             (Content::Folder, _) => {}
-            (Content::File(..), Kind::Media) if !is_possible => self.left_out.push(name),
+            (Content::File(..), Kind::Media) if !is_possible => self.work.left_out.push(name),
             (Content::Special, _) => self.doubt(&name, "a link or a special file"),
             _ if !is_possible => self.doubt(&name, "a path that no file in its folder can have"),
             (_, Kind::Archive) => self.archives.push((part.clone(), is_in_own_archive)),
             (_, Kind::ClosedArchive) => self.doubt(&name, "an archive that tilejudge cannot open"),
-            (_, kind) if kind == Kind::Media || part.role == Role::Superseded => {
+            (_, kind) if kind == Kind::Media || part.role == Role::SetAside => {
                 if !self.keep_if_small(part) {
-                    self.left_out.push(name);
+                    self.work.left_out.push(name);
                 }
             }
             (Content::File(source, size), _) => {
-                let (room, mut bytes) = (MAX_BYTES - self.bytes, Vec::new());
-                let read =
-                    if *size > room { Ok(*size) } else { source.copy_to(&mut bytes, room + 1) };
-                match read {
-                    Ok(len) if len > room => {
+                let mut bytes = Vec::new();
+                match source.copy_whole(&mut bytes, *size, MAX_BYTES - self.bytes) {
+                    Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
                         return Err(too_large(&format!("64 MiB, with {}", excerpt(name))));
                     }
                     Ok(len) => {
@@ -205,7 +202,7 @@ impl Unpacker<'_> {
         let Content::File(source, size) = &part.member.content else { return false };
         let (counted, mut bytes) = (LEAST_OPTIONAL_BYTES.max(*size), Vec::new());
         if counted > MAX_OPTIONAL_BYTES - self.optional_bytes
-            || source.copy_to(&mut bytes, counted).is_err()
+            || source.copy_whole(&mut bytes, *size, counted).is_err()
         {
             return false;
         }
@@ -230,13 +227,11 @@ impl Unpacker<'_> {
                         .get(&member.path.join("/"))
                         .is_some_and(|&other| other >= archive.upload)
                 };
-                let mut role = archive.role;
-                if has_source
-                    && (depth > 0 || !folder.is_empty() || members.iter().any(would_replace))
-                {
-                    role = Role::Superseded;
-                }
-                if role == Role::Superseded {
+                let is_old = has_source
+                    && (depth > 0 || !folder.is_empty() || members.iter().any(would_replace));
+                let role = if is_old { archive.role.max(Role::SetAside) } else { archive.role };
+                if role != Role::Own {
+                    self.work.notes.push(format!("{} was set aside", excerpt(&name)));
                     folder.push(name + "-unpacked");
                 }
                 let part = |member: Member| {
@@ -245,8 +240,7 @@ impl Unpacker<'_> {
                 };
                 self.add_all(&members.into_iter().map(part).collect::<Vec<_>>(), true)?;
                 if has_source {
-                    // The program may open it by itself.
-                    self.keep_if_small(&archive);
+                    self.keep_archive(&archive);
                 }
             }
         }
@@ -259,19 +253,31 @@ impl Unpacker<'_> {
         Ok(())
     }
 
+    /// A program may open an archive by itself, so that stays too if there is room.
+    fn keep_archive(&mut self, archive: &Part) {
+        let Content::File(source, size) = &archive.member.content else { return };
+        let mut bytes = Vec::new();
+        match source.copy_whole(&mut bytes, *size, MAX_BYTES - self.bytes) {
+            Ok(len) => {
+                self.bytes += len;
+                self.keep(archive, bytes);
+            }
+            Err(_) => self.work.left_out.push(archive.member.path.join("/")),
+        }
+    }
+
     /// An archive of the person's that cannot be listed has no members.
     fn list(&mut self, archive: &Member, is_in_own_archive: bool) -> Result<Vec<Member>, String> {
         let Content::File(source, size) = &archive.content else { return Ok(Vec::new()) };
         let (name, mut copy) = (archive.path.join("/"), temporary_copy());
-        let room = self.archive_room;
-        let copied = if *size > room { Ok(*size) } else { source.copy_to(&mut copy, room + 1) };
-        let listed = match copied {
-            Ok(len) if len > room => Err(io::ErrorKind::FileTooLarge.into()),
+        let listed = match source.copy_whole(&mut copy, *size, self.archive_room) {
             Ok(len) => {
                 self.archive_room -= len;
                 list_archive(Box::new(copy), &mut self.archive_room, false)
             }
-            Err(error) if is_in_own_archive => Err(error),
+            Err(error) if is_in_own_archive || error.kind() == io::ErrorKind::FileTooLarge => {
+                Err(error)
+            }
             Err(error) => return Err(unreadable(source, &name, &error)),
         };
         Ok(listed.inspect_err(|error| self.archive_failed(&name, error)).unwrap_or_default())
@@ -292,7 +298,7 @@ impl Unpacker<'_> {
     /// Leaves out something that could be the program. `what` says what kind of thing it is.
     fn doubt(&mut self, name: &str, what: &str) {
         self.work.doubt.get_or_insert(format!("the work has {what}: {UNPACK_BY_HAND}"));
-        self.left_out.push(name.into());
+        self.work.left_out.push(name.into());
     }
 }
 

@@ -13,6 +13,8 @@ pub struct Work {
     pub is_named_for_its_owner: bool,
     pub original: Option<Original>,
     pub has_earlier_attempt: bool,
+    /// The files that were handed in and are not here.
+    pub left_out: Vec<String>,
     /// What was chosen or left out.
     pub notes: Vec<String>,
     /// Why the program may be something that could not be read, with the remedy.
@@ -39,6 +41,8 @@ pub enum Role {
     /// The teacher added it, with `--with`.
     Teachers,
     Own,
-    /// It is probably an old copy: a later upload has its name, or it came from an archive beside sources.
+    /// It came from an archive beside sources, which is probably an old copy.
+    SetAside,
+    /// A later upload has its name, but for a suffix.
     Superseded,
 }

@@ -18,10 +18,17 @@ fn what_this_machine_lacks_is_never_a_zero() {
         ("a.hs", "main = print 3", "no language for `.hs`"),
         ("a.cob", "DISPLAY 3", "no known language in `a.cob`"),
         ("a.py.txt", "print(3)", "no known language in `a.py.txt`"),
+        ("a.txt", "int main() {}", "no known language in `a.txt`"),
+        (".hw/a.py", "print(3)", "no known language in `.hw/a.py`"),
         ("A.class", "compiled", "no known language in `A.class`"),
     ] {
         assert_graded(&[(name, text)], "", cause);
     }
+    assert_graded(
+        &[("a.py", "open('Table.txt')"), ("table.txt", "3")],
+        "",
+        "does not find its own `table.txt`",
+    );
 }
 
 #[test]

@@ -245,6 +245,8 @@ fn canvas_ids_are_told_from_the_numbers_in_names() {
         columns_of(&folder, "submission,id"),
         ["1007,1007", "20231234,1004", "ann,1001", "bob,1002", "doe_jo,1008", "team_1,1006"]
     );
+    let old_account = ["a/amy_412000_9800000_a.c", "a/old_3100_9800007_20231234_a.c"];
+    assert_eq!(columns_of(&grade_names(&old_account, "--class a").0, "id"), ["412000", "3100"]);
     let (folder, _) =
         grade_names(&["a/team_1_1001_5001_a.c", "a/team_2_1002_5002_a.c"], "--class a");
     assert_eq!(columns_of(&folder, "submission,id"), ["team_1,1001", "team_2,1002"]);
@@ -302,6 +304,9 @@ fn a_folder_that_only_wraps_the_class_is_looked_into() {
     for (names, people) in classes {
         assert_eq!(columns_of(&grade_names(names, "--class a").0, "submission"), people);
     }
+    let with_readme = ["a/README.txt", "a/hw3/ann/a.c", "a/hw3/bob/a.c"];
+    grade_names(&with_readme, "--class a").1.says(2, "`hw3` may hold the class");
+    grade_names(&with_readme, "--class a/hw3").1.says(0, "2 of 2");
     let two_sections = ["a/one/ann_1_500_a.c", "a/one/bob_2_501_a.c", "a/two/cat.c"];
     grade_names(&two_sections, "--class a")
         .1

@@ -64,7 +64,7 @@ fn score_and_note(files: &[(&str, &str)]) -> (String, String) {
     for (name, text) in files {
         folder.write(&format!("all/ann/{name}"), text);
     }
-    folder.run("grade 1.in --class all --time-limit 20 --scores s.csv");
+    folder.run("grade 1.in --class all --site none --time-limit 20 --scores s.csv");
     let mut row = rows_of(&folder).remove(0);
     (row.remove("score").unwrap(), row.remove("note").unwrap())
 }

@@ -262,3 +262,31 @@ fn an_answer_is_not_read_through_a_link_in_place_of_the_runs_folder() {
     folder.write("work/hw/a", "#!/bin/sh\necho 3 > Output.txt");
     folder.run("grade 1.in --problem p.toml --project work").ok();
 }
+
+#[test]
+fn work_that_is_right_on_its_authors_machine_is_right_here() {
+    let header = "#include <cstdio>\nint cost(int); int cost(char);\n";
+    let overloads = format!("{header}int main() {{ printf(\"%d\", cost(1) + cost('a')); }}");
+    let reads_resource = "package hw; class A { public static void main(String[] a) throws Exception { System.out.println((char) A.class.getResourceAsStream(\"t.txt\").read()); } }";
+    let projects: [&[(&str, &str)]; 5] = [
+        &[("main.py", "print(3)"), ("enum.py", "broken ("), ("operator.py", "N = 1")],
+        &[
+            ("run.cpp", &overloads),
+            ("a.cpp", "int cost(int) { return 1; }"),
+            ("b.cpp", "int cost(char) { return 2; }"),
+        ],
+        &[
+            ("run.cpp", "#include <cstdio>\nint *n;\nint main() { printf(\"%d\", *n); }"),
+            ("a.cpp", "extern int *n;\nint *set = n = new int(3);"),
+        ],
+        &[("src/hw/A.java", reads_resource), ("src/hw/t.txt", "3")],
+        &[("main.py", "print(3)"), ("astar_8_100_out.txt", ""), ("bfs_15_200_out.txt", "")],
+    ];
+    for files in projects {
+        assert_graded(files, "100.00", "");
+    }
+    with_case()
+        .write("work/a.c", utf16(PRINTS_3))
+        .run("grade 1.in --project work --sandbox off")
+        .ok();
+}

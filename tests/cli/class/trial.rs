@@ -1,6 +1,6 @@
 //! Which of a person's files is the program.
 
-use super::assert_graded;
+use super::{assert_graded, grade_project, zip_of};
 use crate::common::*;
 
 const GUARDED: &str = "def solve(): return 3\nif __name__ == '__main__': print(solve())";
@@ -129,4 +129,45 @@ fn stress_tries_the_candidates_too() {
     let solves = format!("#!/bin/sh\nexec '{}' solve", env!("CARGO_BIN_EXE_tilejudge"));
     folder.write("work/a", "#!/bin/sh\necho 6").write("work/b", solves);
     folder.run("stress --count 5 --sandbox off --project work").says(0, "note: graded `b`");
+}
+
+#[test]
+fn a_teachers_file_is_the_program_only_if_it_gives_answers() {
+    if !has_landlock() || !can_run("a.py") || !can_run("Makefile") {
+        return;
+    }
+    let helper = format!("N = 3\n{SELF_TEST}");
+    grade_project(
+        &[("work/a.py", "import board\nprint(board.N)"), ("board.py", &helper)],
+        "--with board.py",
+    )
+    .ok();
+    let files = [
+        ("driver.c", "#include <stdio.h>\nint f(void);\nint main(void) { printf(\"%d\", f()); }"),
+        ("work/f.c", "int f(void) { return 4; }"),
+        ("work/own.c", PRINTS_3),
+        ("work/Makefile", "own: own.c\n\tcc -o own own.c\n"),
+    ];
+    grade_project(&files, "--with driver.c").says(1, "got `4`");
+}
+
+#[test]
+fn versions_that_share_a_main_file_are_all_tried() {
+    let main = "import s\nprint(s.N)";
+    let files = [
+        ("backup/main.py", main),
+        ("backup/s.py", "N = 4"),
+        ("final/main.py", main),
+        ("final/s.py", "N = 3"),
+    ];
+    assert_graded(&files, "100.00", "graded `final/main.py`");
+}
+
+#[test]
+fn an_archive_beside_sources_is_tried_if_they_are_not_right() {
+    let folder = with_case();
+    folder
+        .write("work/plot.c", PRINTS_3.replace('3', "12"))
+        .write("work/code/hw.zip", zip_of([("a.c", PRINTS_3)]));
+    folder.run("grade 1.in --project work --sandbox off").says(0, "`hw.zip` was set aside");
 }

@@ -18,7 +18,7 @@ const RECEIPT_BYTES: u64 = 1024;
 pub fn read(entries: &[Entry]) -> Vec<Reading> {
     let parts: Vec<Option<[&str; 3]>> =
         entries.iter().map(|entry| Some(NAME.captures(&entry.name)?.extract().1)).collect();
-    let mut title = shared_start(parts.iter().flatten().map(|[stem, ..]| *stem).collect());
+    let mut title = common_prefix(parts.iter().flatten().map(|[stem, ..]| *stem).collect());
     let mut receipts: HashMap<&str, (String, String)> = HashMap::new();
     for (entry, parts) in entries.iter().zip(&parts) {
         if let Some([stem, _, ".txt"]) = *parts
@@ -47,7 +47,7 @@ pub fn read(entries: &[Entry]) -> Vec<Reading> {
 }
 
 /// The longest start of all `stems` that ends in `_` and leaves something of each.
-fn shared_start(stems: Vec<&str>) -> &str {
+fn common_prefix(stems: Vec<&str>) -> &str {
     let first = stems.first().copied().unwrap_or_default();
     let mut starts = first.rmatch_indices('_').map(|(index, _)| &first[..=index]);
     let is_shared =

@@ -1,6 +1,7 @@
 //! Brightspace: `USER-ASSIGNMENT - Jane Doe - Sep 24, 2024 926 PM` is a folder for one attempt, or
 //! stands before a file's name. The site adds an `index.html`.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -20,11 +21,19 @@ const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 pub fn read(entries: &[Entry]) -> Vec<Reading> {
-    let read_entry = |entry: &Entry| match entry.name.as_str() {
+    let uploads: Vec<Option<Upload>> = entries.iter().map(|entry| upload(&entry.name)).collect();
+    // A person may change their name between two attempts.
+    let mut by_time: Vec<&Upload> = uploads.iter().flatten().collect();
+    by_time.sort_by_key(|upload| upload.attempt);
+    let latest_names: HashMap<String, String> =
+        by_time.iter().map(|upload| (upload.id.clone(), upload.person.clone())).collect();
+    let read_entry = |(entry, upload): (&Entry, Option<Upload>)| match entry.name.as_str() {
         "index.html" => Reading::SitesOwn,
-        name => upload(name).into(),
+        _ => upload
+            .map(|upload| Upload { person: latest_names[&upload.id].clone(), ..upload })
+            .into(),
     };
-    entries.iter().map(read_entry).collect()
+    entries.iter().zip(uploads).map(read_entry).collect()
 }
 
 fn upload(name: &str) -> Option<Upload> {

@@ -31,13 +31,15 @@ pub fn read(entries: &[Entry]) -> Vec<Reading> {
     certain.sort_by_key(|upload| upload.file_id);
     let typical = certain.get(certain.len() / 2).map(|upload| magnitudes(upload));
     let firsts: Vec<&Upload> = splits.iter().filter_map(|ways| ways.first()).collect();
+    // Where every name leaves a choice, the first split counts, unless it makes `team_1` and `team_2` one name.
     let are_numbered_teams = firsts.iter().all(|upload| upload.person == firsts[0].person)
         && firsts.iter().any(|upload| upload.id != firsts[0].id);
     let choose = |mut ways: Vec<Upload>| match typical {
         Some([id, file_id]) => {
             let distance = |upload: &Upload| {
                 let own = magnitudes(upload);
-                (own[0] - id).abs() + (own[1] - file_id).abs()
+                // File ids are close together, but an old account may have a much lower id than a new one.
+                (own[0] - id).abs() + 10.0 * (own[1] - file_id).abs()
             };
             ways.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
         }

@@ -138,6 +138,12 @@ impl Download {
 
 /// Whether what was taken for one person's files is a site's download of several people's.
 pub fn holds_several_people<'a>(members: impl Iterator<Item = &'a Member>) -> bool {
+    // Reading Gradescope's list could take any amount of memory, if somebody made it up.
+    let members = members.filter(|member| member.path != [gradescope::METADATA]);
     let Ok(download) = Download::read(entries_of(members.cloned()), None) else { return false };
-    download.people() > 1 && download.sign_of_accident(false).is_none()
+    // Logs such as `bfs_15_200_out.txt` beside a program are no download.
+    let mut entries = download.entries.iter().zip(&download.readings);
+    let has_own_code =
+        entries.any(|(entry, reading)| matches!(reading, Reading::Stray) && entry.could_be_work());
+    download.people() > 1 && !has_own_code && download.sign_of_accident(false).is_none()
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use regex::Regex;
 
+use crate::judge::roster::kinds::{Kind, kind_of};
 use crate::judge::roster::member::{Content, Member, Source};
 
 pub struct Entry {
@@ -53,6 +54,11 @@ pub fn entries_of(members: impl IntoIterator<Item = Member>) -> Vec<Entry> {
 impl Entry {
     pub fn is_hidden(&self) -> bool {
         self.name.starts_with('.') && self.name != ".."
+    }
+
+    pub fn could_be_work(&self) -> bool {
+        let is_document = matches!(kind_of(&self.name, &[]), Kind::Media | Kind::Text);
+        !self.is_hidden() && (self.is_folder || !is_document)
     }
 
     /// Its path, unless it is in an archive or holds no file.

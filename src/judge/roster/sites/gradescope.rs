@@ -6,7 +6,7 @@ use yaml_rust2::{Yaml, YamlLoader};
 use super::entry::{Entry, Reading, Upload};
 use crate::support::escape::escaped;
 
-const METADATA: &str = "submission_metadata.yml";
+pub const METADATA: &str = "submission_metadata.yml";
 /// The file holds every autograder result of every attempt, so it can be large.
 const MAX_METADATA_BYTES: u64 = 512 << 20;
 
