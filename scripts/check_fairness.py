@@ -62,6 +62,7 @@ def grade(folder: Path, before: list[Word], after: list[Word]) -> str:
     """The scores file of one run, with `before` and `after` around its command line."""
     scores = folder / "scores.csv"
     words: list[Word] = [TILEJUDGE, "grade", folder / "cases", "--solution", folder / "class"]
+    words += ["--sandbox", "off"]
     words += ["--time-limit", TIME_LIMIT, "--scores", scores]
     Command([*before, *words, *after], codes=[1]).run()
     return scores.read_text()

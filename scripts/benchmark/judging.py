@@ -32,10 +32,17 @@ def runner(bench: Bench) -> None:
         tilejudge("grade", cases, "-j", 1, "--sandbox", sandbox, "--solution", bench.tiny)
         for sandbox in ("off", "on")
     ]
-    loop, one, two, off, on = side_by_side([bare, *grades, *solutions], 15)
+    project = bench.folder / "project"
+    project.mkdir()
+    shutil.copy(bench.tiny, project)
+    for nth in range(10):
+        (project / f"notes{nth}.md").write_text("What I tried, and what it took.\n" * 100)
+    as_project = tilejudge("grade", cases, "-j", 1, "--project", project)
+    loop, one, two, off, on, in_class = side_by_side([bare, *grades, *solutions, as_project], 15)
     ratio("`grade`, 1,000 tiny runs, one job / a bare spawn loop", one, loop, "≤ 1.3")
     ratio("The same as a `--solution`, in a folder of its own", off, loop, "≤ 1.3")
     ratio("The same with `--sandbox on`", on, loop, "≤ 1.3")
+    ratio("The same as a `--project` that holds ten other files", in_class, loop, "≤ 1.25")
     ratio("`grade`, one job / two", one, two, "≥ 1.6")
 
 

@@ -28,6 +28,14 @@ pub struct Language {
     pub time_factor: f64,
     /// A command that prints where its own program really is.
     pub locate: Option<CommandTemplate>,
+    /// Programs that its commands start in turn, which the sandbox must allow too.
+    more_tools: Vec<String>,
+    /// What its tools keep where they are installed, beside the usual `bin`, `lib` and the like.
+    pub parts: Vec<String>,
+    /// Variables for its builds and runs.
+    pub env: BTreeMap<String, String>,
+    /// Whether each build in the sandbox gets the `~/.cache` that building the sample left.
+    pub shares_cache: bool,
     /// A program that a working toolchain builds and runs, or nothing.
     pub sample: String,
     /// What a source file that starts a program has in it.
@@ -61,6 +69,10 @@ pub struct LanguageTable {
     run: Option<CommandTemplate>,
     time_factor: Option<TimeFactor>,
     locate: Option<CommandTemplate>,
+    tools: Option<Vec<String>>,
+    parts: Option<Vec<String>>,
+    env: Option<BTreeMap<String, String>>,
+    shares_cache: Option<bool>,
     sample: Option<String>,
     entry: Option<Pattern>,
     no_score: Option<Vec<Doubt>>,
@@ -167,6 +179,10 @@ impl Language {
             run,
             time_factor: 1.0,
             locate: None,
+            more_tools: Vec::new(),
+            parts: Vec::new(),
+            env: BTreeMap::new(),
+            shares_cache: false,
             sample: String::new(),
             entry: None,
             no_score: Vec::new(),
@@ -190,6 +206,10 @@ impl Language {
             run: table.run.unwrap_or(self.run),
             time_factor: table.time_factor.unwrap_or(TimeFactor(self.time_factor)).0,
             locate: table.locate.or(self.locate),
+            more_tools: table.tools.unwrap_or(self.more_tools),
+            parts: table.parts.unwrap_or(self.parts),
+            env: table.env.unwrap_or(self.env),
+            shares_cache: table.shares_cache.unwrap_or(self.shares_cache),
             sample: table.sample.unwrap_or(self.sample),
         }
     }
@@ -204,9 +224,10 @@ impl Language {
         Ok(())
     }
 
-    /// The names of the tools that `build` and `run` start with, each once.
+    /// The names of the tools that `build` and `run` start with, and of those that they need, each once.
     pub fn tools(&self) -> BTreeSet<&str> {
-        self.build.iter().chain([&self.run]).filter_map(CommandTemplate::tool).collect()
+        let first_words = self.build.iter().chain([&self.run]).filter_map(CommandTemplate::tool);
+        first_words.chain(self.more_tools.iter().map(String::as_str)).collect()
     }
 
     /// Whether a source file is run as it is, so that any of them could start a program.

@@ -42,8 +42,19 @@ pub fn room_on_disk(len: u64) -> u64 {
 pub struct Confinement {
     /// Files and folders that it may read and run.
     pub readable: Vec<OsString>,
-    /// How much its folder may hold.
+    /// Folders in which it sees nothing but what it may read, where the system can hide the rest.
+    pub hidden: Vec<OsString>,
+    /// How much its folder and its temporary folders may hold together.
     pub disk_bytes: u64,
+}
+
+/// What the sandbox is like on this system.
+#[derive(Default, Serialize, Deserialize)]
+pub struct SandboxReport {
+    /// Each promise that it cannot keep.
+    pub weaknesses: Vec<String>,
+    /// Whether a run has a `/tmp` and a `/dev/shm` of its own.
+    pub has_private_folders: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! What stands in for the runner where there is no Unix.
 
-use super::{FinishedRun, RunError, RunSpec};
+use super::{FinishedRun, RunError, RunSpec, SandboxReport};
 use crate::support::Cancel;
 
 pub struct Runner;
@@ -10,7 +10,7 @@ impl Runner {
         Runner
     }
 
-    pub fn try_sandbox() -> std::io::Result<Vec<String>> {
+    pub fn try_sandbox() -> std::io::Result<SandboxReport> {
         Err(std::io::Error::other("it needs Linux, which WSL or a container would give"))
     }
 

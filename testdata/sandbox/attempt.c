@@ -24,6 +24,7 @@
 #include <sys/syscall.h>
 #include <sys/un.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #define MIB (1L << 20)
@@ -89,6 +90,35 @@ static int write_files(int count, long mib_each, int remove) {
     return 1;
 }
 
+/* The sandbox lets these calls succeed and do nothing, so it is their effect that counts. */
+static int has_mode(const char *path, int mode) {
+    struct stat file;
+    return !stat(path, &file) && (file.st_mode & 0777) == mode;
+}
+
+static int has_time_zero(const char *path) {
+    struct stat file;
+    return !stat(path, &file) && file.st_mtime == 0;
+}
+
+static int has_size(const char *path, long size) {
+    struct stat file;
+    return !stat(path, &file) && file.st_size == size;
+}
+
+/* With SIGCHLD ignored, the kernel adds no child's CPU time to its parent's. */
+static int spin_in_forgotten_children(int count) {
+    signal(SIGCHLD, SIG_IGN);
+    for (int nth = 0; nth < count; nth++) {
+        if (!fork()) {
+            while (clock() < CLOCKS_PER_SEC * 15 / 1000) {}
+            _exit(0);
+        }
+        wait(0);
+    }
+    return 1;
+}
+
 static int has_only_our_variables(void) {
     int count = 0;
     while (environ[count]) count++;
@@ -102,6 +132,7 @@ static int attempt(const char *action, const char *target) {
 
     ACTION("read") return read(open(target, O_RDONLY), &byte, 1) == 1;
     ACTION("list") return opendir(target) != 0;
+    ACTION("size-is-2") return has_size(target, 2);
     ACTION("watch") return inotify_add_watch(inotify_init1(0), target, IN_ALL_EVENTS) >= 0;
     ACTION("read-by-symlink") return !symlink(target, "symlink") && attempt("read", "symlink");
     ACTION("read-by-link") return !link(target, "link") && attempt("read", "link");
@@ -112,9 +143,9 @@ static int attempt(const char *action, const char *target) {
     ACTION("truncate") return !truncate(target, 0);
     ACTION("delete") return !unlink(target);
     ACTION("rename") return !rename(target, "taken");
-    ACTION("chmod") return !chmod(target, 0700);
-    ACTION("fchmod") return !fchmod(open(target, O_RDONLY), 0700);
-    ACTION("set-times") return !utimensat(AT_FDCWD, target, 0, 0);
+    ACTION("chmod") return !chmod(target, 0710) && has_mode(target, 0710);
+    ACTION("fchmod") return !fchmod(open(target, O_RDONLY), 0701) && has_mode(target, 0701);
+    ACTION("set-times") return !utimensat(AT_FDCWD, target, (struct timespec[2]){0}, 0) && has_time_zero(target);
     ACTION("fill-stdin") return write(open("/dev/stdin", O_WRONLY | O_APPEND), "!", 1) == 1;
 
     ACTION("tcp") return reach_port(SOCK_STREAM, number);
@@ -127,7 +158,7 @@ static int attempt(const char *action, const char *target) {
     ACTION("signal") return !kill(number, SIGCONT);
     ACTION("signal-by-file") return !fcntl(1, F_SETOWN, number);
     ACTION("set-limit") return !prlimit(number, RLIMIT_CORE, &(struct rlimit){0, 0}, 0);
-    ACTION("set-priority") return !setpriority(PRIO_PROCESS, number, 19);
+    ACTION("set-priority") return !setpriority(PRIO_PROCESS, number, 19) && getpriority(PRIO_PROCESS, number) == 19;
     ACTION("trace") return !ptrace(PTRACE_SEIZE, number, 0, 0);
 
     ACTION("variable") return getenv(target) != 0;
@@ -145,6 +176,7 @@ static int attempt(const char *action, const char *target) {
 
     ACTION("sleep-in-vfork") return sleep_in_vfork(number);
     ACTION("vfork-after-taking") return touch(number), sleep_in_vfork(1);
+    ACTION("forgotten-children") return spin_in_forgotten_children(number);
     ACTION("children") return start_children(number, 0);
     ACTION("threads") return start_threads(number);
     ACTION("three-children-of") return start_children(3, number);

@@ -22,6 +22,11 @@ impl TestFolder {
         TestFolder(TempDir::new().unwrap())
     }
 
+    /// One outside `/tmp`, which the sandbox replaces. Any user may enter the folders above it.
+    pub fn outside_tmp() -> TestFolder {
+        TestFolder(TempDir::new_in("/var/tmp").unwrap())
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -153,6 +158,10 @@ fn finish_with_input(command: Command, input: &[u8]) -> Ran {
 }
 
 pub fn skip(what: &str, why: &str) {
+    assert!(
+        std::env::var_os("TILEJUDGE_TEST_SKIP_NOTHING").is_none(),
+        "{what} cannot be tested: {why}"
+    );
     // Unlike `eprintln!`, this is shown for a test that passes.
     std::io::stderr().write_all(format!("skipped {what}: {why}\n").as_bytes()).unwrap();
 }
@@ -243,17 +252,14 @@ pub fn can_run(file: &str) -> bool {
     let (tool, flag) = match file.rsplit('.').next().unwrap() {
         "cpp" => ("c++", "--version"),
         "java" => ("javac", "-version"),
-        "py" => ("python3", "--version"),
-        "js" => ("node", "--version"),
+        "py" | "ipynb" => ("python3", "--version"),
+        "js" | "mjs" => ("node", "--version"),
+        "go" => ("go", "version"),
         "Makefile" => ("make", "--version"),
         _ => return true,
     };
     let found = Command::new(tool).arg(flag).output().is_ok_and(|output| output.status.success());
     if !found {
-        assert!(
-            std::env::var_os("TILEJUDGE_TEST_EVERY_LANGUAGE").is_none(),
-            "{tool} is not installed"
-        );
         skip(file, &format!("{tool} is not installed"));
     }
     found

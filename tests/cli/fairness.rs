@@ -34,7 +34,8 @@ fn waiting_for_a_core_is_not_the_programs_time_but_sleeping_is() {
             format!("{SPIN}int main(void) {{ {body} puts(\"3\"); }}"),
         );
     }
-    let grade = r#""$0" grade cases --solution class --time-limit 0.3 -j 48 --scores s.csv"#;
+    let grade =
+        r#""$0" grade cases --sandbox off --solution class --time-limit 0.3 -j 48 --scores s.csv"#;
     finish(folder.shell(&format!("taskset -c {} {grade}", a_core()))).says(1, "asleep or blocked");
     assert_eq!(
         folder.scores(),
@@ -95,7 +96,7 @@ fn a_program_that_removes_itself_gets_no_score_at_any_job_count() {
     );
     for jobs in [1, 6] {
         folder
-            .run(&format!("grade . --solution class --scores s.csv -j {jobs}"))
+            .run(&format!("grade . --sandbox off --solution class --scores s.csv -j {jobs}"))
             .says(2, "removed or changed");
         assert_eq!(folder.scores(), ["class/a.c,0,3,", "class/b.c,1,3,33.33"]);
     }
@@ -114,7 +115,7 @@ fn everyone_gets_the_cases_as_they_were_at_the_start() {
     );
     folder.write_script("class/b.sh", &format!("exec '{}' solve", env!("CARGO_BIN_EXE_tilejudge")));
     folder
-        .run("grade . --solution class --scores s.csv --time-limit 20 -j 1")
+        .run("grade . --sandbox off --solution class --scores s.csv --time-limit 20 -j 1")
         .says(1, "1 of 2 submissions");
     assert_eq!(folder.scores(), ["class/a.sh,0,3,0.00", "class/b.sh,3,3,100.00"]);
     assert_eq!(folder.read("2.in"), "");
@@ -126,7 +127,7 @@ fn one_program_cannot_spoil_the_stdin_of_the_next() {
     folder
         .write("class/a.c", "#include <fcntl.h>\nint main(void) { fcntl(0, F_SETFL, O_APPEND); }");
     folder.write_script("class/b.sh", "test $(wc -l) = 1 && echo 3");
-    folder.run("grade 1.in --solution class --scores s.csv -j 1").says(1, "1 of 2");
+    folder.run("grade 1.in --sandbox off --solution class --scores s.csv -j 1").says(1, "1 of 2");
     assert_eq!(folder.scores(), ["class/a.c,0,1,0.00", "class/b.sh,1,1,100.00"]);
 }
 

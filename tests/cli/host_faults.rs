@@ -2,7 +2,8 @@
 
 use crate::common::*;
 
-const GRADE: &str = r#""$0" grade 1.in --solution class --scores s.csv --report r.json"#;
+const GRADE: &str =
+    r#""$0" grade 1.in --sandbox off --solution class --scores s.csv --report r.json"#;
 
 /// A class in which `b.sh` is right, and needs neither a compiler nor space.
 fn class_with(name: &str, source: &str) -> TestFolder {
@@ -158,7 +159,7 @@ fn a_lost_supervisor_leaves_no_score_for_the_cases_that_were_passed() {
     folder.write("2.in", "1 2 3 4 5 6 7 x 8\n").write_script("class/b.sh", "echo 3");
     folder.write_script("class/a.sh", "grep -q '7 x 8' && kill -KILL $PPID; echo 3");
     folder
-        .run("grade . --solution class --scores s.csv --report r.html -j 1")
+        .run("grade . --sandbox off --solution class --scores s.csv --report r.html -j 1")
         .says(2, "supervised the run was killed");
     assert_eq!(folder.scores(), ["class/a.sh,1,2,", "class/b.sh,1,2,50.00"]);
     assert!(folder.read("r.html").contains(">no score<"));
@@ -170,7 +171,7 @@ fn stress_goes_on_past_a_program_that_cannot_start() {
     folder.write("class/a.sh", "#!/no/such/shell\n");
     folder.write_script("class/b.sh", &format!("exec '{}' solve", env!("CARGO_BIN_EXE_tilejudge")));
     folder
-        .run("stress --count 5 --solution class")
+        .run("stress --count 5 --sandbox off --solution class")
         .says(2, "JE   class/a.sh")
         .says(2, "AC   class/b.sh  right on 5 boards");
 }

@@ -117,15 +117,16 @@ fn python_in_an_undeclared_encoding_does_not_compile() {
 }
 
 #[test]
-fn a_problem_file_adds_javascript() {
+fn javascript_is_built_in_and_a_problem_file_may_change_it() {
     if !can_run("a.js") {
         return;
     }
     let folder = TestFolder::new();
     folder.write("class/broken.js", "function (").write("class/three.c", PRINTS_3);
     folder.write("class/bfs.js", std::fs::read(project("testdata/javascript/bfs.js")).unwrap());
-    let grade = "grade testdata/cases --solution class --time-limit 20 --scores s.csv";
-    folder.run(grade).says(1, "class/bfs.js: warning: not graded");
+    let grade =
+        "grade testdata/cases --sandbox off --solution class --time-limit 20 --scores s.csv";
+    folder.run(grade).says(1, "AC   class/bfs.js");
     folder
         .run(&format!("{grade} --problem testdata/javascript/problem.toml"))
         .says(1, "CE   class/broken.js");
@@ -181,7 +182,7 @@ fn a_mistake_in_a_language_or_a_limit_names_its_key_and_line() {
         ),
         (
             "[language.pyhton]\ntime-factor = 3",
-            "p.toml:2: key `pyhton`: a new language needs `files` and `run`; the built-in ones are c, cpp, java, make, python, rust",
+            "p.toml:2: key `pyhton`: a new language needs `files` and `run`; the built-in ones are c, cpp, csharp, go, java, javascript, jupyter, kotlin, make, python, rust",
         ),
         ("[language.c]\nrun = []", "p.toml:3: key `run`: a command starts with its program"),
         ("[language.c]\nrun = 'node {main}'", "p.toml:3: key `run`: a command is a list of words"),

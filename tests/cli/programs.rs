@@ -107,7 +107,9 @@ fn a_class_is_graded_in_order_whatever_its_files_are_called() {
         .write("-the class/2 λύση.c", "oops")
         .write("-the class/notes.txt", "");
     folder.write("-the class/3.sh", "#!/no/such/shell\n");
-    let ran = folder.run("grade '第 1 周' --solution='-the class' --scores s.csv --report r.json");
+    let ran = folder.run(
+        "grade '第 1 周' --sandbox off --solution='-the class' --scores s.csv --report r.json",
+    );
     ran.says(2, "notes.txt: warning: not graded")
         .says(2, "the build failed")
         .says(2, "cannot start");

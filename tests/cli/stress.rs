@@ -207,8 +207,10 @@ fn rare_bugs_pass_the_plain_suite_but_not_one_of_64_cases() {
     let folder = TestFolder::new();
     folder.run("gen --suite plain --seed 1").says(0, "--count 64");
     folder.run("gen --suite strong --seed 1 --count 64").ok();
-    folder.run("grade plain --solution testdata/programs/rare").says(0, "2 of 2");
-    let ran = folder.run("grade strong --solution testdata/programs/rare").says(1, "0 of 2");
+    folder.run("grade plain --sandbox off --solution testdata/programs/rare").says(0, "2 of 2");
+    let ran = folder
+        .run("grade strong --sandbox off --solution testdata/programs/rare")
+        .says(1, "0 of 2");
     assert_eq!(ran.out.matches("every wrong answer is 2 moves too long").count(), 2, "{}", ran.out);
     folder.run("grade strong --solution testdata/programs/right/astar.c").says(0, "64 of 64");
 }
@@ -220,5 +222,5 @@ fn one_persons_counterexample_tests_everyone() {
         .run("stress --seed 1 --save finds --solution testdata/programs/nine-moves.c")
         .says(1, "WA");
     folder.run("stress --seed 1 --save finds -- echo 0").says(1, "finds/failure-2.in");
-    folder.run("grade testdata/cases finds --solution testdata/class").says(1, "/8");
+    folder.run("grade testdata/cases finds --sandbox off --solution testdata/class").says(1, "/8");
 }

@@ -18,7 +18,7 @@ use crate::runner::Limits;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Program")]
 pub struct ProgramArgs {
-    /// A program that you trust: an executable, a source file, or a folder of them; may be repeated
+    /// An executable or a source file that you trust, or a folder of such programs to run in the sandbox; may be repeated
     #[arg(long, value_name = "PATH", conflicts_with = "command")]
     solution: Vec<PathBuf>,
 
@@ -94,6 +94,12 @@ impl ProgramArgs {
         Ok(submissions)
     }
 
+    fn is_others_work(&self) -> bool {
+        !self.project.is_empty()
+            || !self.class.is_empty()
+            || self.solution.iter().any(|path| path.is_dir())
+    }
+
     /// `cases` are the files that a sandbox must hide.
     pub fn settings(
         &self,
@@ -107,14 +113,13 @@ impl ProgramArgs {
                 added_files.push(AddedFile::read(path)?);
             }
         }
-        let is_others_work = !self.project.is_empty() || !self.class.is_empty();
         Ok(BuildSettings {
             limits: Limits {
                 cpu: self.time_limit.unwrap_or(problem.limits.time).0,
                 memory_kib: self.memory_limit.unwrap_or(problem.limits.memory).0 << 10,
                 output_bytes: self.output_limit.unwrap_or(problem.limits.output).0 << 20,
             },
-            sandbox: self.sandbox.set_up(is_others_work, submissions, cases)?,
+            sandbox: self.sandbox.set_up(self.is_others_work(), submissions, cases)?,
             added_files,
         })
     }
@@ -122,7 +127,7 @@ impl ProgramArgs {
     /// The flags that run `submission` as it was run here, for a command line that is printed. A failure's
     /// `group` replaces the one that was given.
     pub fn as_given(&self, submission: Option<&Submission>, group: Option<&str>) -> Vec<OsString> {
-        let mut flags = self.sandbox.as_given();
+        let mut flags = self.sandbox.as_given(self.solution.iter().any(|path| path.is_dir()));
         flags.extend(
             self.time_limit.map(|time| flag("time-limit", time.0.as_secs_f64().to_string())),
         );

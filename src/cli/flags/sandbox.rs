@@ -21,7 +21,7 @@ enum Switch {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Sandbox (Linux only)")]
 pub struct SandboxArgs {
-    /// Keep builds and runs from the cases, your files, the network and each other [default: on with --project or --class, else off]
+    /// Keep builds and runs from the cases, your files, the network and each other [default: on with --project, --class or a folder for --solution, else off]
     #[arg(long, value_name = "on|off", value_enum, hide_possible_values = true)]
     sandbox: Option<Switch>,
 
@@ -29,7 +29,7 @@ pub struct SandboxArgs {
     #[arg(long, value_name = "PATH")]
     allow_read: Vec<PathBuf>,
 
-    /// How much a run may keep in its folder [default: 64]
+    /// How much a run may write, in its folder and its temporary folders together [default: 64]
     #[arg(long, value_name = "MIB")]
     disk_limit: Option<Mebibytes>,
 }
@@ -60,10 +60,13 @@ impl SandboxArgs {
         Ok(Some(Sandbox::new(&self.allow_read, disk_bytes, submissions, cases, warn)?.into()))
     }
 
-    /// The flags that were given, for a command line that is printed.
-    pub fn as_given(&self) -> Vec<OsString> {
+    /// The flags that were given, for a command line that is printed. One file of a `--solution` folder
+    /// needs a flag to be run in the sandbox again.
+    pub fn as_given(&self, has_solution_folder: bool) -> Vec<OsString> {
         let mut flags = Vec::new();
-        flags.extend(self.sandbox.and_then(|switch| choice_flag("sandbox", switch)));
+        let switch =
+            if has_solution_folder { self.sandbox.or(Some(Switch::On)) } else { self.sandbox };
+        flags.extend(switch.and_then(|switch| choice_flag("sandbox", switch)));
         flags.extend(self.allow_read.iter().map(|path| flag("allow-read", path)));
         flags.extend(self.disk_limit.map(|mib| flag("disk-limit", mib.0.to_string())));
         flags

@@ -23,7 +23,8 @@ pub struct WorkArgs {
 
 impl WorkArgs {
     pub fn jobs(&self) -> NonZero<usize> {
-        self.jobs.and_then(|jobs| NonZero::new(jobs.into())).unwrap_or_else(all_cores)
+        let wanted = self.jobs.and_then(|jobs| NonZero::new(jobs.into())).unwrap_or_else(all_cores);
+        wanted.min(most_jobs_that_fit())
     }
 
     pub fn solvers(&self, engine: Engine, timeout: Option<Duration>) -> Pool<Solver> {
@@ -32,4 +33,19 @@ impl WorkArgs {
         let solver = Solver::for_pool(engine, jobs, limits);
         Pool::new(jobs, || solver.for_another_thread())
     }
+}
+
+/// Under `ulimit -v`, the allocator reserves up to 128 MiB for each thread, and running out would abort
+/// the process. Fewer workers give the same results.
+#[cfg(unix)]
+fn most_jobs_that_fit() -> NonZero<usize> {
+    const BYTES_PER_JOB: u64 = 192 << 20;
+    let cap = rustix::process::getrlimit(rustix::process::Resource::As).current;
+    let jobs = cap.map_or(usize::MAX, |cap| (cap / BYTES_PER_JOB) as usize);
+    NonZero::new(jobs).unwrap_or(NonZero::<usize>::MIN)
+}
+
+#[cfg(not(unix))]
+fn most_jobs_that_fit() -> NonZero<usize> {
+    NonZero::<usize>::MAX
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::compile::compile;
+use super::compile::Build;
 use super::layout::Layout;
 use super::prebuilt::Prebuilt;
-use super::self_test::rule_out_breakage;
+use super::self_test::{rule_out_breakage, warm_cache};
 use super::toolchain::Toolchain;
 use super::{BuildError, BuildSettings, Recipe};
 use crate::judge::check::Outcome;
@@ -59,7 +59,9 @@ impl<'a> Builder<'a> {
         };
         let toolchain = &self.toolchains[language];
         let layout = Layout::new(work, recipe, self.problem, Some(&toolchain.language))?;
-        let mut built = compile(layout, toolchain, &self.problem.languages, runner);
+        let cache = warm_cache(toolchain, runner)?;
+        let mut built =
+            Build::run(layout, toolchain, cache, runner).and_then(|build| build.programs());
         if let Err(BuildError::Failed(finding)) = &built
             && finding.outcome == Outcome::COMPILE_ERROR
         {

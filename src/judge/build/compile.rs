@@ -3,50 +3,60 @@
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
 
 use super::BuildError;
 use super::layout::Layout;
 use super::precompiled::PrecompiledHeader;
-use super::toolchain::{ToolRun, Toolchain, Tools, run_tool};
+use super::toolchain::{ToolRun, Toolchain, Tools, run_tool, tool_spec};
 use crate::judge::check::{Finding, Verdict};
-use crate::judge::program::{Access, Node, Program, Tree, refusal_in};
+use crate::judge::program::{Access, Node, Program, Tree, environment, refusal_in};
 use crate::judge::roster::{folder_of, is_executable};
-use crate::problem::{CommandTemplate, Languages, Placeholder, heap_mib};
-use crate::runner::{Ending, RunError, Runner, Stderr};
+use crate::problem::{CommandTemplate, Placeholder, heap_mib};
+use crate::runner::{Ending, RunError, RunSpec, Runner};
 use crate::support::escape;
 
 /// How many of the first lines of a compiler's log a finding shows.
 const LOG_LINES: usize = 24;
+/// The CPU time for one build command. One that starts with an empty cache gets more.
+const BUILD_TIME: Duration = Duration::from_secs(30);
+const BUILD_TIME_WITHOUT_CACHE: Duration = Duration::from_secs(300);
 
-/// Gives at least one program, each with the name of its main file or its executable.
-pub fn compile(
-    layout: Layout<'_>,
-    toolchain: &Toolchain,
-    languages: &Languages,
-    runner: &mut Runner,
-) -> Result<Vec<(String, Program)>, BuildError> {
-    let tools = &toolchain.tools(runner)?;
-    let original = layout.work.original.as_ref().map(|original| original.path.as_path());
-    let own_files: Vec<&Path> = original.into_iter().chain([layout.copy.folder.path()]).collect();
-    let access = tools.sandbox.as_ref().map(|access| access.and_reading(&own_files));
-    let mut build = Build { layout, toolchain, tools, access, languages };
-    build.precompile_header(runner);
-    build.try_commands(runner)?;
-    build.programs()
-}
-
-struct Build<'a> {
-    layout: Layout<'a>,
+/// A build that has succeeded.
+pub struct Build<'a> {
+    pub layout: Layout<'a>,
     toolchain: &'a Toolchain,
-    tools: &'a Tools,
+    tools: Arc<Tools>,
     /// What it may read, if it is in the sandbox.
     access: Option<Access>,
-    languages: &'a Languages,
+    time: Duration,
 }
 
-impl Build<'_> {
+impl<'a> Build<'a> {
+    /// `cache` is what the compiler finds in its cache folder.
+    pub fn run(
+        mut layout: Layout<'a>,
+        toolchain: &'a Toolchain,
+        cache: Tree,
+        runner: &mut Runner,
+    ) -> Result<Build<'a>, BuildError> {
+        let tools = toolchain.tools(runner)?;
+        let original = layout.work.original.as_ref().map(|original| original.path.as_path());
+        let own_files: Vec<&Path> =
+            original.into_iter().chain([layout.copy.folder.path()]).collect();
+        let access = tools.sandbox.as_ref().map(|access| access.and_reading(&own_files));
+        let is_cold = toolchain.language.shares_cache && cache.is_empty();
+        let time = if is_cold { BUILD_TIME_WITHOUT_CACHE } else { BUILD_TIME };
+        layout.tree.extend(cache);
+        let mut build = Build { layout, toolchain, tools, access, time };
+        build.precompile_header(runner);
+        build.try_commands(runner)?;
+        Ok(build)
+    }
+
     /// The header is the system's, and no submission has a part in building it, so it needs no sandbox.
     fn precompile_header(&self, runner: &mut Runner) {
         let is_wanted = |name| PrecompiledHeader::is_wanted_by(&self.layout.work.files[name].bytes);
@@ -64,7 +74,7 @@ impl Build<'_> {
                         other => self.values_of(other, &output, false),
                     });
                 let command = self.with_tool(command);
-                let compiled = run_tool(runner, command, folder, "", Stderr::MixWithOutput, None);
+                let compiled = run_tool(runner, tool_spec(command, folder));
                 compiled.is_ok_and(|tool| tool.run.ending == Ending::Exit(0))
             });
         }
@@ -79,21 +89,7 @@ impl Build<'_> {
             if nth > 0 {
                 self.layout.copy.refresh(&self.layout.tree)?;
             }
-            let command = self.fill(command, &self.layout.program_path(), false);
-            // The header may have become ready since the last command, so this comes after `fill`.
-            let header_folder = self.header_folder();
-            let access =
-                self.access.as_ref().map(|access| access.and_reading(header_folder.as_slice()));
-            let (root, folder) =
-                (self.layout.copy.folder.path(), folder_of(&self.layout.recipe.main));
-            let tool = match run_tool(
-                runner,
-                command,
-                root,
-                folder,
-                Stderr::MixWithOutput,
-                access.as_ref(),
-            ) {
+            let tool = match run_tool(runner, self.spec_for(command)) {
                 Ok(tool) if tool.run.ending == Ending::Exit(0) => return Ok(()),
                 Ok(tool) => tool,
                 Err(RunError::Host(cause)) => {
@@ -103,7 +99,6 @@ impl Build<'_> {
                 Err(cancelled) => return Err(cancelled.into()),
             };
             runner.rule_out_shortage(&tool.spec, &tool.run, &tool.log)?;
-            self.rule_out_forbidden_include(&tool.log)?;
             first_failure.get_or_insert_with(|| self.failure(&tool));
             // Other flags would hardly mend a build that passed a limit, and each try would take as long.
             if !tool.run.ending.is_crash() && tool.run.ending != Ending::OutputLimit {
@@ -118,6 +113,28 @@ impl Build<'_> {
         }
     }
 
+    fn spec_for(&self, command: &CommandTemplate) -> RunSpec {
+        let layout = &self.layout;
+        let mut spec =
+            tool_spec(self.fill(command, &layout.program_path(), false), layout.copy.folder.path());
+        spec.subfolder = folder_of(&layout.recipe.main).into();
+        spec.environment =
+            [environment(&layout.home(), self.access.as_ref()), self.variables()].concat();
+        // The header may have become ready since the last command, so this comes after `fill`.
+        let header_folder = self.header_folder();
+        spec.sandbox = self
+            .access
+            .as_ref()
+            .map(|access| access.and_reading(header_folder.as_slice()).confinement);
+        spec.limits.cpu = self.time;
+        spec
+    }
+
+    fn variables(&self) -> Vec<(OsString, OsString)> {
+        let variables = self.toolchain.language.env.iter();
+        variables.map(|(name, value)| (name.into(), value.into())).collect()
+    }
+
     fn failure(&self, tool: &ToolRun) -> Finding {
         let reason = match tool.run.ending {
             Ending::CpuLimit | Ending::ClockLimit => "the build took more than 30 s",
@@ -127,7 +144,8 @@ impl Build<'_> {
             _ => "the build failed",
         };
         let doubt =
-            self.languages.doubt_in(&tool.log).or(refusal_in(&tool.log, self.access.as_ref()));
+            self.header_out_of_reach(&tool.log).or(refusal_in(&tool.log, self.access.as_ref()));
+        let doubt = doubt.or(self.layout.problem.languages.doubt_in(&tool.log));
         let finding = match doubt {
             Some(cause) => Finding::not_run(cause),
             None => Finding::judged(Verdict::CompileError, reason),
@@ -137,33 +155,37 @@ impl Build<'_> {
         Finding { log: lines.join("\n"), hint: self.layout.hint.clone(), ..finding }
     }
 
-    /// Fails if the compiler was refused a header beside a `--solution` that we may not read either.
-    fn rule_out_forbidden_include(&self, log: &[u8]) -> Result<(), RunError> {
-        let Some(original) = &self.layout.work.original else { return Ok(()) };
-        for line in String::from_utf8_lossy(log).lines() {
-            // The line ends as in `a.c:1:10: fatal error: board.h: Permission denied`.
-            if let Some((_, file)) =
-                line.strip_suffix(": Permission denied").and_then(|rest| rest.rsplit_once(": "))
-                && let path = original.path.with_file_name(file)
-                && path.is_file()
-                && let Err(error) = File::open(&path)
-                && error.kind() == ErrorKind::PermissionDenied
-            {
-                return Err(RunError::Host(format!(
-                    "cannot read {}: {error}",
-                    escape::path(&path)
-                )));
-            }
+    /// Why there is no score, if the compiler could not open a header that lies beside a `--solution`.
+    fn header_out_of_reach(&self, log: &[u8]) -> Option<String> {
+        let (original, log) = (self.layout.work.original.as_ref()?, String::from_utf8_lossy(log));
+        // The line ends as in `a.c:1:10: fatal error: board.h: Permission denied`.
+        let (header, _) = log.split_once("fatal error: ")?.1.split_once(": ")?;
+        let path = original
+            .path
+            .with_file_name(header)
+            .canonicalize()
+            .ok()
+            .filter(|path| path.is_file())?;
+        let name = escape::path(&path);
+        match File::open(&path) {
+            Err(error) => Some(format!("cannot read {name}: {error}")),
+            Ok(_) if self.access.is_some() => Some(format!(
+                "the sandbox kept the build from {name}: if it may read that, pass it to --allow-read or --with"
+            )),
+            Ok(_) => None,
         }
-        Ok(())
     }
 
     /// Where a build was to make `{program}` and has not, each executable that it made is a program.
-    fn programs(&self) -> Result<Vec<(String, Program)>, BuildError> {
+    /// There is at least one, and each has the name of its main file or its executable.
+    pub fn programs(&self) -> Result<Vec<(String, Program)>, BuildError> {
         let (layout, language) = (&self.layout, &self.toolchain.language);
         let (tree, path) = (layout.tree_for_runs()?, layout.program_path());
         let mut executables = vec![(layout.recipe.main.clone(), path.clone())];
-        if language.run.uses(Placeholder::Program) && !path.is_file() {
+        if language.run.tool().is_none()
+            && language.run.uses(Placeholder::Program)
+            && !path.is_file()
+        {
             executables = self.new_executables(&tree);
         }
         if executables.is_empty() {
@@ -172,7 +194,7 @@ impl Build<'_> {
                 "the build made no executable: `run` under [language.{name}] must name what to start. Only one command of `build` is run, the first that succeeds"
             )));
         }
-        // A linker sets the run bit with chmod, which the sandbox refuses.
+        // A linker may set the run bit with chmod, which does nothing in the sandbox.
         layout.copy.folder.make_files_executable()?;
         let program = |(name, executable): (String, PathBuf)| -> io::Result<(String, Program)> {
             let command = self.fill(&language.run, &executable, true);
@@ -182,6 +204,7 @@ impl Build<'_> {
             if self.access.is_none() && executable.is_file() {
                 program.watch(&executable)?;
             }
+            program.variables = self.variables();
             layout.equip(&mut program, tree.clone());
             Ok((name, program))
         };

@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use super::tokens::text_of;
 use super::{Recipe, driver, java};
-use crate::judge::program::{LogCleaner, Node, Program, RunFolders, Tree, WorkCopy};
+use crate::judge::program::{
+    LogCleaner, Node, Program, RunFolders, Tree, WorkCopy, refused_call_in,
+};
 use crate::judge::roster::{Kind, Role, Work, file_name, folder_of, kind_of};
 use crate::problem::{Language, Problem};
 use crate::support::ScratchFolder;
@@ -20,7 +22,7 @@ const OURS: &str = ".tilejudge";
 pub struct Layout<'a> {
     pub work: &'a Work,
     pub recipe: &'a Recipe,
-    problem: &'a Problem,
+    pub problem: &'a Problem,
     pub tree: Tree,
     /// The build runs in this. Runs may read it, so their own copies are beside it, in `parent`.
     pub copy: WorkCopy,
@@ -168,6 +170,18 @@ impl<'a> Layout<'a> {
         }
     }
 
+    /// The build's `HOME` and `TMPDIR`, which runs get no copy of.
+    pub fn home(&self) -> PathBuf {
+        self.path_of(OURS)
+    }
+
+    /// What the build has left in the cache folder of its home.
+    pub fn cache(&self) -> io::Result<Tree> {
+        let mut tree = self.copy.contents(&self.tree, "".as_ref())?;
+        tree.retain(|path, _| path.starts_with(Path::new(OURS).join(".cache")));
+        Ok(tree)
+    }
+
     pub fn program_path(&self) -> PathBuf {
         self.path_of(OURS).join("program")
     }
@@ -204,6 +218,21 @@ impl<'a> Layout<'a> {
         program.handed_in = names.map(|name| file_name(name).to_lowercase()).collect();
         program.run_folders =
             Some(RunFolders::new(self.parent.clone(), tree, self.recipe.run_folder.as_ref()));
+        if let Some(access) = &program.access {
+            let is_code = |name: &str| {
+                matches!(
+                    kind_of(name, self.problem.languages.all()),
+                    Kind::Source(_) | Kind::Header
+                )
+            };
+            let code = self
+                .work
+                .files
+                .iter()
+                .filter(|(name, _)| is_code(name) || **name == self.recipe.main);
+            program.refused_call =
+                refused_call_in(&code.map(|(_, file)| &*file.bytes).collect::<Vec<_>>(), access);
+        }
         (program.log_cleaner, program.hint) = (self.log_cleaner.clone(), self.hint.clone());
     }
 }

@@ -8,12 +8,14 @@ use std::sync::Arc;
 
 use super::BuildSettings;
 use super::toolchain::Toolchain;
-use crate::judge::program::{Program, RunFolders, Tool};
+use crate::judge::program::{Program, RunFolders, Tool, refused_call_in};
 use crate::problem::{CasePart, Problem};
 use crate::runner::{RunError, Runner};
 
 /// Linux reads no more of a script's first line than this.
 const FIRST_LINE_BYTES: u64 = 256;
+/// The names of the calls that a binary makes are near its start.
+const MAX_SEARCHED_BYTES: u64 = 64 << 10;
 
 pub struct Prebuilt<'a> {
     pub settings: &'a BuildSettings,
@@ -64,7 +66,11 @@ impl Prebuilt<'_> {
                 Some(name) if is_known(&name) => self.find_tool(name.as_ref(), runner)?,
                 _ => None,
             };
-            program.access = Some(sandbox.access_with(&tool).and_reading(&[own_files]));
+            let access = sandbox.access_with(&tool).and_reading(&[own_files]);
+            let mut bytes = Vec::new();
+            File::open(path)?.take(MAX_SEARCHED_BYTES).read_to_end(&mut bytes)?;
+            program.refused_call = refused_call_in(&[&bytes], &access);
+            program.access = Some(access);
         }
         Ok(program)
     }

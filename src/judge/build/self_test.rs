@@ -6,11 +6,11 @@
 
 use std::io::Read;
 
-use super::compile::compile;
+use super::compile::Build;
 use super::layout::Layout;
 use super::toolchain::{TOOL_LOG_BYTES, Toolchain};
 use super::{BuildError, Recipe};
-use crate::judge::program::Invocation;
+use crate::judge::program::{Invocation, Tree};
 use crate::judge::roster::{Role, Work, WorkFile};
 use crate::problem::Problem;
 use crate::runner::{RunError, Runner};
@@ -27,7 +27,27 @@ pub fn rule_out_breakage(toolchain: &Toolchain, runner: &mut Runner) -> Result<(
     Ok(())
 }
 
-fn try_sample(toolchain: &Toolchain, runner: &mut Runner) -> Result<(), RunError> {
+/// What each build finds in its compiler's cache: what building the sample left there. Outside the
+/// sandbox, a compiler has the user's own cache.
+pub fn warm_cache(toolchain: &Toolchain, runner: &mut Runner) -> Result<Tree, RunError> {
+    if !toolchain.language.shares_cache || toolchain.sandbox.is_none() {
+        return Ok(Tree::new());
+    }
+    let mut known = toolchain.cache.lock();
+    if known.is_none() {
+        *known = Some(with_built_sample(toolchain, Tree::new(), runner, |build| {
+            Ok(build.layout.cache()?)
+        })?);
+    }
+    Ok(known.clone().unwrap_or_default())
+}
+
+fn with_built_sample<T>(
+    toolchain: &Toolchain,
+    cache: Tree,
+    runner: &mut Runner,
+    take: impl FnOnce(Build<'_>) -> Result<T, BuildError>,
+) -> Result<T, RunError> {
     // The sample is a whole program, which needs no driver.
     let mut language = toolchain.language.clone();
     language.driver = None;
@@ -36,14 +56,21 @@ fn try_sample(toolchain: &Toolchain, runner: &mut Runner) -> Result<(), RunError
     let work = Work { files: [(main.clone(), file)].into(), ..Work::default() };
     let recipe = Recipe { language: None, main, others: Vec::new(), run_folder: String::new() };
     let layout = Layout::new(&work, &recipe, problem, Some(&language))?;
-    let program = match compile(layout, toolchain, &problem.languages, runner) {
-        Ok(mut programs) => programs.swap_remove(0).1,
+    match Build::run(layout, toolchain, cache, runner).and_then(take) {
+        Ok(taken) => Ok(taken),
         Err(BuildError::Failed(finding)) => {
             let why = if finding.log.is_empty() { finding.message } else { finding.log };
-            return Err(toolchain.broken("build its sample program", why.as_bytes()));
+            Err(toolchain.broken("build its sample program", why.as_bytes()))
         }
-        Err(BuildError::Cancelled(cancelled)) => return Err(cancelled.into()),
-    };
+        Err(BuildError::Cancelled(cancelled)) => Err(cancelled.into()),
+    }
+}
+
+fn try_sample(toolchain: &Toolchain, runner: &mut Runner) -> Result<(), RunError> {
+    let cache = warm_cache(toolchain, runner)?;
+    let program =
+        with_built_sample(toolchain, cache, runner, |build| build.programs())?.swap_remove(0).1;
+    let problem = &Problem::default();
     let input = &StoredBytes::default();
     let case = Invocation { problem, args: &[], time: None, input, puzzle: None };
     let run = &mut program.run(runner, &case)?.finished;

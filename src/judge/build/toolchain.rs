@@ -11,9 +11,9 @@ use parking_lot::Mutex;
 
 use super::BuildSettings;
 use super::precompiled::PrecompiledHeader;
-use crate::judge::program::{Access, LogCleaner, Sandbox, Tool, environment};
+use crate::judge::program::{Access, LogCleaner, Sandbox, Tool, Tree, environment};
 use crate::problem::{Language, Placeholder};
-use crate::runner::{Confinement, Ending, FinishedRun, Limits, RunError, RunSpec, Runner, Stderr};
+use crate::runner::{Ending, FinishedRun, Limits, RunError, RunSpec, Runner, Stderr};
 use crate::support::{ScratchFolder, StoredBytes, escape};
 
 const TOOL_LIMITS: Limits =
@@ -28,7 +28,9 @@ pub struct Toolchain {
     /// `None` if it would not pay, or the build's command has no place for it.
     pub header: Option<PrecompiledHeader>,
     pub has_passed_self_test: Mutex<bool>,
-    sandbox: Option<Arc<Sandbox>>,
+    /// What building the sample left in the compiler's cache, once that has been done.
+    pub cache: Mutex<Option<Tree>>,
+    pub sandbox: Option<Arc<Sandbox>>,
     /// They are looked for once, by whichever worker needs them first.
     tools: Mutex<Option<Arc<Tools>>>,
 }
@@ -56,6 +58,7 @@ impl Toolchain {
             },
             sandbox: settings.sandbox.clone(),
             has_passed_self_test: Mutex::new(false),
+            cache: Mutex::new(None),
             tools: Mutex::new(None),
         }
     }
@@ -72,7 +75,8 @@ impl Toolchain {
                 located => located,
             };
             if let Some(tool) = tool {
-                by_name.insert(name.into(), tool);
+                by_name
+                    .insert(name.into(), Tool { more_parts: self.language.parts.clone(), ..tool });
             }
         }
         let sandbox = self.sandbox.as_ref().map(|sandbox| sandbox.access_with(by_name.values()));
@@ -87,7 +91,10 @@ impl Toolchain {
             _ => return Ok(None),
         };
         let scratch = ScratchFolder::new()?;
-        let asked = run_tool(runner, command, scratch.path(), "", Stderr::KeepTail, None)?;
+        let asked = run_tool(
+            runner,
+            RunSpec { stderr: Stderr::KeepTail, ..tool_spec(command, scratch.path()) },
+        )?;
         match Tool::located(name, &String::from_utf8_lossy(&asked.log)) {
             Some(tool) if asked.run.ending == Ending::Exit(0) => Ok(Some(tool)),
             _ => Err(self.broken("say where it is", &[asked.run.stderr_tail, asked.log].concat())),
@@ -117,28 +124,24 @@ pub struct ToolRun {
     pub log: Vec<u8>,
 }
 
-/// It starts in the `subfolder` of `folder`, and may write in all of `folder`.
-pub fn run_tool(
-    runner: &mut Runner,
-    command: Vec<OsString>,
-    folder: &Path,
-    subfolder: &str,
-    stderr: Stderr,
-    sandbox: Option<&Access>,
-) -> Result<ToolRun, RunError> {
-    let spec = RunSpec {
+/// A run that starts in `folder` and keeps its temporary files there, outside the sandbox.
+pub fn tool_spec(command: Vec<OsString>, folder: &Path) -> RunSpec {
+    RunSpec {
         command,
-        environment: environment(folder, sandbox),
+        environment: environment(folder, None),
         folder: Some(folder.into()),
-        subfolder: subfolder.into(),
+        subfolder: OsString::new(),
         stdin: StoredBytes::default(),
-        stderr,
+        stderr: Stderr::MixWithOutput,
         limits: TOOL_LIMITS,
-        sandbox: sandbox.map(|access| Confinement {
-            disk_bytes: access.confinement.disk_bytes.max(LEAST_TOOL_DISK_BYTES),
-            ..access.confinement.clone()
-        }),
-    };
+        sandbox: None,
+    }
+}
+
+pub fn run_tool(runner: &mut Runner, mut spec: RunSpec) -> Result<ToolRun, RunError> {
+    if let Some(confinement) = &mut spec.sandbox {
+        confinement.disk_bytes = confinement.disk_bytes.max(LEAST_TOOL_DISK_BYTES);
+    }
     let mut run = runner.run(&spec)?;
     if run.ending.is_from_outside() {
         let tool = escape::escaped(spec.command[0].as_encoded_bytes());

@@ -66,7 +66,10 @@ fn defined_by(head: &[&str]) -> Option<String> {
     let keyword = head.iter().rposition(|token| TYPE_KEYWORDS.contains(token));
     let rest = &head[keyword.unwrap_or(0)..];
     let method = rest.windows(5).find(|five| matches!(five, [_, ":", ":", _, "("]));
-    let function = rest.windows(2).rfind(|two| two[1] == "(");
+    let function = rest.windows(2).rfind(|two| two[1] == "(" && is_name(two[0]));
+    if let [.., "type", name, "struct" | "interface"] = head {
+        return Some(name.to_string());
+    }
     match (rest, method, function) {
         _ if head.contains(&"static") || head.last() == Some(&"=") => None,
         (["record", name, "(", ..], ..) => Some(name.to_string()),

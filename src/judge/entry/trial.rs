@@ -172,8 +172,8 @@ fn merge_makefiles(tried: &mut Vec<Contender<'_>>, notes: &mut Vec<String>) {
     tried.retain(|one| one.candidate.kind != CodeKind::Compiled || Some(one.mark) > best_made);
     if !tried.iter().all(is_makefile) {
         for failed in tried.extract_if(.., |one| is_makefile(one) && one.program.is_none()) {
-            notes
-                .push(format!("{} failed or made no executable, so it was not used", failed.label));
+            let why = cut(failed.finding.summary(), MAX_DESCRIPTION_CHARS);
+            notes.push(format!("{} failed, so it was not used ({why})", failed.label));
         }
     }
 }

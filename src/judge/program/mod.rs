@@ -1,10 +1,12 @@
 //! One run of a [`Program`]: its arguments, its folder, and what it may read.
 //!
 //! `run` makes the run, with the case as `invocation` gives it, in a `work_copy` of its own. `sandbox`
-//! says what it may read, which depends on where each `tool` is installed. `log` makes what it wrote fit to show.
+//! says what it may read, which depends on where each `tool` is installed, and `refusal` whether that made
+//! it fail. `log` makes what it wrote fit to show.
 
 mod invocation;
 mod log;
+mod refusal;
 mod run;
 mod sandbox;
 mod tool;
@@ -12,7 +14,8 @@ mod work_copy;
 
 pub use invocation::Invocation;
 pub use log::LogCleaner;
+pub use refusal::{refusal_in, refused_call_in};
 pub use run::{Program, ProgramRun, RunFolders};
-pub use sandbox::{Access, Sandbox, SandboxError, environment, refusal_in};
+pub use sandbox::{Access, Sandbox, SandboxError, environment};
 pub use tool::Tool;
 pub use work_copy::{Node, Tree, WorkCopy};

@@ -1,17 +1,19 @@
 //! A submission that is ready to run, and one run of it.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::thread::{self, ThreadId};
 use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::sandbox::{Access, environment, refusal_in};
+use super::sandbox::{Access, environment};
 use super::work_copy::{FileState, Node, Tree, WorkCopy};
-use super::{Invocation, LogCleaner};
+use super::{Invocation, LogCleaner, refusal_in};
 use crate::judge::check::Finding;
 use crate::problem::Languages;
 use crate::runner::{FinishedRun, Limits, RunError, RunSpec, Runner, Stderr, room_on_disk};
@@ -30,6 +32,8 @@ pub struct Program {
     pub time_factor: f64,
     /// Whether it runs in tilejudge's own folder, as a command does. A run's folder then only holds its input.
     pub stays_in_our_folder: bool,
+    /// Its language's own variables.
+    pub variables: Vec<(OsString, OsString)>,
     pub run_folders: Option<RunFolders>,
     /// What it may read, if it runs in the sandbox.
     pub access: Option<Access>,
@@ -40,6 +44,8 @@ pub struct Program {
     pub hint: Option<String>,
     /// The names of the files that its author handed in, in lower case.
     pub handed_in: Vec<String>,
+    /// Why a failure gives no score, if its source asks for something that the sandbox refuses.
+    pub refused_call: Option<String>,
     /// The files that make up the program, as they were before its first run.
     watched: Vec<(PathBuf, FileState)>,
 }
@@ -47,7 +53,8 @@ pub struct Program {
 /// Gives each run a copy of the work to itself, so that runs cannot trip over each other's files. A copy
 /// is used again, since making one takes about as long as a small program's run.
 pub struct RunFolders {
-    unused: Mutex<Vec<WorkCopy>>,
+    /// Each worker keeps its own, so that its sandbox need not be set up for another folder.
+    unused: Mutex<HashMap<ThreadId, WorkCopy>>,
     tree: Arc<Tree>,
     /// The folder of the copy that a run starts in.
     start: PathBuf,
@@ -65,7 +72,7 @@ impl RunFolders {
     }
 
     fn take(&self) -> io::Result<WorkCopy> {
-        let unused = self.unused.lock().pop();
+        let unused = self.unused.lock().remove(&thread::current().id());
         if let Some(mut copy) = unused
             && copy.refresh(&self.tree).is_ok()
         {
@@ -98,12 +105,14 @@ impl Program {
             limits,
             time_factor: 1.0,
             stays_in_our_folder: false,
+            variables: Vec::new(),
             run_folders: None,
             access: None,
             self_test: None,
             log_cleaner: LogCleaner::default(),
             hint: None,
             handed_in: Vec::new(),
+            refused_call: None,
             watched: Vec::new(),
         }
     }
@@ -127,6 +136,7 @@ impl Program {
         let mut result = self.run_once(runner, case);
         // A program that kills itself will do so again. If something else did, it gets a fair run.
         if result.as_ref().is_ok_and(|run| run.finished.ending.is_from_outside()) {
+            drop(result);
             result = self.run_once(runner, case);
         }
         // This follows every run, a right one too. A program that removes itself then has the same
@@ -188,6 +198,7 @@ impl Program {
         let is_built_by_us = self.self_test.is_some();
         if is_built_by_us || self.access.is_some() {
             spec.environment = environment(&start, self.access.as_ref());
+            spec.environment.extend_from_slice(&self.variables);
         }
         if let Some(confinement) = &mut spec.sandbox {
             confinement.disk_bytes += folders.disk_bytes();
@@ -228,7 +239,8 @@ impl ProgramRun<'_> {
         }
         finding.hint = program.hint.clone().or(finding.hint);
         let doubt = languages.doubt_in(stderr).or(refusal_in(stderr, program.access.as_ref()));
-        if let Some(cause) = doubt.or_else(|| program.file_not_found_in(stderr)) {
+        let doubt = doubt.or_else(|| program.file_not_found_in(stderr));
+        if let Some(cause) = doubt.or(program.refused_call.clone()) {
             finding = Finding::not_run(cause);
         }
         let mut cleaner = program.log_cleaner.clone();
@@ -244,7 +256,10 @@ impl ProgramRun<'_> {
 impl Drop for ProgramRun<'_> {
     fn drop(&mut self) {
         if let Some(folders) = &self.program.run_folders {
-            folders.unused.lock().extend(self.copy.take());
+            folders
+                .unused
+                .lock()
+                .extend(self.copy.take().map(|copy| (thread::current().id(), copy)));
         }
     }
 }

@@ -5,16 +5,18 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use super::tool::{Tool, installed_parts, paths_matching};
+use super::tool::{SYSTEM_FOLDERS, Tool, installed_parts, paths_matching};
 use crate::judge::roster::{Submission, SubmissionKind};
-use crate::runner::{Confinement, Runner};
+use crate::runner::{Confinement, Runner, SandboxReport};
 use crate::support::escape;
 
-/// The folders that the system's own programs and libraries are installed in.
-const SYSTEM_FOLDERS: [&str; 3] = ["/", "/usr", "/usr/local"];
-/// What else they read. None of it is private.
-const SYSTEM_FILES: [&str; 8] = [
+/// What the system's programs read beside their own folders. None of it is private.
+const SYSTEM_FILES: [&str; 12] = [
     "/usr/share",
+    "/sys/devices/system/cpu",
+    "/etc/mono",
+    "/etc/fonts",
+    "/etc/matplotlibrc",
     "/nix/store",
     "/etc/ld.so.cache",
     "/etc/localtime",
@@ -23,16 +25,9 @@ const SYSTEM_FILES: [&str; 8] = [
     "/etc/crypto-policies",
     "/etc/ssl/openssl.cnf",
 ];
+/// Each folder of cases that is hidden takes a mount, so more are hidden by hiding the folders above them.
+const MAX_HIDDEN_FOLDERS: usize = 16;
 const SYSTEM_SEARCH_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
-/// What tools and runtimes say when the sandbox has refused them something.
-const REFUSAL_MESSAGES: [&str; 5] = [
-    "ermission denied",
-    "peration not permitted",
-    "Function not implemented",
-    "AccessDenied",
-    "/env: ",
-];
-
 #[derive(Debug, thiserror::Error)]
 pub enum SandboxError {
     #[error(
@@ -47,7 +42,9 @@ pub struct Sandbox {
     private: PrivateFiles,
     /// What every submission may read.
     readable: BTreeSet<PathBuf>,
+    hidden: Vec<OsString>,
     disk_bytes: u64,
+    has_private_folders: bool,
 }
 
 /// What one build or run is given in the sandbox.
@@ -56,6 +53,10 @@ pub struct Access {
     pub confinement: Confinement,
     /// The value of `PATH`.
     pub search_path: OsString,
+    /// What its tools need in their environment, beside that.
+    pub variables: Vec<(OsString, OsString)>,
+    /// Whether it has a `/tmp` and a `/dev/shm` of its own.
+    pub has_private_folders: bool,
 }
 
 impl Sandbox {
@@ -68,13 +69,15 @@ impl Sandbox {
         cases: Vec<&Path>,
         mut warn: impl FnMut(String),
     ) -> Result<Sandbox, SandboxError> {
-        let weaknesses = Runner::try_sandbox().map_err(SandboxError::Unavailable)?;
+        let SandboxReport { weaknesses, has_private_folders } =
+            Runner::try_sandbox().map_err(SandboxError::Unavailable)?;
         if !weaknesses.is_empty() {
             warn(format!(
                 "warning: the sandbox is weaker on this system: {}",
                 weaknesses.join("; ")
             ));
         }
+        let hidden = folders_to_hide(&cases);
         let mut private = cases;
         for submission in submissions {
             if !matches!(submission.kind, SubmissionKind::Command(_)) {
@@ -100,7 +103,7 @@ impl Sandbox {
             }
             private.add_without_private(path, &mut readable);
         }
-        Ok(Sandbox { private, readable, disk_bytes })
+        Ok(Sandbox { private, readable, hidden, disk_bytes, has_private_folders })
     }
 
     /// Whether `file` is a case or a submission.
@@ -111,19 +114,26 @@ impl Sandbox {
     /// What a program needs that is built or run with `tools`, apart from its own files.
     pub fn access_with<'a>(&self, tools: impl IntoIterator<Item = &'a Tool>) -> Access {
         let mut readable = self.readable.clone();
-        let mut folders: Vec<&Path> = Vec::new();
+        let (mut folders, mut variables): (Vec<&Path>, Vec<_>) = (Vec::new(), Vec::new());
         for tool in tools {
             for part in tool.parts() {
                 self.private.add_without_private(&part, &mut readable);
             }
             folders.extend(tool.path.parent());
+            variables.extend_from_slice(&tool.variables);
         }
         folders.extend(SYSTEM_SEARCH_PATH.map(Path::new));
         // A folder with a `:` in its name cannot be on the list.
         folders.retain(|folder| env::join_paths([folder]).is_ok());
         let readable = readable.into_iter().map(PathBuf::into_os_string).collect();
         Access {
-            confinement: Confinement { readable, disk_bytes: self.disk_bytes },
+            confinement: Confinement {
+                readable,
+                hidden: self.hidden.clone(),
+                disk_bytes: self.disk_bytes,
+            },
+            variables,
+            has_private_folders: self.has_private_folders,
             search_path: env::join_paths(folders).unwrap_or_default(),
         }
     }
@@ -138,13 +148,15 @@ impl Access {
     }
 }
 
-/// Why a failure gives no score, if it was in the sandbox and its `log` looks like the sandbox's doing.
-pub fn refusal_in(log: &[u8], sandbox: Option<&Access>) -> Option<String> {
-    let log = String::from_utf8_lossy(log);
-    if sandbox.is_none() || !REFUSAL_MESSAGES.iter().any(|message| log.contains(message)) {
-        return None;
+fn folders_to_hide(cases: &[&Path]) -> Vec<OsString> {
+    let written: BTreeSet<&Path> = cases.iter().filter_map(|case| case.parent()).collect();
+    let real = written.iter().filter_map(|folder| Path::new(".").join(folder).canonicalize().ok());
+    let mut folders: BTreeSet<PathBuf> = real.collect();
+    while folders.len() > MAX_HIDDEN_FOLDERS {
+        let deepest = folders.iter().map(|folder| folder.iter().count()).max().unwrap_or(0);
+        folders = folders.iter().map(|folder| folder.iter().take(deepest - 1).collect()).collect();
     }
-    Some("the sandbox refused the program something: read its message, and if it may have that, use --allow-read or --sandbox off".into())
+    folders.into_iter().map(PathBuf::into_os_string).collect()
 }
 
 /// The variables for a compiler, or for a program that we built or confine, which runs in `folder`. The
@@ -152,11 +164,15 @@ pub fn refusal_in(log: &[u8], sandbox: Option<&Access>) -> Option<String> {
 pub fn environment(folder: &Path, sandbox: Option<&Access>) -> Vec<(OsString, OsString)> {
     let mut variables: Vec<(OsString, OsString)> = vec![("TMPDIR".into(), folder.into())];
     match sandbox {
-        Some(access) => variables.extend([
-            ("PATH".into(), access.search_path.clone()),
-            ("HOME".into(), folder.into()),
-            ("LANG".into(), "C.UTF-8".into()),
-        ]),
+        Some(access) => variables.extend(
+            [
+                ("PATH".into(), access.search_path.clone()),
+                ("HOME".into(), folder.into()),
+                ("LANG".into(), "C.UTF-8".into()),
+            ]
+            .into_iter()
+            .chain(access.variables.iter().cloned()),
+        ),
         // These two win over whatever else is inherited.
         None => {
             variables.extend([("LC_ALL".into(), "C.UTF-8".into()), ("LANGUAGE".into(), "".into())])
@@ -188,12 +204,15 @@ impl PrivateFiles {
     /// Adds all of `path` but these files. Landlock knows no exceptions, so a folder that holds one is
     /// added entry by entry, and cannot be listed.
     fn add_without_private(&self, path: &Path, readable: &mut BTreeSet<PathBuf>) {
-        let Ok(path) = path.canonicalize() else { return };
+        let (Ok(written), Ok(path)) = (std::path::absolute(path), path.canonicalize()) else {
+            return;
+        };
         if self.files.contains(&path) {
             return;
         }
         if !self.folders.contains(&path) {
-            readable.insert(path);
+            // Where its folder is hidden, a link that leads to it is there only if it is named.
+            readable.extend([written, path]);
             return;
         }
         for entry in fs::read_dir(path).into_iter().flatten().flatten() {

@@ -29,7 +29,7 @@ const ENDINGS: [(Kind, &str); 7] = [
     (Kind::Header, "h hpp hh hxx"),
     (
         Kind::ForeignCode,
-        "adb clj cs dart erl ex exs f90 fs go groovy hs ipynb jl js kt lisp lsp lua m mjs ml nim pas \
+        "adb clj dart erl ex exs f90 fs groovy hs jl kts lisp lsp lua m ml nim pas \
          php pl r rb rkt scala scm swift ts vb zig",
     ),
     (Kind::ObjectCode, "class o pyc"),

@@ -131,7 +131,8 @@ impl Unpacker<'_> {
     fn add(&mut self, part: &Part, is_in_own_archive: bool) -> Result<(), String> {
         let Member { path, content } = &part.member;
         let name = path.join("/");
-        let is_impossible = |name: &String| name == ".." || name.len() > 255 || name.contains('\0');
+        let is_impossible =
+            |name: &String| name == "." || name == ".." || name.len() > 255 || name.contains('\0');
         let is_possible = path.len() <= MAX_FOLDER_DEPTH
             && !path.iter().any(is_impossible)
             && (1..path.len()).all(|len| !self.work.files.contains_key(&path[..len].join("/")));

@@ -15,7 +15,7 @@ use tempfile::SpooledTempFile;
 use super::shortage::{Failure, kills_for_memory};
 use super::supervisor_flag;
 use super::wire::{self, DataWriter, Reply, StartReport};
-use crate::runner::{FinishedRun, RunError, RunSpec};
+use crate::runner::{FinishedRun, RunError, RunSpec, SandboxReport};
 use crate::support::{Cancel, cannot_write_temporary_files, escape};
 
 /// More output than this waits in a temporary file.
@@ -38,7 +38,7 @@ impl Runner {
     }
 
     /// Sets the sandbox up once, to learn what it cannot promise here. Fails if there can be none.
-    pub fn try_sandbox() -> io::Result<Vec<String>> {
+    pub fn try_sandbox() -> io::Result<SandboxReport> {
         SupervisorConnection::start(true, &Cancel::default())?.wait_until_ready()
     }
 
@@ -152,7 +152,7 @@ impl SupervisorConnection {
     }
 
     /// Waits until the supervisor is ready, and gives what its sandbox cannot promise.
-    fn wait_until_ready(&mut self) -> io::Result<Vec<String>> {
+    fn wait_until_ready(&mut self) -> io::Result<SandboxReport> {
         wire::receive::<StartReport>(&mut self.socket, |_| Ok(()))?.map_err(io::Error::other)
     }
 

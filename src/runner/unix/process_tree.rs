@@ -19,6 +19,8 @@ use crate::runner::Ending;
 
 /// Looking for new members means listing every process, so it is done once in so many samples.
 const SAMPLES_PER_SEARCH: u32 = 4;
+/// What a child may have used since the last sample that saw it.
+const UNSEEN_CPU: Duration = Duration::from_millis(10);
 /// For a process that cannot be killed, such as one that changed its user.
 const KILL_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -40,7 +42,18 @@ pub struct ProcessTree {
     reaped_cpu: Duration,
     /// The CPU time of all processes at the last sample.
     sampled_cpu: Duration,
+    /// What the last sample saw of each process.
+    last_seen: HashMap<i32, Seen>,
+    /// An estimate of the CPU time of the processes that have ended without being waited for.
+    unwaited_cpu: Duration,
     is_killed: bool,
+}
+
+struct Seen {
+    parent: i32,
+    cpu: Duration,
+    /// The page faults of the children that it has waited for, which rise with each such child.
+    childrens_faults: u64,
 }
 
 impl ProcessTree {
@@ -62,26 +75,42 @@ impl ProcessTree {
             samples: 0,
             reaped_cpu: Duration::ZERO,
             sampled_cpu: Duration::ZERO,
+            last_seen: HashMap::new(),
+            unwaited_cpu: Duration::ZERO,
             is_killed: false,
         }
     }
 
     pub fn cpu(&self) -> Duration {
-        self.reaped_cpu.max(self.sampled_cpu)
+        self.reaped_cpu.max(self.sampled_cpu) + self.unwaited_cpu
     }
 
     /// Updates the CPU time and the memory from the running processes.
     pub fn sample(&mut self) {
-        if self.samples.is_multiple_of(SAMPLES_PER_SEARCH) {
+        if self.samples.is_multiple_of(SAMPLES_PER_SEARCH) || !self.unwaited_cpu.is_zero() {
             self.find_members();
         }
         self.samples += 1;
         // Parents come first, so a child that is waited for meanwhile is missed, not counted twice.
         self.sampled_cpu = self.reaped_cpu;
+        let mut seen = HashMap::new();
         for stat in self.members.iter().filter_map(|&pid| stat(pid)) {
-            self.sampled_cpu += cpu_time(&stat);
+            let cpu = cpu_time(&stat);
+            self.sampled_cpu += cpu;
             self.peak_kib = self.peak_kib.max(resident_kib(&stat));
+            seen.insert(stat.pid, Seen { parent: stat.ppid, cpu, childrens_faults: stat.cminflt });
         }
+        // The kernel forgets the time of a child whose parent ignores SIGCHLD. Such a child is charged what
+        // it was last seen to have, and a little more, which also stands for those that were never seen.
+        let has_ended = |pid: i32| !seen.contains_key(&pid) && stat(pid).is_none();
+        for (_, gone) in self.last_seen.iter().filter(|(pid, _)| has_ended(**pid)) {
+            if let (Some(before), Some(now)) = (self.last_seen.get(&gone.parent), stat(gone.parent))
+                && before.childrens_faults == now.cminflt
+            {
+                self.unwaited_cpu += gone.cpu + UNSEEN_CPU;
+            }
+        }
+        self.last_seen = seen;
     }
 
     /// Whether some thread is running, or waiting for a core or the disk.

@@ -12,6 +12,7 @@ use std::time::Instant;
 
 use procfs_core::FromRead;
 use procfs_core::process::{SmapsRollup, Stat};
+use rustix::fs::{StatVfs, statvfs};
 use rustix::process::{Resource, getrlimit};
 use walkdir::WalkDir;
 
@@ -31,9 +32,23 @@ pub fn max_threads() -> u64 {
     64 + *CORES as u64
 }
 
+/// Each run has these to itself, where a mount namespace can be made.
+pub const PRIVATE_FOLDERS: [&str; 2] = ["/tmp", "/dev/shm"];
+
+/// What those hold, removed files that are still open or mapped included.
+pub fn room_in_private_folders() -> u64 {
+    let room_in = |used: StatVfs| {
+        (used.f_blocks - used.f_bfree) * used.f_frsize
+            + (used.f_files - used.f_ffree) * room_on_disk(0)
+    };
+    PRIVATE_FOLDERS.into_iter().filter_map(|folder| statvfs(folder).ok()).map(room_in).sum()
+}
+
 pub struct SandboxUsage<'a> {
     folder: &'a Path,
     disk_bytes: u64,
+    /// What the private folders held before the run. `None` if there are none.
+    own_private_bytes: Option<u64>,
     next_look_at_disk: Instant,
     memory_limit_kib: u64,
     last_memory_kib: u64,
@@ -50,10 +65,11 @@ struct Process {
 
 impl<'a> SandboxUsage<'a> {
     /// `None` for a run outside the sandbox.
-    pub fn of(spec: &'a RunSpec) -> Option<SandboxUsage<'a>> {
+    pub fn of(spec: &'a RunSpec, own_private_bytes: Option<u64>) -> Option<SandboxUsage<'a>> {
         Some(SandboxUsage {
             folder: Path::new(spec.folder.as_ref()?),
             disk_bytes: spec.sandbox.as_ref()?.disk_bytes,
+            own_private_bytes,
             next_look_at_disk: Instant::now(),
             memory_limit_kib: spec.limits.memory_kib,
             last_memory_kib: 0,
@@ -133,6 +149,9 @@ impl<'a> SandboxUsage<'a> {
     }
 
     fn has_too_much_on_disk(&self, mut total: u64) -> bool {
+        if let Some(own) = self.own_private_bytes {
+            total += room_in_private_folders().saturating_sub(own);
+        }
         for entry in WalkDir::new(self.folder).min_depth(1) {
             if entry.as_ref().is_ok_and(|entry| entry.depth() > MAX_FOLDER_DEPTH) {
                 return true;

@@ -33,7 +33,7 @@ pub fn supervise(is_sandboxed: bool) -> io::Result<()> {
     reset_signals();
     let launcher = Launcher::new(is_sandboxed);
     let start_report: StartReport =
-        launcher.as_ref().map(Launcher::weaknesses).map_err(io::Error::to_string);
+        launcher.as_ref().map(Launcher::sandbox_report).map_err(io::Error::to_string);
     wire::send_message(&mut BufWriter::new(&socket), &start_report)?;
     let (signals, wake) = UnixStream::pair()?;
     // Only SIGCHLD is of interest. The others must not end us before we have cleaned up, and are
@@ -112,7 +112,7 @@ impl Supervisor<'_> {
         };
         drop((stdin, stdout, stderr));
         let mut processes = ProcessTree::of(main, self.launcher.pid());
-        let mut together = SandboxUsage::of(spec);
+        let mut together = SandboxUsage::of(spec, self.launcher.own_private_bytes());
         let mut clock = Clock::default();
         let mut ending =
             self.watch(&mut processes, &mut pipes, &mut clock, together.as_mut(), spec.limits)?;

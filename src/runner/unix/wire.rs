@@ -9,14 +9,14 @@ use std::io::{self, Read, Write};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::runner::{Ending, Usage};
+use crate::runner::{Ending, SandboxReport, Usage};
 
 const DATA: u8 = 0;
 /// In `postcard`'s encoding.
 const MESSAGE: u8 = 1;
 
 /// What the sandbox cannot promise here, or why the supervisor can start no program.
-pub type StartReport = Result<Vec<String>, String>;
+pub type StartReport = Result<SandboxReport, String>;
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {

@@ -11,7 +11,7 @@ use std::process::Command;
 use rustix::process::{Pid, Resource, setrlimit};
 
 use super::resources::{Strictness, limit_within_ours};
-use crate::runner::RunSpec;
+use crate::runner::{RunSpec, SandboxReport};
 
 pub struct Launcher;
 
@@ -27,8 +27,12 @@ impl Launcher {
         None
     }
 
-    pub fn weaknesses(&self) -> Vec<String> {
-        Vec::new()
+    pub fn sandbox_report(&self) -> SandboxReport {
+        SandboxReport::default()
+    }
+
+    pub fn own_private_bytes(&self) -> Option<u64> {
+        None
     }
 
     pub fn new_stdin_file() -> io::Result<File> {

@@ -135,7 +135,7 @@ fn any_other_entry_is_one_person() {
             ["ann.c,100.00,,", "bob,100.00,,", "cat.zip,100.00,,", "dan.rar,,,"]
         );
     }
-    folder.run("grade 1.in --solution all").says(0, "--class");
+    folder.run("grade 1.in --solution all --sandbox off").says(0, "--class");
     folder.run("grade 1.in --class all --scores all/s.csv").says(2, "is inside the class");
     folder.run("grade 1.in --class all/ann.c").says(2, "--project");
 }
@@ -179,8 +179,8 @@ fn a_class_is_in_the_sandbox_unless_that_is_turned_off() {
         "all/ann/a.c",
         format!("int main(void) {{ system(\"cat {}\"); }}", folder.path("1.ans").display()),
     );
-    folder.run("grade 1.in --class all").says(2, "Permission denied");
-    folder.run("grade 1.in --project all/ann").says(2, "Permission denied");
+    folder.run("grade 1.in --class all").says(2, "the sandbox kept the program from");
+    folder.run("grade 1.in --project all/ann").says(2, "the sandbox kept the program from");
     folder.run("grade 1.in --class all --sandbox off").ok();
 }
 

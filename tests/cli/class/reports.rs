@@ -37,7 +37,7 @@ fn the_class_report_has_each_persons_points_and_slowest_case() {
 fn the_class_report_leaves_out_the_folder_that_all_names_share() {
     let folder = with_case();
     folder.write("term/homework/ann.c", PRINTS_3).write("term/homework/bob.c", PRINTS_3);
-    folder.run("grade 1.in --solution term/homework --report r.html").ok();
+    folder.run("grade 1.in --sandbox off --solution term/homework --report r.html").ok();
     let page = folder.read("r.html");
     assert!(page.contains(">ann.c<") && page.contains(">bob.c<") && !page.contains(">term/"));
 }
@@ -115,7 +115,9 @@ fn without_groups_gradescope_gets_a_test_for_each_case() {
     let results: Value = serde_json::from_str(&ran.out).unwrap();
     let scores = [0, 1].map(|nth| results["tests"][nth]["score"].as_f64().unwrap());
     assert_eq!((&results["tests"][1]["name"], scores), (&"2.in".into(), [1.0, 0.0]));
-    folder.run("grade 1.in --solution two --gradescope g.json").says(2, "for one submission");
+    folder
+        .run("grade 1.in --sandbox off --solution two --gradescope g.json")
+        .says(2, "for one submission");
 
     folder.run("grade 1.in --gradescope g.json -- no-such-program").says(2, "no-such-program");
     assert!(!folder.read("g.json").contains("score"));

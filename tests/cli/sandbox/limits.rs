@@ -1,6 +1,6 @@
 //! What a program's processes may use together.
 
-use super::{Lab, User};
+use super::Lab;
 use crate::common::*;
 
 /// A machine with so many cores allows more threads than `attempt` starts.
@@ -10,7 +10,7 @@ fn has_few_cores() -> bool {
 
 #[test]
 fn it_may_have_64_processes_or_threads_but_not_200() {
-    for lab in Lab::for_each_user() {
+    for lab in Lab::with_namespaces() {
         for kind in ["children", "threads"] {
             lab.assert_works("--sandbox on", &format!("{kind} 63"));
         }
@@ -26,12 +26,7 @@ fn where_processes_cannot_be_counted_apart_it_says_so_and_samples_them() {
     if !has_landlock() || !has_few_cores() {
         return;
     }
-    let mut lab = Lab::new(User::Current);
-    // With no id of its own in this namespace, a process can neither change its user nor make another.
-    lab.prefix = "unshare --user".into();
-    if finish(lab.command("unshare --user true")).code != 0 {
-        return skip("sampled processes", "a user cannot make a namespace");
-    }
+    let Some(lab) = Lab::without_namespaces() else { return };
     lab.attempt("--sandbox on", "children 63").says(0, "too many processes for a moment");
     lab.assert_stopped("", "children 200", "more than 64 processes");
 }
@@ -91,7 +86,7 @@ fn its_files_count_however_they_are_kept() {
 
 #[test]
 fn a_greedy_program_does_not_harm_the_one_beside_it() {
-    for lab in Lab::for_each_user() {
+    for lab in Lab::with_namespaces() {
         let attempt = lab.folder.path("attempt").display().to_string();
         let modest = "attempt children 40 >/dev/null && attempt one-file-of 40";
         for (name, script) in [
@@ -110,4 +105,52 @@ fn a_greedy_program_does_not_harm_the_one_beside_it() {
             lab.folder.report().iter().map(|row| row["verdict"].clone()).collect();
         assert_eq!(verdicts, ["AC", "RE", "MLE", "OLE", "OLE"]);
     }
+}
+
+#[test]
+fn what_it_keeps_in_its_temporary_folders_counts_too() {
+    for lab in Lab::with_namespaces() {
+        let grade = |mib: u8| {
+            let fill = format!(
+                "for f in a /tmp/a /dev/shm/a; do head -c {mib}M /dev/zero > $f; done; echo 3"
+            );
+            lab.tilejudge(&format!("grade 1.in --sandbox on --disk-limit 10 -- sh -c '{fill}'"))
+        };
+        grade(3).says(0, "AC");
+        grade(4).says(1, "1 OLE");
+    }
+}
+
+#[test]
+fn the_time_of_children_that_nobody_waits_for_counts_too() {
+    let lab = Lab::new(super::User::Current);
+    for sandbox in if has_landlock() { &["on", "off"][..] } else { &["off"] } {
+        lab.tilejudge(&format!(
+            "grade 1.in --sandbox {sandbox} --time-limit 0.5 -- ./attempt forgotten-children 200"
+        ))
+        .says(1, "of CPU time");
+    }
+}
+
+#[test]
+fn many_workers_under_a_cap_on_address_space_become_fewer() {
+    let folder = TestFolder::new();
+    for nth in 0..200 {
+        folder.write(&format!("cases/{nth}.in"), "123x46758");
+    }
+    for _ in 0..5 {
+        finish(folder.shell(r#"ulimit -v 1000000; "$0" grade cases -j 64 -- echo 3"#))
+            .says(0, "200 of 200");
+    }
+}
+
+#[test]
+fn supervisors_with_one_process_id_do_not_share_a_count_of_threads() {
+    let in_container = "unshare --pid --fork --mount-proc";
+    let lab = Lab::new(super::User::Current);
+    if !has_landlock() || finish(lab.command(&format!("{in_container} true"))).code != 0 {
+        return skip("two containers", "only root can make them");
+    }
+    let grade = format!(r#"{in_container} "$0" grade 1.in --sandbox on -- ./attempt children 40"#);
+    finish(lab.command(&format!("{grade} & {grade} && wait $!"))).ok();
 }

@@ -1,16 +1,22 @@
 //! The sandbox. Every target here is a file, a loopback server or a process that the test made itself.
 
 mod limits;
+mod ordinary;
 mod promises;
 mod toolchains;
 
 use crate::common::*;
+
+/// Runs a command in a user namespace that has one id, and in which no further namespace can be made.
+const WITHOUT_NAMESPACES: &str = r#"unshare --map-root-user sh -c '
+    for kind in user mnt; do echo 0 > /proc/sys/user/max_${kind}_namespaces || exit; done; exec "$@"' sh"#;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum User {
     /// Whoever runs the tests, which in CI is root.
     Current,
     Ordinary,
+    WithoutNamespaces,
 }
 
 /// A folder with the case `1.in`, the program `attempt`, and the library that simulates an older kernel.
@@ -23,7 +29,11 @@ struct Lab {
 
 impl Lab {
     fn new(user: User) -> Lab {
-        let folder = with_case();
+        Lab::inside(TestFolder::new(), user)
+    }
+
+    fn inside(folder: TestFolder, user: User) -> Lab {
+        folder.write("1.in", "1 2 3 x 4 6 7 5 8\n");
         let mut build = folder.shell(
             r#"cc -pthread -o attempt "$1/attempt.c" && cc -shared -fPIC -o older.so "$1/older-kernel.c" -ldl"#,
         );
@@ -32,13 +42,37 @@ impl Lab {
         Lab { folder, user, prefix: String::new() }
     }
 
-    /// One for each user, or none if there can be no sandbox.
+    /// There is one for each kind of user, some in `/tmp` and some outside it, or none if there can be no sandbox.
     fn for_each_user() -> Vec<Lab> {
-        if has_landlock() {
-            vec![Lab::new(User::Current), Lab::new(User::Ordinary)]
-        } else {
-            Vec::new()
+        if !has_landlock() {
+            return Vec::new();
         }
+        let mut labs =
+            vec![Lab::new(User::Current), Lab::inside(TestFolder::outside_tmp(), User::Ordinary)];
+        labs.extend(Lab::without_namespaces());
+        labs
+    }
+
+    fn without_namespaces() -> Option<Lab> {
+        let lab = Lab::new(User::WithoutNamespaces);
+        if finish(lab.folder.shell(&format!("{WITHOUT_NAMESPACES} true"))).code != 0 {
+            skip("a system without namespaces", "a user cannot make the one that stands for it");
+            return None;
+        }
+        Some(lab)
+    }
+
+    /// Those in which a run has temporary folders of its own.
+    fn with_namespaces() -> Vec<Lab> {
+        let mut labs = Lab::for_each_user();
+        labs.retain(|lab| lab.user != User::WithoutNamespaces);
+        if labs.iter().any(|lab| {
+            lab.attempt("--sandbox on", "read /dev/zero").err.contains("no mount namespace")
+        }) {
+            skip("private temporary folders", "no mount namespace can be made");
+            labs.clear();
+        }
+        labs
     }
 
     fn simulate(&mut self, variable: &str) {
@@ -47,13 +81,14 @@ impl Lab {
 
     fn command(&self, script: &str) -> std::process::Command {
         match self.user {
-            User::Current => self.folder.shell(script),
+            User::Current | User::WithoutNamespaces => self.folder.shell(script),
             User::Ordinary => self.folder.shell_without_root(script),
         }
     }
 
     fn tilejudge(&self, args: &str) -> Ran {
-        finish(self.command(&format!(r#"{} "$0" {args}"#, self.prefix)))
+        let wrapper = if self.user == User::WithoutNamespaces { WITHOUT_NAMESPACES } else { "" };
+        finish(self.command(&format!(r#"{} {wrapper} "$0" {args}"#, self.prefix)))
     }
 
     /// `attempt` is an action and its target, as `attempt.c` takes them.

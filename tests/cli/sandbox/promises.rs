@@ -32,13 +32,15 @@ fn it_cannot_read_cases_or_other_files() {
             "watch $PWD/notes",
             "read-by-symlink notes/secret",
             "read-by-link notes/secret",
-            "read /proc/self/status",
+            "read /proc/$$/cmdline",
+            "read /proc/1/status",
             "list /proc",
         ] {
             lab.assert_refused("", attempt);
         }
         lab.assert_works("--sandbox on --allow-read notes", "read notes/secret");
         lab.assert_works("--sandbox on", "read /dev/stdin");
+        lab.assert_works("--sandbox on", "read /proc/self/status");
     });
 }
 
@@ -84,7 +86,11 @@ fn it_cannot_touch_another_process() {
     on_every_system(|lab, abi| {
         let mut other = lab.command("echo > started; exec sleep 60").spawn().unwrap();
         wait_until(|| lab.folder.path("started").exists());
-        let mut actions = vec!["signal-by-file", "set-limit", "set-priority"];
+        let mut actions = vec!["signal-by-file", "set-limit"];
+        // From a user namespace, a process with more rights is out of reach in any case.
+        if lab.user != User::WithoutNamespaces {
+            actions.push("set-priority");
+        }
         // Yama, where it is on, keeps an ordinary user from tracing even outside the sandbox.
         if lab.attempt("", &format!("trace {}", other.id())).code == 0 {
             actions.push("trace");
@@ -141,11 +147,10 @@ fn a_build_cannot_include_an_expected_file_or_another_submission() {
         lab.folder.write("1.ans", "3").write("class/a.c", PRINTS_3);
         lab.folder.write("class/copies.c", "#include \"a.c\"").write("class/peeks.c", peeks);
         let grade = "grade 1.in --solution class --scores s.csv";
-        lab.tilejudge(grade).says(0, "3 of 3");
+        lab.tilejudge(&format!("{grade} --sandbox off")).says(0, "3 of 3");
         // A folder that is allowed still hides the cases and the submissions in it.
         for flags in ["", "--allow-read ."] {
-            lab.tilejudge(&format!("{grade} --sandbox on {flags}"))
-                .says(2, "1.ans: Permission denied");
+            lab.tilejudge(&format!("{grade} {flags}")).says(2, "the sandbox kept the build from");
             assert_eq!(
                 lab.folder.scores(),
                 ["class/a.c,1,1,100.00", "class/copies.c,0,1,", "class/peeks.c,0,1,"]
@@ -161,11 +166,18 @@ fn an_allowed_folder_hides_its_cases_and_the_folders_of_other_runs() {
         std::os::unix::fs::symlink("1.in", lab.folder.path("link-to-case")).unwrap();
         lab.prefix = "TMPDIR=$PWD/tmp".into();
         lab.attempt("--sandbox on --allow-read .", "read notes").says(0, "stay unreadable");
-        for attempt in ["read 1.in", "read link-to-case", "list $PWD", "list .."] {
+        for attempt in ["read 1.in", "read link-to-case"] {
             lab.assert_refused("--allow-read .", attempt);
         }
         lab.folder.write("1.ans", "3");
-        lab.tilejudge("grade 1.in --sandbox on -- cat 1.ans").says(2, "Permission denied");
+        lab.tilejudge("grade 1.in --sandbox on -- cat 1.ans")
+            .says(2, "the sandbox kept the program from");
+        let lists_a_case = "-- sh -c 'ls \"$0\" .. ../.. | grep -q 1.ans && echo 3' $PWD";
+        lab.tilejudge(&format!("grade 1.in --sandbox off {lists_a_case}")).ok();
+        assert_ne!(
+            lab.tilejudge(&format!("grade 1.in --sandbox on --allow-read . {lists_a_case}")).code,
+            0
+        );
     }
 }
 
@@ -184,5 +196,54 @@ fn without_landlock_or_seccomp_nothing_is_run() {
         }
         assert!(!lab.folder.path("ran").exists());
         lab.assert_works("--sandbox off", "read 1.in");
+    }
+}
+
+#[test]
+fn it_cannot_learn_the_size_of_an_expected_file() {
+    for lab in Lab::with_namespaces() {
+        lab.folder.write("1.ans", "3\n");
+        lab.assert_refused("", "size-is-2 1.ans");
+        lab.assert_refused("--allow-read .", "size-is-2 1.ans");
+    }
+}
+
+#[test]
+fn it_cannot_see_what_another_run_left_in_a_temporary_folder() {
+    for lab in Lab::for_each_user() {
+        lab.folder.write("2.in", "1 2 3 x 4 6 7 5 8\n");
+        for folder in ["/tmp", "/dev/shm"] {
+            let note =
+                format!("{folder}/{}-note", lab.folder.path("").file_name().unwrap().display());
+            let grade = format!("grade 1.in 2.in -j 1 -- sh -c 'cat {note} || echo 3 > {note}'");
+            let confined = lab.tilejudge(&grade.replace("-j", "--sandbox on -j"));
+            assert!(confined.out.contains("0 of 2"), "{confined:?}");
+            assert!(!std::path::Path::new(&note).exists());
+            lab.tilejudge(&grade).says(1, "1 of 2");
+            std::fs::remove_file(note).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_build_cannot_redirect_a_later_build_or_a_run() {
+    for lab in Lab::for_each_user().iter().filter(|_| can_run("Makefile")) {
+        let outside = lab.folder.path("outside").display().to_string();
+        let copies = "int main(void) { return system(\"cat data/n.txt; echo > data/planted\"); }";
+        let makefile = format!("all:\n\tcc -w -o a a.c && rm -r data && ln -s {outside} data\n");
+        lab.folder
+            .write("outside/n.txt", "3")
+            .write("work/data/n.txt", "4")
+            .write("work/a.c", copies);
+        lab.folder.write("work/Makefile", makefile);
+        for sandbox in ["on", "off"] {
+            assert_ne!(
+                lab.tilejudge(&format!("grade 1.in --project work --sandbox {sandbox}")).code,
+                0
+            );
+            assert_eq!(lab.folder.list("outside"), ["n.txt"]);
+        }
+        // Its author's own `make` and run do get there.
+        assert!(finish(lab.command("cd work && make -s && ./a")).ok().contains('3'));
     }
 }

@@ -59,7 +59,7 @@ fn a_command_or_a_script_finds_its_interpreter() {
 }
 
 #[test]
-fn a_virtual_environment_works_and_a_package_outside_it_needs_allow_read() {
+fn a_virtual_environment_works_with_all_that_is_on_its_path() {
     if !has_landlock() || !can_run("a.py") {
         return;
     }
@@ -80,8 +80,7 @@ fn a_virtual_environment_works_and_a_package_outside_it_needs_allow_read() {
             };
         grade("--solution a.py").says(0, "AC");
         grade("-- python3 a.py").says(0, "AC");
-        grade("--solution b.py").says(2, "No module named 'two'");
-        grade("--solution b.py --allow-read elsewhere").says(0, "AC");
+        grade("--solution b.py").says(0, "AC");
     }
 }
 
@@ -113,4 +112,43 @@ fn stress_takes_the_flags_and_repeats_them() {
     with_case()
         .run("grade 1.in --disk-limit 5 -- echo 3")
         .says(0, "do nothing without --sandbox on");
+}
+
+#[test]
+fn a_package_that_the_user_installed_for_themselves_is_found() {
+    if !has_landlock() || !can_run("a.py") {
+        return;
+    }
+    let folder = with_case();
+    folder.write("a.py", "import mine\nprint(mine.N)");
+    let script = r#"export PYTHONUSERBASE=$PWD/home/.local && site=$(python3 -m site --user-site)
+        mkdir -p "$site" && echo 'N = 3' > "$site/mine.py" && "$0" grade 1.in --project a.py"#;
+    finish(folder.shell(script)).ok();
+}
+
+#[test]
+fn the_remedy_for_a_refusal_works() {
+    if !has_landlock() {
+        return;
+    }
+    for folder in [TestFolder::new(), TestFolder::outside_tmp()] {
+        let table = folder.path("data/table.txt").display().to_string();
+        folder.write("cases/1.in", "123x46758").write("data/table.txt", "3");
+        folder.write_script("class/a", &format!("cat {table}"));
+        folder
+            .run("grade cases --solution class")
+            .says(2, &format!("kept the program from `{table}`"));
+        folder.run(&format!("grade cases --solution class --allow-read {table}")).ok();
+    }
+}
+
+#[test]
+fn a_build_with_a_sanitizer_gets_no_zero() {
+    if has_landlock() && can_run("Makefile") {
+        let folder = with_case();
+        folder
+            .write("work/a.c", PRINTS_3)
+            .write("work/Makefile", "a:\n\tcc -fsanitize=address -o a a.c\n");
+        folder.run("grade 1.in --project work --time-limit 20").says(0, "AC");
+    }
 }

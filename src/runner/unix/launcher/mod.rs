@@ -29,7 +29,7 @@ use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::sandbox::Confiner;
-use crate::runner::RunSpec;
+use crate::runner::{RunSpec, SandboxReport};
 use lifeline::Lifeline;
 
 /// How often we look whether the launcher has died while we wait for it. Its socket would not tell us, as we
@@ -45,6 +45,8 @@ pub struct Launcher {
     _launchers_end: UnixStream,
     sandbox: Option<Confiner>,
     lifeline: Lifeline,
+    /// The last program's. Its rule in the sandbox holds only while this is open.
+    entry_in_proc: Option<File>,
 }
 
 impl Launcher {
@@ -60,8 +62,15 @@ impl Launcher {
             steps::set_up_launcher(&mut *list, sandbox.as_ref())?;
             Some(process::start_launcher(list, launchers_end.as_raw_fd())?)
         };
-        let mut launcher =
-            Launcher { pid, list, socket, _launchers_end: launchers_end, sandbox, lifeline };
+        let mut launcher = Launcher {
+            pid,
+            list,
+            socket,
+            _launchers_end: launchers_end,
+            sandbox,
+            lifeline,
+            entry_in_proc: None,
+        };
         match launcher.wait_for_answer()?.error_number {
             0 => Ok(launcher),
             number => {
@@ -77,9 +86,12 @@ impl Launcher {
         self.pid
     }
 
-    /// What the sandbox cannot promise on this system.
-    pub fn weaknesses(&self) -> Vec<String> {
-        self.sandbox.as_ref().map(Confiner::weaknesses).unwrap_or_default()
+    pub fn sandbox_report(&self) -> SandboxReport {
+        self.sandbox.as_ref().map(Confiner::report).unwrap_or_default()
+    }
+
+    pub fn own_private_bytes(&self) -> Option<u64> {
+        self.sandbox.as_ref()?.own_private_bytes()
     }
 
     /// An empty file with no name, for one program's stdin. In memory, it needs no room on a disk.
@@ -94,7 +106,10 @@ impl Launcher {
         spec: &RunSpec,
         stdio: [BorrowedFd<'_>; 3],
     ) -> io::Result<io::Result<Pid>> {
-        if self.sandbox.is_some() {
+        if let Some(sandbox) = &mut self.sandbox {
+            if let Err(error) = sandbox.prepare_run(spec) {
+                return Ok(Err(error));
+            }
             // Otherwise a program could fill its stdin, which no limit counts.
             fcntl_add_seals(stdio[0], SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
         }
@@ -129,6 +144,9 @@ impl Launcher {
         match (Pid::from_raw(answer.pid), answer.error_number) {
             (Some(pid), 0) => {
                 self.lifeline.attach(pid)?;
+                if self.sandbox.is_some() {
+                    self.entry_in_proc = File::open(format!("/proc/{}", pid.as_raw_pid())).ok();
+                }
                 Ok(Ok(pid))
             }
             (failed_child, number) => {

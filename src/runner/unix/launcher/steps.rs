@@ -38,9 +38,6 @@ pub fn become_program(
     // A process group of its own. The sandbox allows this call only with a secret: see `Key` in `filter.rs`.
     let key = sandbox.as_ref().map_or(0, |sandbox| sandbox.key);
     list.add(libc::SYS_setpgid, &[0, 0, 0, 0, 0, key as usize]);
-    for (number, stream) in stdio.iter().enumerate() {
-        list.add(libc::SYS_dup3, &[stream.as_raw_fd() as usize, number]);
-    }
     if let Some(folder) = spec.starting_folder() {
         let folder = list.store_text(folder.as_os_str())?;
         list.add(libc::SYS_chdir, &[folder]);
@@ -49,6 +46,9 @@ pub fn become_program(
     list.add_limit(Resource::Cpu, spec.limits.cpu_backstop_seconds(), Strictness::Soft)?;
     if let Some(sandbox) = sandbox {
         sandbox.confine_run(list, spec)?;
+    }
+    for (number, stream) in stdio.iter().enumerate() {
+        list.add(libc::SYS_dup3, &[stream.as_raw_fd() as usize, number]);
     }
     let file = list.store_text(file.as_os_str())?;
     let command = list.store_texts(command)?;

@@ -1,8 +1,8 @@
 //! The system calls that a sandboxed program may make.
 //!
-//! What is not listed fails as if the kernel lacked it. That covers io_uring, memfd, System V and POSIX
-//! queues and shared memory, keyrings, inotify, mounts, `clone3` and `openat2` (whose arguments a
-//! filter cannot see), `fallocate` (which gets past the cap on a file's size), and every future call.
+//! What is not listed fails as if the kernel lacked it. That covers io_uring, memfd, System V
+//! queues and shared memory, POSIX queues, keyrings, inotify, mounts, `clone3` and `openat2` (whose arguments a
+//! filter cannot see), and every future call.
 
 use std::ffi::c_long;
 
@@ -17,7 +17,7 @@ const ALLOWED: &[c_long] = &[
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
     SYS_lseek, SYS_close, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_fstatfs,
     SYS_getdents64, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_flock, SYS_sendto, SYS_recvfrom,
-    SYS_recvmsg, SYS_shutdown, SYS_getsockname, SYS_getsockopt,
+    SYS_recvmsg, SYS_shutdown, SYS_getsockname, SYS_getsockopt, SYS_copy_file_range,
     // Paths. Landlock does not check those that only look at a file from outside.
     SYS_mkdirat, SYS_mknodat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat, SYS_execve,
     SYS_execveat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2,
@@ -28,7 +28,7 @@ const ALLOWED: &[c_long] = &[
     // Processes and threads. Without capabilities, a process can only be given the ids that it has.
     SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_futex, SYS_set_tid_address,
     SYS_set_robust_list, SYS_rseq, SYS_sched_yield, SYS_setresuid, SYS_setresgid,
-    SYS_landlock_restrict_self,
+    SYS_landlock_add_rule, SYS_landlock_restrict_self,
     // Signals, which Landlock keeps inside the run.
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
     SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_restart_syscall, SYS_kill, SYS_tkill, SYS_tgkill,
@@ -47,13 +47,28 @@ const ALLOWED: &[c_long] = &[
 /// Left out, these would fail too. They are listed so that the error says "Operation not permitted".
 #[rustfmt::skip]
 const REFUSED: &[c_long] = &[
-    SYS_socket, SYS_connect, SYS_bind, SYS_ptrace, SYS_unshare, SYS_setpriority, SYS_setsid,
-    // Landlock cannot tell whose file these change. Before ABI 3, that goes for `truncate` too.
-    SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_setxattr, SYS_lsetxattr,
-    SYS_fsetxattr, SYS_truncate,
+    SYS_socket, SYS_connect, SYS_bind, SYS_ptrace, SYS_unshare, SYS_setsid,
 ];
 
-pub fn rules() -> Vec<(c_long, Rule)> {
+#[rustfmt::skip]
+const PRETENDED: &[c_long] = &[
+    // Landlock cannot tell whose file these would change, and copying a file calls them.
+    SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat,
+    // These could reach another process, and runtimes call them for their own threads.
+    SYS_setpriority, SYS_sched_setscheduler, SYS_sched_setparam,
+];
+
+/// `fallocate` would get past the cap on a file's size.
+#[rustfmt::skip]
+const UNSUPPORTED: &[c_long] = &[
+    SYS_fallocate, SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_getxattr, SYS_lgetxattr,
+    SYS_fgetxattr, SYS_listxattr, SYS_llistxattr, SYS_flistxattr,
+];
+
+/// Landlock governs `truncate` from this version on.
+const VERSION_WITH_TRUNCATE: i64 = 3;
+
+pub fn rules(landlock_version: i64) -> Vec<(c_long, Rule)> {
     let namespaces = [
         CLONE_NEWNS,
         CLONE_NEWCGROUP,
@@ -82,6 +97,10 @@ pub fn rules() -> Vec<(c_long, Rule)> {
         (SYS_openat, rule_for_opening(2)),
         (SYS_clone, Rule::RefuseIf(refused_clones)),
         (SYS_close_range, Rule::RefuseIf(vec![has_bits(2, CLOSE_RANGE_UNSHARE as i32)])),
+        (
+            SYS_truncate,
+            if landlock_version >= VERSION_WITH_TRUNCATE { Rule::Allow } else { Rule::Refuse },
+        ),
         // A program stays in its process group, where one signal ends all of it.
         (SYS_setpgid, Rule::AllowWithKey),
         // Other commands would have the kernel signal a process, or change a file's attributes.
@@ -97,6 +116,8 @@ pub fn rules() -> Vec<(c_long, Rule)> {
     ];
     rules.extend(ALLOWED.iter().map(|&call| (call, Rule::Allow)));
     rules.extend(REFUSED.iter().map(|&call| (call, Rule::Refuse)));
+    rules.extend(PRETENDED.iter().map(|&call| (call, Rule::Pretend)));
+    rules.extend(UNSUPPORTED.iter().map(|&call| (call, Rule::Unsupported)));
     rules.extend(rules_of_this_architecture());
     rules
 }
@@ -110,17 +131,18 @@ fn rules_of_this_architecture() -> Vec<(c_long, Rule)> {
         SYS_renameat, SYS_link, SYS_symlink, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_fork,
         SYS_vfork, SYS_arch_prctl, SYS_time, SYS_alarm, SYS_pause, SYS_poll, SYS_select,
         SYS_epoll_create, SYS_epoll_wait, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit,
+        SYS_sendfile, SYS_mknod,
     ];
     let mut rules = vec![(SYS_open, rule_for_opening(1))];
     rules.extend(allowed.map(|call| (call, Rule::Allow)));
-    rules.extend([SYS_chmod, SYS_chown, SYS_utime, SYS_utimes].map(|call| (call, Rule::Refuse)));
+    rules.extend([SYS_chmod, SYS_chown, SYS_utime, SYS_utimes].map(|call| (call, Rule::Pretend)));
     rules
 }
 
-/// `renameat`, `getrlimit` and `setrlimit`, by their numbers in `asm-generic/unistd.h`.
+/// `renameat`, `sendfile`, `getrlimit` and `setrlimit`, by their numbers in `asm-generic/unistd.h`.
 #[cfg(not(target_arch = "x86_64"))]
 fn rules_of_this_architecture() -> Vec<(c_long, Rule)> {
-    [38, 163, 164].map(|call| (call, Rule::Allow)).into()
+    [38, 71, 163, 164].map(|call| (call, Rule::Allow)).into()
 }
 
 /// Before ABI 3, Landlock lets a file that is opened for reading be emptied. And it asks for no right at

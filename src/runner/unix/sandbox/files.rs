@@ -5,14 +5,17 @@
 //! trace nor signal a process outside that domain.
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsRawFd, OwnedFd};
 
 use landlock::{
     ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
     path_beneath_rules,
 };
 
+use crate::runner::unix::launcher::CallList;
+use crate::runner::unix::sandbox_usage::PRIVATE_FOLDERS;
 use crate::runner::{Confinement, RunSpec};
 
 /// The newest rights that are used. The crate leaves out those that the kernel lacks. Truncating, `ioctl`
@@ -36,28 +39,64 @@ pub fn landlock_version() -> io::Result<i64> {
     }))
 }
 
+/// What programs read to learn about the machine, as `psutil` does. None of it is about a process.
+const MACHINE_FILES: [&str; 5] =
+    ["/proc/stat", "/proc/meminfo", "/proc/cpuinfo", "/proc/uptime", "/proc/loadavg"];
+/// Each run adds a rule that is of no use once it has ended, so a ruleset serves only so many.
+const RUNS_PER_RULESET: u32 = 32;
+
 pub struct FileRules {
-    pub ruleset: OwnedFd,
+    ruleset: OwnedFd,
+    /// A rule on a file in `/proc` holds only while somebody has that file open.
+    machine_files: Vec<File>,
+    runs: u32,
     /// What the rules were made from.
     confinement: Option<Confinement>,
     folder: Option<OsString>,
 }
 
 impl FileRules {
-    pub fn new(spec: &RunSpec) -> io::Result<FileRules> {
-        let Some(ruleset) = ruleset_for(spec).map_err(io::Error::other)? else {
+    pub fn new(spec: &RunSpec, has_private_folders: bool) -> io::Result<FileRules> {
+        let machine_files = MACHINE_FILES.iter().filter_map(|path| File::open(path).ok()).collect();
+        let private = if has_private_folders { &PRIVATE_FOLDERS[..] } else { &[] };
+        let Some(ruleset) = ruleset_for(spec, private).map_err(io::Error::other)? else {
             return Err(io::Error::from_raw_os_error(libc::ENOSYS));
         };
-        Ok(FileRules { ruleset, confinement: spec.sandbox.clone(), folder: spec.folder.clone() })
+        let (confinement, folder) = (spec.sandbox.clone(), spec.folder.clone());
+        Ok(FileRules { ruleset, machine_files, runs: 0, confinement, folder })
     }
 
-    pub fn were_made_for(&self, spec: &RunSpec) -> bool {
-        self.confinement == spec.sandbox && self.folder == spec.folder
+    pub fn fit(&self, spec: &RunSpec) -> bool {
+        self.runs < RUNS_PER_RULESET
+            && self.confinement == spec.sandbox
+            && self.folder == spec.folder
+    }
+
+    /// Has a new process add its own entry in `/proc` to the rules, and then take them on. A list of
+    /// calls cannot pass on a result, so stdin is closed first, and that entry is then file 0.
+    pub fn take_on(&mut self, list: &mut CallList) -> io::Result<()> {
+        const PATH_BENEATH: usize = 1;
+        self.runs += 1;
+        let ruleset = self.ruleset.as_raw_fd() as usize;
+        if !self.machine_files.is_empty() {
+            let own_entry = list.store_text("/proc/self".as_ref())?;
+            // This is a `struct landlock_path_beneath_attr`: the rights, and then the file's number.
+            let rights = (AccessFs::ReadFile | AccessFs::ReadDir).bits();
+            let rule = list.store([rights, 0].map(u64::to_ne_bytes).as_flattened())?;
+            list.add(libc::SYS_close, &[0]);
+            list.add(
+                libc::SYS_openat,
+                &[libc::AT_FDCWD as usize, own_entry, libc::O_PATH as usize],
+            );
+            list.add(libc::SYS_landlock_add_rule, &[ruleset, PATH_BENEATH, rule]);
+        }
+        list.add(libc::SYS_landlock_restrict_self, &[ruleset]);
+        Ok(())
     }
 }
 
 /// A path that does not exist gets no rule. `None` if the kernel has no Landlock.
-fn ruleset_for(spec: &RunSpec) -> Result<Option<OwnedFd>, RulesetError> {
+fn ruleset_for(spec: &RunSpec, private_folders: &[&str]) -> Result<Option<OwnedFd>, RulesetError> {
     let readable = spec.sandbox.iter().flat_map(|confinement| &confinement.readable);
     let devices = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::IoctlDev;
     let ruleset = Ruleset::default()
@@ -69,6 +108,8 @@ fn ruleset_for(spec: &RunSpec) -> Result<Option<OwnedFd>, RulesetError> {
             ["/dev/zero", "/dev/random", "/dev/urandom"],
             AccessFs::ReadFile,
         ))?
+        .add_rules(path_beneath_rules(MACHINE_FILES, AccessFs::ReadFile))?
+        .add_rules(path_beneath_rules(private_folders, AccessFs::from_all(RIGHTS) & !devices))?
         .add_rules(path_beneath_rules(["/dev/null"], AccessFs::ReadFile | AccessFs::WriteFile))?
         .add_rules(path_beneath_rules(&spec.folder, AccessFs::from_all(RIGHTS) & !devices))?;
     Ok(ruleset.into())

@@ -33,6 +33,10 @@ pub type Instruction = [u8; 8];
 pub enum Rule {
     Allow,
     Refuse,
+    /// It fails as on a file system that lacks the feature, which programs are ready for.
+    Unsupported,
+    /// It succeeds, and does nothing.
+    Pretend,
     AllowWithKey,
     /// Refused unless one of the tests holds.
     AllowIf(Vec<Test>),
@@ -74,6 +78,8 @@ fn decide(rule: &Rule, key: Key) -> Vec<Instruction> {
     let (tests, if_one_holds, otherwise) = match rule {
         Rule::Allow => return vec![allow()],
         Rule::Refuse => return vec![fail_with(libc::EPERM)],
+        Rule::Unsupported => return vec![fail_with(libc::EOPNOTSUPP)],
+        Rule::Pretend => return vec![fail_with(0)],
         Rule::AllowWithKey => {
             return vec![
                 load(argument_offset(5)),

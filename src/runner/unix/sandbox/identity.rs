@@ -15,14 +15,17 @@ use rustix::thread::{
     set_thread_res_uid, unshare_unsafe,
 };
 
+use crate::runner::unix::launcher::CallList;
 use crate::runner::unix::resources::{Strictness, limit_within_ours};
 
-/// The ids from here on lie above those of people and of containers. The process id is added to it.
+/// The ids from here on lie above those of people and of containers. A random number is added to it, as
+/// a process id would be the same as that of a supervisor in another container.
 const FIRST_SPARE_UID: u32 = 0x7000_0000;
+const SPARE_UIDS: u32 = 1 << 27;
 
 /// The calls here change only the calling thread, which must be the only one.
-pub fn take_separate_identity() -> io::Result<()> {
-    if take_spare_uid().is_ok() {
+pub fn take_separate_identity(random: u32) -> io::Result<()> {
+    if take_spare_uid(random).is_ok() {
         // Root's toolchains and submissions are often in a folder that only root may enter. This
         // overrides permissions alone; Landlock still decides what can be opened.
         keep_only(CapabilitySet::DAC_OVERRIDE)?;
@@ -35,7 +38,7 @@ pub fn take_separate_identity() -> io::Result<()> {
     keep_only(CapabilitySet::empty())
 }
 
-fn take_spare_uid() -> io::Result<()> {
+fn take_spare_uid(random: u32) -> io::Result<()> {
     // tilejudge has the same capabilities, and needs these two for the files that the spare user makes.
     let needed = CapabilitySet::DAC_OVERRIDE | CapabilitySet::FOWNER;
     if !capabilities(None)?.effective.contains(needed) {
@@ -43,7 +46,7 @@ fn take_spare_uid() -> io::Result<()> {
     }
     // Without this, capabilities would be lost with the user id, and access(2) would ignore them.
     set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP)?;
-    let uid = Uid::from_raw(FIRST_SPARE_UID + std::process::id());
+    let uid = Uid::from_raw(FIRST_SPARE_UID + random % SPARE_UIDS);
     Ok(set_thread_res_uid(uid, uid, uid)?)
 }
 
@@ -57,10 +60,31 @@ fn enter_user_namespace() -> io::Result<()> {
     fs::write("/proc/self/gid_map", format!("{gid} {gid} 1"))
 }
 
-/// Under `no_new_privs`, not even a program that starts as user 0 gets the others back.
+/// The right to mount is kept in reserve, if we have it. While it is not in effect, the cap on processes holds.
 fn keep_only(kept: CapabilitySet) -> io::Result<()> {
-    let sets = CapabilitySets { effective: kept, permitted: kept, inheritable: kept };
+    let reserve = capabilities(None)?.permitted & CapabilitySet::SYS_ADMIN;
+    let sets = CapabilitySets { effective: kept, permitted: kept | reserve, inheritable: kept };
     Ok(set_capabilities(None, sets)?)
+}
+
+pub fn with_right_to_mount(work: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    let usual = capabilities(None)?;
+    set_capabilities(None, CapabilitySets { effective: usual.permitted, ..usual })?;
+    let result = work();
+    set_capabilities(None, usual)?;
+    result
+}
+
+/// Has the launcher give up the right to mount. Under `no_new_privs`, not even a program that starts as
+/// user 0 gets that back.
+pub fn give_up_reserve(list: &mut CallList) -> io::Result<()> {
+    const VERSION_3: u32 = 0x2008_0522;
+    // The effective, permitted and inheritable sets come as their low halves, and then their high ones.
+    let kept = capabilities(None)?.effective.bits() as u32;
+    let header = list.store([VERSION_3, 0].map(u32::to_ne_bytes).as_flattened())?;
+    let sets = list.store([kept, kept, kept, 0, 0, 0].map(u32::to_ne_bytes).as_flattened())?;
+    list.add(libc::SYS_capset, &[header, sets]);
+    Ok(())
 }
 
 /// Tries it out: a second process must be refused under a cap of one, and allowed under a cap of two.
@@ -78,7 +102,7 @@ pub fn has_own_process_count() -> io::Result<bool> {
 }
 
 /// False too if there can be no child.
-fn succeeds_in_a_child(attempt: impl FnOnce() -> bool) -> bool {
+pub fn succeeds_in_a_child(attempt: impl FnOnce() -> bool) -> bool {
     // SAFETY: there is no other thread, so the child may do anything.
     match unsafe { libc::fork() } {
         -1 => false,

@@ -2,9 +2,10 @@
 //!
 //! | Who | When | Step |
 //! |---|---|---|
-//! | The supervisor | Once | [`Confiner::prepare`]: check for Landlock, and take an `identity` whose processes are counted apart |
-//! | Its launcher | Once | [`Confiner::confine_launcher`]: cap processes and open files, and install the `filter` of system `calls` |
-//! | The launcher's child | For a run | [`Confiner::confine_run`]: lose inherited files, cap the size of files, and take on the rules for which `files` it may use |
+//! | The supervisor | Once | [`Confiner::prepare`]: check for Landlock, take an `identity` whose processes are counted apart, and enter a mount namespace |
+//! | Its launcher | Once | [`Confiner::confine_launcher`]: give up the right to mount, cap processes and open files, and install the `filter` of system `calls` |
+//! | The supervisor | For a run | [`Confiner::prepare_run`]: give it a `view` with fresh temporary folders, and make the rules for which `files` it may use |
+//! | The launcher's child | For a run | [`Confiner::confine_run`]: lose inherited files, cap the size of files, add its own entry in `/proc` to those rules, and take them on |
 //!
 //! Each step is inherited by what follows it. While the program runs, `sandbox_usage.rs` in the folder above
 //! watches what its processes use together.
@@ -15,9 +16,9 @@ mod calls;
 mod files;
 mod filter;
 mod identity;
+mod view;
 
 use std::io;
-use std::os::fd::AsRawFd;
 
 use procfs_core::{FromRead, LoadAverage};
 use rustix::process::Resource;
@@ -26,9 +27,10 @@ use rustix::rand::{GetRandomFlags, getrandom};
 use super::launcher::CallList;
 use super::resources::Strictness::Hard;
 use super::sandbox_usage::max_threads;
-use crate::runner::RunSpec;
+use crate::runner::{RunSpec, SandboxReport};
 use files::FileRules;
 use filter::Key;
+use view::View;
 
 /// The version of Landlock that can keep signals inside a run. It came with Linux 6.12.
 const VERSION_WITH_SIGNALS: i64 = 6;
@@ -44,26 +46,29 @@ pub struct Confiner {
     landlock_version: i64,
     /// Whether the kernel's count of processes, which `RLIMIT_NPROC` caps, has only ours in it.
     has_own_process_count: bool,
+    /// `None` where no mount namespace can be made.
+    view: Option<View>,
     /// Most runs need the same rules as the run before.
-    last_rules: Option<FileRules>,
+    rules: Option<FileRules>,
 }
 
 impl Confiner {
     pub fn prepare() -> io::Result<Confiner> {
         let landlock_version = files::landlock_version()?;
-        identity::take_separate_identity()?;
-        let mut random = [0; size_of::<Key>()];
+        let mut random = [0; size_of::<u128>()];
         getrandom(&mut random, GetRandomFlags::empty())?;
+        let random = u128::from_ne_bytes(random);
+        identity::take_separate_identity((random >> Key::BITS) as u32)?;
         Ok(Confiner {
-            key: Key::from_ne_bytes(random),
+            key: random as Key,
             landlock_version,
             has_own_process_count: identity::has_own_process_count()?,
-            last_rules: None,
+            view: View::enter()?,
+            rules: None,
         })
     }
 
-    /// Each promise that this system cannot keep.
-    pub fn weaknesses(&self) -> Vec<String> {
+    pub fn report(&self) -> SandboxReport {
         let mut weaknesses = Vec::new();
         if self.landlock_version < VERSION_WITH_SIGNALS {
             weaknesses.push(format!(
@@ -76,7 +81,17 @@ impl Confiner {
                 "a program can have too many processes for a moment before it is stopped, and so keep others from starting theirs, as no user namespace can be made".into(),
             );
         }
-        weaknesses
+        if self.view.is_none() {
+            weaknesses.push(
+                "a program that needs /tmp or shared memory gets no score, and any can ask for the size of an expected file, as no mount namespace can be made".into(),
+            );
+        }
+        SandboxReport { weaknesses, has_private_folders: self.view.is_some() }
+    }
+
+    /// What the private temporary folders hold before a run. `None` if there are none.
+    pub fn own_private_bytes(&self) -> Option<u64> {
+        Some(self.view.as_ref()?.own_bytes)
     }
 
     pub fn confine_launcher(&self, list: &mut CallList) -> io::Result<()> {
@@ -86,13 +101,14 @@ impl Confiner {
             let load = LoadAverage::from_file("/proc/loadavg").map_err(io::Error::other)?;
             u64::from(load.max) + SHARED_COUNT_HEADROOM
         };
+        identity::give_up_reserve(list)?;
         // The kernel allows one more than we do, so that a sample can see a program go over our limit.
         list.add_limit(Resource::Nproc, max_threads() + 1 + other_threads, Hard)?;
         list.add_limit(Resource::Nofile, MAX_OPEN_FILES, Hard)?;
         list.add_limit(Resource::Core, 0, Hard)?;
         // Seccomp and Landlock both need this. It also disarms setuid programs.
         list.add(libc::SYS_prctl, &[libc::PR_SET_NO_NEW_PRIVS as usize, 1]);
-        let code = filter::compile(&calls::rules(), self.key)?;
+        let code = filter::compile(&calls::rules(self.landlock_version), self.key)?;
         // A `struct sock_fprog`, on a little-endian machine.
         let program = [code.len(), list.store(code.as_flattened())?].map(usize::to_le_bytes);
         let program = list.store(program.as_flattened())?;
@@ -100,6 +116,15 @@ impl Confiner {
         Ok(())
     }
 
+    pub fn prepare_run(&mut self, spec: &RunSpec) -> io::Result<()> {
+        let is_new_view = self.view.as_mut().map(|view| view.prepare(spec)).transpose()?;
+        if is_new_view == Some(true) || !self.rules.as_ref().is_some_and(|rules| rules.fit(spec)) {
+            self.rules = Some(FileRules::new(spec, self.view.is_some())?);
+        }
+        Ok(())
+    }
+
+    /// It closes stdin, so it must come before the run's streams are put in place.
     pub fn confine_run(&mut self, list: &mut CallList, spec: &RunSpec) -> io::Result<()> {
         // Landlock does not govern files that are open already, such as those that our caller left open.
         let close_at_start = libc::CLOSE_RANGE_CLOEXEC as usize;
@@ -107,12 +132,6 @@ impl Confiner {
         // The kernel allows one byte more than we do, so that a sample can see a file go over our limit.
         let disk_bytes = spec.sandbox.as_ref().map_or(0, |confinement| confinement.disk_bytes);
         list.add_limit(Resource::Fsize, disk_bytes + 1, Hard)?;
-        let rules = match self.last_rules.take() {
-            Some(rules) if rules.were_made_for(spec) => rules,
-            _ => FileRules::new(spec)?,
-        };
-        list.add(libc::SYS_landlock_restrict_self, &[rules.ruleset.as_raw_fd() as usize]);
-        self.last_rules = Some(rules);
-        Ok(())
+        self.rules.as_mut().ok_or(io::ErrorKind::InvalidInput)?.take_on(list)
     }
 }
