@@ -14,6 +14,8 @@ pub struct FinishedRun {
     /// Positioned at its start.
     pub output: SpooledTempFile,
     pub stderr_tail: Vec<u8>,
+    /// A hash of the names, sizes, modes and times in its folder at the end. Only the sandbox looks at those.
+    pub folder_fingerprint: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -11,7 +11,7 @@ mod unix;
 mod unsupported;
 
 pub use finished::{Ending, FinishedRun, RunError, Usage};
-pub use spec::{Confinement, Limits, RunSpec, SandboxReport, Stderr, room_on_disk};
+pub use spec::{Confinement, Limits, RunSpec, SandboxPaths, SandboxReport, Stderr, room_on_disk};
 #[cfg(unix)]
 pub use unix::{Runner, is_signal_ignored, signal_name, supervise_if_asked};
 #[cfg(not(unix))]

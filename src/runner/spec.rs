@@ -1,6 +1,7 @@
 //! Everything that describes a run, as one value.
 
 use std::ffi::OsString;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -40,12 +41,19 @@ pub fn room_on_disk(len: u64) -> u64 {
 /// What a run in the sandbox may use. It may also read and write in its folder.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Confinement {
+    /// They are the same for many runs, so they go to the supervisor only when they change.
+    #[serde(skip)]
+    pub paths: Arc<SandboxPaths>,
+    /// How much its folder and its temporary folders may hold together.
+    pub disk_bytes: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SandboxPaths {
     /// Files and folders that it may read and run.
     pub readable: Vec<OsString>,
     /// Folders in which it sees nothing but what it may read, where the system can hide the rest.
     pub hidden: Vec<OsString>,
-    /// How much its folder and its temporary folders may hold together.
-    pub disk_bytes: u64,
 }
 
 /// What the sandbox is like on this system.

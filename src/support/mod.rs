@@ -17,7 +17,7 @@ pub use cleanup::{remove_folder, remove_temporary_files};
 pub use encoding::{BYTE_ORDER_MARK, copy_as_plain_text, decoded};
 pub use overwrite::refuse_to_overwrite;
 pub use permissions::make_private;
-pub use scratch::{ScratchFolder, cannot_write_temporary_files};
+pub use scratch::{ScratchFolder, cannot_write_temporary_files, is_scratch_name};
 
 /// A count with its noun: "1 board", "2 boards".
 pub fn counted(count: u64, noun: &str) -> String {

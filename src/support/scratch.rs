@@ -1,5 +1,6 @@
 //! Temporary folders for other people's programs.
 
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -8,6 +9,15 @@ use walkdir::WalkDir;
 use super::cleanup::{TEMPORARY_FILES, remove_folder};
 use super::escape;
 use super::permissions::{create_private_folder, is_private, make_private};
+
+const PREFIX: &str = "tilejudge-";
+const RANDOM_CHARS: usize = 6;
+
+/// Whether a [`ScratchFolder`] could be called so.
+pub fn is_scratch_name(name: &OsStr) -> bool {
+    name.len() == PREFIX.len() + RANDOM_CHARS
+        && name.as_encoded_bytes().starts_with(PREFIX.as_bytes())
+}
 
 /// An error that names the system's temporary folder, and what to do about it.
 pub fn cannot_write_temporary_files(error: &io::Error) -> io::Error {
@@ -51,7 +61,7 @@ impl ScratchFolder {
     fn inside(parent: &Path) -> io::Result<ScratchFolder> {
         // `tempfile` only picks the name: its own errors would show that name, which helps nobody.
         let mut names = tempfile::Builder::new();
-        names.prefix("tilejudge-").disable_cleanup(true);
+        names.prefix(PREFIX).rand_bytes(RANDOM_CHARS).disable_cleanup(true);
         match names.make_in(std::path::absolute(parent)?, create_private_folder) {
             Ok(made) => Ok(ScratchFolder { path: made.path().into(), is_lasting: false }),
             Err(error) => Err(cannot_write_temporary_files(&error)),

@@ -146,6 +146,7 @@ impl<'a> Build<'a> {
         let doubt =
             self.header_out_of_reach(&tool.log).or(refusal_in(&tool.log, self.access.as_ref()));
         let doubt = doubt.or(self.layout.problem.languages.doubt_in(&tool.log));
+        let doubt = doubt.filter(|_| !self.includes_forbidden_file(&tool.log));
         let finding = match doubt {
             Some(cause) => Finding::not_run(cause),
             None => Finding::judged(Verdict::CompileError, reason),
@@ -155,23 +156,28 @@ impl<'a> Build<'a> {
         Finding { log: lines.join("\n"), hint: self.layout.hint.clone(), ..finding }
     }
 
-    /// Why there is no score, if the compiler could not open a header that lies beside a `--solution`.
-    fn header_out_of_reach(&self, log: &[u8]) -> Option<String> {
+    /// The header beside a `--solution` that the compiler could not open, if there is one.
+    fn unopened_header(&self, log: &[u8]) -> Option<PathBuf> {
         let (original, log) = (self.layout.work.original.as_ref()?, String::from_utf8_lossy(log));
         // The line ends as in `a.c:1:10: fatal error: board.h: Permission denied`.
         let (header, _) = log.split_once("fatal error: ")?.1.split_once(": ")?;
-        let path = original
-            .path
-            .with_file_name(header)
-            .canonicalize()
-            .ok()
-            .filter(|path| path.is_file())?;
+        original.path.with_file_name(header).canonicalize().ok().filter(|path| path.is_file())
+    }
+
+    fn includes_forbidden_file(&self, log: &[u8]) -> bool {
+        matches!((&self.access, self.unopened_header(log)), (Some(access), Some(path)) if access.is_forbidden(&path))
+    }
+
+    fn header_out_of_reach(&self, log: &[u8]) -> Option<String> {
+        let path = self.unopened_header(log)?;
         let name = escape::path(&path);
         match File::open(&path) {
             Err(error) => Some(format!("cannot read {name}: {error}")),
-            Ok(_) if self.access.is_some() => Some(format!(
-                "the sandbox kept the build from {name}: if it may read that, pass it to --allow-read or --with"
-            )),
+            Ok(_) if self.access.as_ref().is_some_and(|access| access.keeps_out(&path)) => {
+                Some(format!(
+                    "the sandbox kept the build from {name}: if it may read that, pass it to --allow-read or --with"
+                ))
+            }
             Ok(_) => None,
         }
     }

@@ -225,13 +225,12 @@ impl<'a> Layout<'a> {
                     Kind::Source(_) | Kind::Header
                 )
             };
-            let code = self
+            let mut code = self
                 .work
                 .files
                 .iter()
                 .filter(|(name, _)| is_code(name) || **name == self.recipe.main);
-            program.refused_call =
-                refused_call_in(&code.map(|(_, file)| &*file.bytes).collect::<Vec<_>>(), access);
+            program.refused_call = code.find_map(|(_, file)| refused_call_in(&file.bytes, access));
         }
         (program.log_cleaner, program.hint) = (self.log_cleaner.clone(), self.hint.clone());
     }

@@ -69,7 +69,7 @@ impl Prebuilt<'_> {
             let access = sandbox.access_with(&tool).and_reading(&[own_files]);
             let mut bytes = Vec::new();
             File::open(path)?.take(MAX_SEARCHED_BYTES).read_to_end(&mut bytes)?;
-            program.refused_call = refused_call_in(&[&bytes], &access);
+            program.refused_call = refused_call_in(&bytes, &access);
             program.access = Some(access);
         }
         Ok(program)

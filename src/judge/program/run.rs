@@ -56,6 +56,8 @@ pub struct RunFolders {
     /// Each worker keeps its own, so that its sandbox need not be set up for another folder.
     unused: Mutex<HashMap<ThreadId, WorkCopy>>,
     tree: Arc<Tree>,
+    /// What a fresh copy takes, which is not held against a run.
+    disk_bytes: u64,
     /// The folder of the copy that a run starts in.
     start: PathBuf,
     /// The copies are made in this. It holds what was built too.
@@ -64,7 +66,9 @@ pub struct RunFolders {
 
 impl RunFolders {
     pub fn new(parent: Arc<ScratchFolder>, tree: Arc<Tree>, start: &Path) -> RunFolders {
-        RunFolders { unused: Mutex::default(), tree, start: start.into(), parent }
+        let len = |node: &Node| if let Node::File(bytes) = node { bytes.len() } else { 0 };
+        let disk_bytes = tree.values().map(|node| room_on_disk(len(node) as u64)).sum();
+        RunFolders { unused: Mutex::default(), tree, disk_bytes, start: start.into(), parent }
     }
 
     pub fn empty() -> io::Result<RunFolders> {
@@ -81,12 +85,6 @@ impl RunFolders {
         let mut copy = WorkCopy::in_folder(self.parent.subfolder()?);
         copy.refresh(&self.tree)?;
         Ok(copy)
-    }
-
-    /// What the copy takes before the run has written anything, which is not held against the run.
-    fn disk_bytes(&self) -> u64 {
-        let len = |node: &Node| if let Node::File(bytes) = node { bytes.len() } else { 0 };
-        self.tree.values().map(|node| room_on_disk(len(node) as u64)).sum()
     }
 }
 
@@ -188,7 +186,7 @@ impl Program {
                 program: self,
             });
         };
-        let copy = folders.take()?;
+        let mut copy = folders.take()?;
         let start: PathBuf = copy.folder.path().join(&folders.start).components().collect();
         case.apply(&mut spec, Some(&start))?;
         if !self.stays_in_our_folder {
@@ -201,9 +199,11 @@ impl Program {
             spec.environment.extend_from_slice(&self.variables);
         }
         if let Some(confinement) = &mut spec.sandbox {
-            confinement.disk_bytes += folders.disk_bytes();
+            confinement.disk_bytes += folders.disk_bytes;
         }
-        Ok(ProgramRun { finished: runner.run(&spec)?, spec, copy: Some(copy), program: self })
+        let finished = runner.run(&spec)?;
+        copy.last_fingerprint = finished.folder_fingerprint;
+        Ok(ProgramRun { finished, spec, copy: Some(copy), program: self })
     }
 }
 

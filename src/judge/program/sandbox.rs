@@ -3,12 +3,13 @@
 use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, fs, io};
 
 use super::tool::{SYSTEM_FOLDERS, Tool, installed_parts, paths_matching};
 use crate::judge::roster::{Submission, SubmissionKind};
-use crate::runner::{Confinement, Runner, SandboxReport};
-use crate::support::escape;
+use crate::runner::{Confinement, Runner, SandboxPaths, SandboxReport};
+use crate::support::{escape, is_scratch_name};
 
 /// What the system's programs read beside their own folders. None of it is private.
 const SYSTEM_FILES: [&str; 12] = [
@@ -39,7 +40,7 @@ pub enum SandboxError {
 }
 
 pub struct Sandbox {
-    private: PrivateFiles,
+    private: Arc<PrivateFiles>,
     /// What every submission may read.
     readable: BTreeSet<PathBuf>,
     hidden: Vec<OsString>,
@@ -57,6 +58,7 @@ pub struct Access {
     pub variables: Vec<(OsString, OsString)>,
     /// Whether it has a `/tmp` and a `/dev/shm` of its own.
     pub has_private_folders: bool,
+    private: Arc<PrivateFiles>,
 }
 
 impl Sandbox {
@@ -77,14 +79,17 @@ impl Sandbox {
                 weaknesses.join("; ")
             ));
         }
+        let cases: Vec<PathBuf> =
+            cases.iter().filter_map(|case| case.canonicalize().ok()).collect();
         let hidden = folders_to_hide(&cases);
         let mut private = cases;
         for submission in submissions {
             if !matches!(submission.kind, SubmissionKind::Command(_)) {
-                private.extend(submission.files());
+                private
+                    .extend(submission.files().iter().filter_map(|path| path.canonicalize().ok()));
             }
         }
-        let private = PrivateFiles::new(&private);
+        let private = Arc::new(PrivateFiles::new(private));
         let mut readable = BTreeSet::new();
         let installed = SYSTEM_FOLDERS.iter().flat_map(|folder| installed_parts(folder.as_ref()));
         for path in installed.chain(SYSTEM_FILES.into_iter().flat_map(paths_matching)) {
@@ -119,6 +124,11 @@ impl Sandbox {
             for part in tool.parts() {
                 self.private.add_without_private(&part, &mut readable);
             }
+            // A course's own folder may be on Python's path too, and has more in it than libraries.
+            let libraries = tool.libraries().filter(|folder| {
+                folder.canonicalize().is_ok_and(|real| !self.private.folders.contains(&real))
+            });
+            libraries.for_each(|folder| self.private.add_without_private(folder, &mut readable));
             folders.extend(tool.path.parent());
             variables.extend_from_slice(&tool.variables);
         }
@@ -128,10 +138,10 @@ impl Sandbox {
         let readable = readable.into_iter().map(PathBuf::into_os_string).collect();
         Access {
             confinement: Confinement {
-                readable,
-                hidden: self.hidden.clone(),
+                paths: Arc::new(SandboxPaths { readable, hidden: self.hidden.clone() }),
                 disk_bytes: self.disk_bytes,
             },
+            private: self.private.clone(),
             variables,
             has_private_folders: self.has_private_folders,
             search_path: env::join_paths(folders).unwrap_or_default(),
@@ -143,15 +153,37 @@ impl Access {
     /// The same, and a submission's own files and folders too.
     pub fn and_reading(&self, own: &[&Path]) -> Access {
         let mut access = self.clone();
-        access.confinement.readable.extend(own.iter().map(OsString::from));
+        Arc::make_mut(&mut access.confinement.paths)
+            .readable
+            .extend(own.iter().map(OsString::from));
         access
+    }
+
+    fn allows(&self, path: &Path) -> bool {
+        let mut readable = self.confinement.paths.readable.iter().map(Path::new);
+        readable.any(|allowed| path.starts_with(allowed) || allowed.starts_with(path))
+    }
+
+    /// Whether `path` is a case or another submission, which no flag makes readable.
+    pub fn is_forbidden(&self, path: &Path) -> bool {
+        let Ok(real) = path.canonicalize() else { return false };
+        let is_an_answer = real.extension().is_some_and(|extension| extension == "ans");
+        !self.allows(&real)
+            && (is_an_answer || real.ancestors().any(|above| self.private.files.contains(above)))
+    }
+
+    /// Whether `path` exists, and only `--allow-read` would let a program read it.
+    pub fn keeps_out(&self, path: &Path) -> bool {
+        let is_special = ["/proc", "/dev", "/sys"].iter().any(|folder| path.starts_with(folder));
+        let Ok(real) = path.canonicalize() else { return false };
+        let is_ours = real == Path::new("/tmp") || real.iter().any(is_scratch_name);
+        !is_special && !is_ours && !self.allows(&real) && !self.is_forbidden(&real)
     }
 }
 
-fn folders_to_hide(cases: &[&Path]) -> Vec<OsString> {
-    let written: BTreeSet<&Path> = cases.iter().filter_map(|case| case.parent()).collect();
-    let real = written.iter().filter_map(|folder| Path::new(".").join(folder).canonicalize().ok());
-    let mut folders: BTreeSet<PathBuf> = real.collect();
+fn folders_to_hide(cases: &[PathBuf]) -> Vec<OsString> {
+    let mut folders: BTreeSet<PathBuf> =
+        cases.iter().filter_map(|case| case.parent()).map(PathBuf::from).collect();
     while folders.len() > MAX_HIDDEN_FOLDERS {
         let deepest = folders.iter().map(|folder| folder.iter().count()).max().unwrap_or(0);
         folders = folders.iter().map(|folder| folder.iter().take(deepest - 1).collect()).collect();
@@ -189,9 +221,8 @@ struct PrivateFiles {
 }
 
 impl PrivateFiles {
-    fn new(paths: &[&Path]) -> PrivateFiles {
-        let files: HashSet<PathBuf> =
-            paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    fn new(paths: Vec<PathBuf>) -> PrivateFiles {
+        let files: HashSet<PathBuf> = paths.into_iter().collect();
         let temporary = env::temp_dir().canonicalize().unwrap_or_default();
         let parents: HashSet<&Path> = files.iter().filter_map(|file| file.parent()).collect();
         let lowest = parents.into_iter().chain([temporary.as_path()]);
@@ -216,8 +247,10 @@ impl PrivateFiles {
             return;
         }
         for entry in fs::read_dir(path).into_iter().flatten().flatten() {
-            // A rule for a link would open whatever it leads to.
-            if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {
+            // A rule for a link would open whatever it leads to, and our own folders hold other people's work.
+            if entry.file_type().is_ok_and(|kind| !kind.is_symlink())
+                && !is_scratch_name(&entry.file_name())
+            {
                 self.add_without_private(&entry.path(), readable);
             }
         }

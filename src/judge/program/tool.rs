@@ -70,16 +70,19 @@ impl Tool {
         {
             parts.extend(self.more_parts.iter().map(|part| home.join(part)));
         }
-        for folder in &self.more_folders {
-            // A folder without `bin` is no installation, but a library's own.
-            if folder.join("bin").is_dir() && !folder.ends_with("site-packages") {
-                parts.extend(installed_parts(folder));
-            } else {
-                parts.push(folder.clone());
-            }
-        }
+        let installations = self.more_folders.iter().filter(|folder| is_installation(folder));
+        parts.extend(installations.flat_map(|folder| installed_parts(folder)));
         parts
     }
+
+    /// The folders that it needs whole, such as those on Python's path.
+    pub fn libraries(&self) -> impl Iterator<Item = &PathBuf> {
+        self.more_folders.iter().filter(|folder| !is_installation(folder))
+    }
+}
+
+fn is_installation(folder: &Path) -> bool {
+    folder.join("bin").is_dir() && !folder.ends_with("site-packages")
 }
 
 /// The folder that a program in `bin` is installed in.

@@ -48,15 +48,25 @@ pub struct WorkCopy {
     pub folder: ScratchFolder,
     /// How each file and folder was when we had just made it.
     made: HashMap<PathBuf, FileState>,
+    /// What the sandbox saw in the folder after the last run, unless something else may have changed it since.
+    pub last_fingerprint: Option<u64>,
+    /// What it sees while the folder is as we made it, once that is known.
+    fresh_fingerprint: Option<u64>,
 }
 
 impl WorkCopy {
     pub fn in_folder(folder: ScratchFolder) -> WorkCopy {
-        WorkCopy { folder, made: HashMap::new() }
+        WorkCopy { folder, made: HashMap::new(), last_fingerprint: None, fresh_fingerprint: None }
     }
 
     /// Makes the folder hold `tree` and nothing else. What is still as we made it is not written again.
     pub fn refresh(&mut self, tree: &Tree) -> io::Result<()> {
+        let fingerprint = self.last_fingerprint.take();
+        if fingerprint.is_some() && fingerprint == self.fresh_fingerprint {
+            return Ok(());
+        }
+        self.fresh_fingerprint = None;
+        let mut has_removed = false;
         let (root, mut before) = (self.folder.checked_path()?, std::mem::take(&mut self.made));
         let mut walk = WalkDir::new(root).min_depth(1).into_iter();
         while let Some(entry) = walk.next() {
@@ -65,13 +75,18 @@ impl WorkCopy {
             match before.remove_entry(entry.path()) {
                 Some((path, made)) if made == state => _ = self.made.insert(path, made),
                 _ if entry.file_type().is_dir() => {
+                    has_removed = true;
                     walk.skip_current_dir();
                     remove_folder(entry.path());
                 }
-                _ => fs::remove_file(entry.path())?,
+                _ => {
+                    has_removed = true;
+                    fs::remove_file(entry.path())?;
+                }
             }
         }
         if self.made.len() == tree.len() {
+            self.fresh_fingerprint = fingerprint.filter(|_| !has_removed);
             return Ok(());
         }
         for (nth, (name, node)) in (0..).zip(tree) {

@@ -7,6 +7,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process_group};
@@ -15,7 +16,7 @@ use tempfile::SpooledTempFile;
 use super::shortage::{Failure, kills_for_memory};
 use super::supervisor_flag;
 use super::wire::{self, DataWriter, Reply, StartReport};
-use crate::runner::{FinishedRun, RunError, RunSpec, SandboxReport};
+use crate::runner::{FinishedRun, RunError, RunSpec, SandboxPaths, SandboxReport};
 use crate::support::{Cancel, cannot_write_temporary_files, escape};
 
 /// More output than this waits in a temporary file.
@@ -58,8 +59,8 @@ impl Runner {
         self.connections[usize::from(is_sandboxed)] = Some(connection);
         output.rewind()?;
         match reply {
-            Reply::Ran { ending, usage, stderr_tail } => {
-                Ok(FinishedRun { ending, usage, output, stderr_tail })
+            Reply::Ran { ending, usage, stderr_tail, folder_fingerprint } => {
+                Ok(FinishedRun { ending, usage, output, stderr_tail, folder_fingerprint })
             }
             Reply::CannotStart(number) => {
                 Err(cannot_start(spec, io::Error::from_raw_os_error(number)))
@@ -129,6 +130,8 @@ fn cannot_start(spec: &RunSpec, error: io::Error) -> RunError {
 struct SupervisorConnection {
     supervisor: Child,
     socket: BufReader<InterruptibleSocket>,
+    /// The supervisor keeps these from one run to the next.
+    last_paths: Arc<SandboxPaths>,
 }
 
 impl SupervisorConnection {
@@ -148,7 +151,11 @@ impl SupervisorConnection {
             supervisor: Pid::from_child(&supervisor),
             cancel: cancel.clone(),
         };
-        Ok(SupervisorConnection { supervisor, socket: BufReader::new(socket) })
+        Ok(SupervisorConnection {
+            supervisor,
+            socket: BufReader::new(socket),
+            last_paths: Arc::default(),
+        })
     }
 
     /// Waits until the supervisor is ready, and gives what its sandbox cannot promise.
@@ -160,7 +167,12 @@ impl SupervisorConnection {
     fn ask(&mut self, spec: &RunSpec, output: &mut impl Write) -> io::Result<Reply> {
         let mut request = BufWriter::new(self.socket.get_mut());
         io::copy(&mut spec.stdin.reader(), &mut DataWriter(&mut request))?;
-        wire::send_message(&mut request, spec)?;
+        let paths = spec.sandbox.as_ref().map(|confinement| &confinement.paths);
+        let new_paths = paths.filter(|&paths| *paths != self.last_paths);
+        wire::send_message(&mut request, &(spec, new_paths.map(|paths| &**paths)))?;
+        if let Some(paths) = new_paths {
+            self.last_paths = paths.clone();
+        }
         drop(request);
         wire::receive(&mut self.socket, |bytes| {
             output.write_all(bytes).map_err(|error| cannot_write_temporary_files(&error))

@@ -4,6 +4,7 @@
 
 use std::collections::HashSet;
 use std::fs::{self, Metadata};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -14,7 +15,6 @@ use procfs_core::FromRead;
 use procfs_core::process::{SmapsRollup, Stat};
 use rustix::fs::{StatVfs, statvfs};
 use rustix::process::{Resource, getrlimit};
-use walkdir::WalkDir;
 
 use super::process_tree::{is_in_memory_of, numbered_entries, resident_kib};
 use crate::runner::{Ending, RunSpec, room_on_disk};
@@ -55,6 +55,8 @@ pub struct SandboxUsage<'a> {
     /// The sum of the processes' resident memory when their shares were last worked out.
     last_plain_sum: u64,
     pub peak_kib: u64,
+    /// This is from the last look at the disk, if that saw all of the run's folder.
+    pub folder_fingerprint: Option<u64>,
 }
 
 /// A process, as one of its living threads shows it. The first thread may have ended, and shows nothing.
@@ -75,6 +77,7 @@ impl<'a> SandboxUsage<'a> {
             last_memory_kib: 0,
             last_plain_sum: 0,
             peak_kib: 0,
+            folder_fingerprint: None,
         })
     }
 
@@ -103,12 +106,11 @@ impl<'a> SandboxUsage<'a> {
     }
 
     /// Whether a program that ended like this has passed the disk limit since the last sample.
-    pub fn has_filled_the_disk(&self, ending: Option<Ending>) -> bool {
+    pub fn has_filled_the_disk(&mut self, ending: Option<Ending>) -> bool {
         // The kernel sends that signal for one file that is too large, by our cap or by the host's.
-        let is_our_cap =
-            || getrlimit(Resource::Fsize).maximum.is_none_or(|cap| cap > self.disk_bytes);
-        (ending == Some(Ending::Signal(libc::SIGXFSZ)) && is_our_cap())
-            || self.has_too_much_on_disk(0)
+        let is_our_cap = |limit| getrlimit(Resource::Fsize).maximum.is_none_or(|cap| cap > limit);
+        self.has_too_much_on_disk(0)
+            || (ending == Some(Ending::Signal(libc::SIGXFSZ)) && is_our_cap(self.disk_bytes))
     }
 
     /// Forked processes share most of their pages, so each counts only its share of those. That is slow
@@ -148,26 +150,52 @@ impl<'a> SandboxUsage<'a> {
         total
     }
 
-    fn has_too_much_on_disk(&self, mut total: u64) -> bool {
+    fn has_too_much_on_disk(&mut self, mut total: u64) -> bool {
         if let Some(own) = self.own_private_bytes {
             total += room_in_private_folders().saturating_sub(own);
         }
-        for entry in WalkDir::new(self.folder).min_depth(1) {
-            if entry.as_ref().is_ok_and(|entry| entry.depth() > MAX_FOLDER_DEPTH) {
-                return true;
-            }
-            match entry.map_err(io::Error::from).and_then(|entry| entry.path().symlink_metadata()) {
-                Ok(file) => total += room_taken(&file),
-                Err(error) => match error.kind() {
-                    // A folder that is locked, or too deep to be named, could hide any amount.
-                    ErrorKind::PermissionDenied | ErrorKind::InvalidFilename => return true,
-                    _ => continue,
-                },
-            }
-            if total > self.disk_bytes {
-                return true;
+        self.folder_fingerprint = None;
+        let (mut hasher, mut pending) = (DefaultHasher::new(), vec![(self.folder.to_owned(), 1)]);
+        // A folder that is locked, or too deep to be named, could hide any amount.
+        let could_hide = |error: io::Error| {
+            matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::InvalidFilename)
+        };
+        while let Some((folder, depth)) = pending.pop() {
+            let entries = match fs::read_dir(&folder) {
+                Ok(entries) => entries,
+                Err(error) => {
+                    if could_hide(error) {
+                        return true;
+                    } else {
+                        continue;
+                    }
+                }
+            };
+            folder.hash(&mut hasher);
+            for entry in entries.flatten() {
+                // This asks by the name within the open folder, which is quicker than by a whole path.
+                let file = match entry.metadata() {
+                    Ok(file) => file,
+                    Err(error) => {
+                        if could_hide(error) {
+                            return true;
+                        } else {
+                            continue;
+                        }
+                    }
+                };
+                total += room_taken(&file);
+                if total > self.disk_bytes || depth > MAX_FOLDER_DEPTH {
+                    return true;
+                }
+                (entry.file_name(), file.mode(), file.len(), file.mtime(), file.mtime_nsec())
+                    .hash(&mut hasher);
+                if file.is_dir() {
+                    pending.push((entry.path(), depth + 1));
+                }
             }
         }
+        self.folder_fingerprint = Some(hasher.finish());
         total > self.disk_bytes
     }
 }

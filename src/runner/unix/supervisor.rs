@@ -7,6 +7,7 @@ use std::fs::File;
 use std::io::{self, BufReader, BufWriter, ErrorKind, PipeWriter, Read, Seek, Write};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -20,7 +21,7 @@ use super::process_tree::ProcessTree;
 use super::sandbox_usage::SandboxUsage;
 use super::signals::reset_signals;
 use super::wire::{self, DataWriter, Reply, StartReport};
-use crate::runner::{Ending, Limits, RunSpec, Stderr, Usage};
+use crate::runner::{Ending, Limits, RunSpec, SandboxPaths, Stderr, Usage};
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(10);
 const BUFFER_BYTES: usize = 64 << 10;
@@ -49,10 +50,11 @@ pub fn supervise(is_sandboxed: bool) -> io::Result<()> {
         buffer: vec![0; BUFFER_BYTES],
     };
     let mut requests = BufReader::new(&socket);
+    let mut paths = Arc::default();
     loop {
         // These are made while the runner is busy with the last result.
         let pipes = Pipes::open()?;
-        let Ok((spec, stdin)) = receive_request(&mut requests) else {
+        let Ok((spec, stdin)) = receive_request(&mut requests, &mut paths) else {
             return Ok(());
         };
         let reply = match stdin {
@@ -65,9 +67,12 @@ pub fn supervise(is_sandboxed: bool) -> io::Result<()> {
 
 /// The next run, with a file that holds its stdin or the reason why there is none. Unlike a pipe, a file
 /// never blocks, however little the program reads. Each run has a new one, which no other can spoil.
-fn receive_request(from: &mut impl Read) -> io::Result<(RunSpec, io::Result<File>)> {
+fn receive_request(
+    from: &mut impl Read,
+    paths: &mut Arc<SandboxPaths>,
+) -> io::Result<(RunSpec, io::Result<File>)> {
     let mut stdin = Launcher::new_stdin_file();
-    let spec = wire::receive(from, |bytes| {
+    let (mut spec, new_paths): (RunSpec, Option<SandboxPaths>) = wire::receive(from, |bytes| {
         if let Ok(file) = &mut stdin
             && let Err(error) = file.write_all(bytes)
         {
@@ -75,6 +80,12 @@ fn receive_request(from: &mut impl Read) -> io::Result<(RunSpec, io::Result<File
         }
         Ok(())
     })?;
+    if let Some(new_paths) = new_paths {
+        *paths = new_paths.into();
+    }
+    if let Some(confinement) = &mut spec.sandbox {
+        confinement.paths = paths.clone();
+    }
     if let Ok(file) = &mut stdin {
         file.rewind()?;
     }
@@ -132,7 +143,7 @@ impl Supervisor<'_> {
                 break;
             }
         }
-        if together.is_some_and(|together| together.has_filled_the_disk(ending)) {
+        if together.as_mut().is_some_and(|together| together.has_filled_the_disk(ending)) {
             ending = Some(Ending::DiskLimit);
         }
         let cpu = processes.cpu();
@@ -140,7 +151,12 @@ impl Supervisor<'_> {
             Usage { cpu, wall, on_clock: clock.reading(cpu), memory_kib: processes.peak_kib };
         // The final figures can show that a limit was passed between two samples.
         Ok(match exceeded_limit(spec.limits, &processes, &pipes).or(ending) {
-            Some(ending) => Reply::Ran { ending, usage, stderr_tail: pipes.stderr_tail },
+            Some(ending) => Reply::Ran {
+                ending,
+                usage,
+                stderr_tail: pipes.stderr_tail,
+                folder_fingerprint: together.and_then(|together| together.folder_fingerprint),
+            },
             None => Reply::HostFault(format!(
                 "the machine is too busy: the program got {} ms of CPU time in {} s; lower -j",
                 usage.cpu.as_millis(),

@@ -1,7 +1,7 @@
 //! What a runner and its supervisor say to each other.
 //!
 //! Each side sends any number of data frames and then one message. From the runner, the data is the
-//! program's stdin and the message a `RunSpec`; from the supervisor, its output and a [`Reply`].
+//! program's stdin and the message a `RunSpec`, with its sandbox's paths if they are new; from the supervisor, its output and a [`Reply`].
 //! Before all that, the supervisor sends a [`StartReport`]. A frame is a byte for its kind, a length, and that many bytes.
 
 use std::io::{self, Read, Write};
@@ -24,6 +24,7 @@ pub enum Reply {
         ending: Ending,
         usage: Usage,
         stderr_tail: Vec<u8>,
+        folder_fingerprint: Option<u64>,
     },
     /// With the system's error number.
     CannotStart(i32),

@@ -177,10 +177,13 @@ fn a_class_is_in_the_sandbox_unless_that_is_turned_off() {
     folder.write("1.ans", "3\n");
     folder.write(
         "all/ann/a.c",
-        format!("int main(void) {{ system(\"cat {}\"); }}", folder.path("1.ans").display()),
+        format!(
+            "int main(void) {{ return system(\"cat {}\") != 0; }}",
+            folder.path("1.ans").display()
+        ),
     );
-    folder.run("grade 1.in --class all").says(2, "the sandbox kept the program from");
-    folder.run("grade 1.in --project all/ann").says(2, "the sandbox kept the program from");
+    folder.run("grade 1.in --class all").says(1, "1 RE");
+    folder.run("grade 1.in --project all/ann").says(1, "1 RE");
     folder.run("grade 1.in --class all --sandbox off").ok();
 }
 

@@ -82,7 +82,7 @@ fn a_link_that_a_failed_makefile_leaves_leads_no_compiler_outside() {
         .write("outside/main.c", PRINTS_3)
         .write("work/src/main.c", PRINTS_3.replace('3', "4"))
         .write("work/Makefile", format!("all:\n\trm -r src\n\tln -s {outside} src\n\tfalse\n"));
-    folder.run("grade 1.in --project work").says(1, "got `4`");
+    folder.run("grade 1.in --project work").says(2, "got `4`");
     assert_eq!(folder.list("outside"), ["main.c"]);
 }
 

@@ -150,10 +150,10 @@ fn a_build_cannot_include_an_expected_file_or_another_submission() {
         lab.tilejudge(&format!("{grade} --sandbox off")).says(0, "3 of 3");
         // A folder that is allowed still hides the cases and the submissions in it.
         for flags in ["", "--allow-read ."] {
-            lab.tilejudge(&format!("{grade} {flags}")).says(2, "the sandbox kept the build from");
+            lab.tilejudge(&format!("{grade} {flags}")).says(1, "1 of 3");
             assert_eq!(
                 lab.folder.scores(),
-                ["class/a.c,1,1,100.00", "class/copies.c,0,1,", "class/peeks.c,0,1,"]
+                ["class/a.c,1,1,100.00", "class/copies.c,0,1,0.00", "class/peeks.c,0,1,0.00"]
             );
         }
     });
@@ -170,8 +170,7 @@ fn an_allowed_folder_hides_its_cases_and_the_folders_of_other_runs() {
             lab.assert_refused("--allow-read .", attempt);
         }
         lab.folder.write("1.ans", "3");
-        lab.tilejudge("grade 1.in --sandbox on -- cat 1.ans")
-            .says(2, "the sandbox kept the program from");
+        lab.tilejudge("grade 1.in --sandbox on -- cat 1.ans").says(1, "1 RE");
         let lists_a_case = "-- sh -c 'ls \"$0\" .. ../.. | grep -q 1.ans && echo 3' $PWD";
         lab.tilejudge(&format!("grade 1.in --sandbox off {lists_a_case}")).ok();
         assert_ne!(
@@ -246,4 +245,21 @@ fn a_build_cannot_redirect_a_later_build_or_a_run() {
         // Its author's own `make` and run do get there.
         assert!(finish(lab.command("cd work && make -s && ./a")).ok().contains('3'));
     }
+}
+
+#[test]
+fn pythons_path_opens_neither_the_courses_folder_nor_our_own() {
+    if !has_landlock() || !can_run("a.py") {
+        return;
+    }
+    let folder = TestFolder::outside_tmp();
+    let peeks = format!(
+        "import glob\nopen('mine', 'w')\nprint(4 if glob.glob('{0}key*') + glob.glob('{0}tmp/*/*/*.c') else 3)",
+        folder.path("").display()
+    );
+    folder.write("cases/1.in", "123x46758").write("key.txt", "3").write("tmp/.keep", "");
+    folder.write("all/a.c", PRINTS_3).write("all/b.py", peeks);
+    let grade = r#"TMPDIR=$PWD/tmp PYTHONPATH=$PWD:$PWD/tmp "$0" grade cases --class all -j 1"#;
+    finish(folder.shell(grade)).ok();
+    finish(folder.shell(&format!("{grade} --sandbox off"))).says(1, "got `4`");
 }

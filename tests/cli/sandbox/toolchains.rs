@@ -152,3 +152,21 @@ fn a_build_with_a_sanitizer_gets_no_zero() {
         folder.run("grade 1.in --project work --time-limit 20").says(0, "AC");
     }
 }
+
+#[test]
+fn the_sandbox_is_blamed_only_where_it_may_be_the_cause() {
+    if !has_landlock() || !can_run("a.py") {
+        return;
+    }
+    let folder = with_case();
+    let tables = folder.path("my tables").display().to_string();
+    folder.write("my tables/t.txt", "3");
+    folder.write(
+        "all/a.py",
+        format!("import os\nprint(3 if os.path.exists('{tables}/t.txt') else 4)"),
+    );
+    folder.write("all/b.py", "# no chmod here\ndef fchmodded(n): return n\nprint(fchmodded(4))");
+    folder.write("all/c.c", "int main(void) { return TILEPERMS; }");
+    folder.run("grade 1.in --class all --report r.json");
+    assert_eq!(folder.reported("verdict"), ["JE", "WA", "CE"]);
+}

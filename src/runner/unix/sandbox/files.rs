@@ -97,7 +97,7 @@ impl FileRules {
 
 /// A path that does not exist gets no rule. `None` if the kernel has no Landlock.
 fn ruleset_for(spec: &RunSpec, private_folders: &[&str]) -> Result<Option<OwnedFd>, RulesetError> {
-    let readable = spec.sandbox.iter().flat_map(|confinement| &confinement.readable);
+    let readable = spec.sandbox.iter().flat_map(|confinement| &confinement.paths.readable);
     let devices = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::IoctlDev;
     let ruleset = Ruleset::default()
         .handle_access(AccessFs::from_all(RIGHTS))?

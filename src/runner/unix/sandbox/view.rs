@@ -5,7 +5,7 @@
 //! cannot even ask for the size of a case. The covers are made anew only when the next run needs
 //! others, or the last one has left something in them.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ffi::{CString, OsString};
 use std::fs::{self, File};
 use std::io;
@@ -91,7 +91,7 @@ impl View {
         let private: Vec<PathBuf> =
             PRIVATE_FOLDERS.iter().map(fs::canonicalize).collect::<io::Result<_>>()?;
         let mut covers = private.clone();
-        for hidden in confinement.hidden.iter().map(Path::new) {
+        for hidden in confinement.paths.hidden.iter().map(Path::new) {
             if hidden.is_dir()
                 && !covers
                     .iter()
@@ -100,50 +100,33 @@ impl View {
                 covers.push(hidden.into());
             }
         }
-        let readable: BTreeSet<PathBuf> =
-            confinement.readable.iter().flat_map(|path| spellings_of(path.as_ref())).collect();
-        let writable: BTreeSet<PathBuf> = folder.into_iter().flat_map(spellings_of).collect();
-        let is_covered =
-            |path: &&PathBuf| covers.iter().any(|cover| path.starts_with(cover) && *path != cover);
-        // Each is opened before it is covered. A folder comes just before what is in it.
-        let (mut sources, mut detours): (Vec<(&PathBuf, File)>, Vec<PathBuf>) =
-            (Vec::new(), Vec::new());
-        for path in readable.union(&writable).filter(is_covered) {
-            if sources.last().is_some_and(|(above, _)| path.starts_with(above)) {
-                continue;
-            }
-            if path.components().any(|part| part == Component::ParentDir) {
-                // For `a/../b` to lead anywhere, `a` must exist.
-                detours.push(
-                    path.components().take_while(|&part| part != Component::ParentDir).collect(),
-                );
-            } else if let Ok(source) = open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty()) {
-                sources.push((path, source.into()));
-            }
-        }
+        let mut ways = ways_in(&confinement.paths.readable, &covers);
+        // It comes last, so that it is mounted on top of any readable folder that holds it.
+        let writable_from = ways.len();
+        ways.extend(ways_in(folder.as_slice(), &covers));
         for path in covers {
             cover(&path, confinement.disk_bytes)?;
             self.covers.push(path);
         }
-        detours.iter().try_for_each(fs::create_dir_all)?;
-        for (path, source) in &sources {
-            make_mount_point(path, source.metadata()?.is_dir())?;
+        for (path, way) in &ways {
+            way.make_room_at(path)?;
         }
         self.own_folders.clear();
         for entry in private.iter().flat_map(WalkDir::new) {
             let entry = entry?;
-            if entry.file_type().is_dir()
-                && !readable.contains(entry.path())
-                && !writable.contains(entry.path())
-            {
+            let is_mount_point = ways
+                .iter()
+                .any(|(path, way)| matches!(way, Way::Mount(_)) && entry.path().starts_with(path));
+            if entry.file_type().is_dir() && !is_mount_point {
                 File::open(entry.path())?.set_modified(SystemTime::UNIX_EPOCH)?;
                 self.own_folders.push(entry.into_path());
             }
         }
-        for (path, source) in &sources {
-            mount_bind_recursive(format!("/proc/self/fd/{}", source.as_raw_fd()), *path)?;
+        for (nth, (path, way)) in ways.iter().enumerate() {
+            let Way::Mount(source) = way else { continue };
+            mount_bind_recursive(format!("/proc/self/fd/{}", source.as_raw_fd()), path)?;
             // Landlock lets the run write everywhere below `/tmp`, so the mount itself must forbid that.
-            if !writable.contains(*path) {
+            if nth < writable_from {
                 make_read_only(path)?;
             }
         }
@@ -152,9 +135,60 @@ impl View {
     }
 }
 
-/// The path as it is written, and with its links followed.
-fn spellings_of(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    path.canonicalize().into_iter().chain([path.into()])
+/// What is put into a cover, so that a path below it leads where it did.
+enum Way {
+    /// The file or the folder itself, which is opened before it is covered.
+    Mount(File),
+    /// A link to where it really is. A tool finds its other files by following that.
+    Link(PathBuf),
+    /// An empty folder: for `a/../b` to lead anywhere, `a` must exist.
+    Detour,
+}
+
+/// A way for each of `paths` that is below one of `covers`, as it is written and with its links followed.
+fn ways_in(paths: &[impl AsRef<Path>], covers: &[PathBuf]) -> Vec<(PathBuf, Way)> {
+    let mut real_paths = BTreeMap::new();
+    for written in paths.iter().map(AsRef::as_ref) {
+        if let Ok(real) = written.canonicalize() {
+            real_paths.extend([(written.to_owned(), real.clone()), (real.clone(), real)]);
+        }
+    }
+    real_paths
+        .retain(|path, _| covers.iter().any(|cover| path.starts_with(cover) && path != cover));
+    let (mut ways, mut last_made) = (Vec::new(), None);
+    // A folder comes just before what is in it, which needs no way of its own.
+    for (path, real) in &real_paths {
+        if last_made.is_some_and(|above| path.starts_with(above)) {
+            continue;
+        }
+        if path.components().any(|part| part == Component::ParentDir) {
+            ways.push((
+                path.components().take_while(|&part| part != Component::ParentDir).collect(),
+                Way::Detour,
+            ));
+            continue;
+        }
+        last_made = Some(path);
+        if path != real {
+            ways.push((path.clone(), Way::Link(real.clone())));
+        } else if let Ok(source) = open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty()) {
+            ways.push((path.clone(), Way::Mount(source.into())));
+        }
+    }
+    ways
+}
+
+impl Way {
+    fn make_room_at(&self, path: &Path) -> io::Result<()> {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        match self {
+            // A link that was made for another path may lead here already.
+            _ if path.symlink_metadata().is_ok() => Ok(()),
+            Way::Link(real) => std::os::unix::fs::symlink(real, path),
+            Way::Mount(source) if !source.metadata()?.is_dir() => File::create_new(path).map(drop),
+            Way::Mount(_) | Way::Detour => fs::create_dir(path),
+        }
+    }
 }
 
 /// The tmpfs holds twice the limit, so that a sample can see a run go over that.
@@ -162,14 +196,6 @@ fn cover(folder: &Path, disk_bytes: u64) -> io::Result<()> {
     let files = 2 * disk_bytes / room_on_disk(0) + SPARE_FILES;
     let options = CString::new(format!("size={},nr_inodes={files},mode=1777", 2 * disk_bytes))?;
     Ok(mount("tmpfs", folder, "tmpfs", MountFlags::NOSUID | MountFlags::NODEV, &*options)?)
-}
-
-fn make_mount_point(path: &Path, is_folder: bool) -> io::Result<()> {
-    if is_folder {
-        return fs::create_dir_all(path);
-    }
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    File::create(path).map(drop)
 }
 
 /// Unlike mounting again, this call keeps the flags that a user namespace may not change.
