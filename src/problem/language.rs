@@ -8,7 +8,8 @@ use regex::Regex;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{CommandTemplate, Glob, Pattern, Placeholder};
+use super::patterns::LazyPattern;
+use super::{CommandTemplate, Glob, Placeholder};
 use crate::support::escape::{cut, escaped};
 
 const MAX_CAUSE_CHARS: usize = 400;
@@ -39,11 +40,11 @@ pub struct Language {
     /// A program that a working toolchain builds and runs, or nothing.
     pub sample: String,
     /// What a source file that starts a program has in it.
-    entry: Option<Pattern>,
+    entry: Option<LazyPattern>,
     /// Signs in a compiler's or a program's log that a failure may not be its author's fault.
     no_score: Vec<Doubt>,
     /// What its runtime says when the heap that it was given is full.
-    out_of_memory: Option<Pattern>,
+    out_of_memory: Option<LazyPattern>,
     /// Source text that starts in place of the submission's main file.
     pub driver: Option<String>,
     /// Whether its file has a fixed name and builds the others, as a Makefile does. Such a file is
@@ -74,16 +75,16 @@ pub struct LanguageTable {
     env: Option<BTreeMap<String, String>>,
     shares_cache: Option<bool>,
     sample: Option<String>,
-    entry: Option<Pattern>,
+    entry: Option<LazyPattern>,
     no_score: Option<Vec<Doubt>>,
-    out_of_memory: Option<Pattern>,
+    out_of_memory: Option<LazyPattern>,
     driver: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Doubt {
-    log: Pattern,
+    log: LazyPattern,
     /// In it, `$1` stands for what the pattern's first bracket matched.
     cause: String,
 }
@@ -113,6 +114,14 @@ impl Languages {
         if tables.is_empty() {
             return Ok(Languages::default());
         }
+        for (name, table) in &tables {
+            let logs = table.no_score.iter().flatten().map(|doubt| &doubt.log);
+            for pattern in logs.chain(&table.entry).chain(&table.out_of_memory) {
+                pattern
+                    .compiled()
+                    .map_err(|cause| LanguageError { span: name.span(), cause: cause.clone() })?;
+            }
+        }
         Ok(Languages { changed: Some(apply_tables(BUILT_IN.clone(), tables)?.into()) })
     }
 
@@ -126,9 +135,13 @@ impl Languages {
     /// Why a failure with this log gives no score, if it does not. Every language is asked, since a
     /// Makefile or a script may start any of them.
     pub fn doubt_in(&self, log: &[u8]) -> Option<String> {
+        if log.is_empty() {
+            return None;
+        }
         let log = String::from_utf8_lossy(log);
         let mut doubts = self.all().iter().flat_map(|language| &language.no_score);
-        let (doubt, found) = doubts.find_map(|doubt| Some((doubt, doubt.log.0.captures(&log)?)))?;
+        let (doubt, found) =
+            doubts.find_map(|doubt| Some((doubt, doubt.log.compiled().ok()?.captures(&log)?)))?;
         let mut cause = String::new();
         found.expand(&doubt.cause, &mut cause);
         Some(cut(escaped(cause), MAX_CAUSE_CHARS))
@@ -137,7 +150,7 @@ impl Languages {
     pub fn says_heap_is_full(&self, log: &[u8]) -> bool {
         let log = String::from_utf8_lossy(log);
         let mut patterns = self.all().iter().flat_map(|language| &language.out_of_memory);
-        patterns.any(|pattern| pattern.0.is_match(&log))
+        patterns.any(|pattern| pattern.is_match(&log))
     }
 }
 
@@ -245,7 +258,7 @@ impl Language {
         });
         // A script's own comments are of another kind, and `//` may be a division there.
         let code = if self.is_script() { source.into() } else { COMMENT.replace_all(source, " ") };
-        self.entry.as_ref().is_some_and(|entry| entry.0.is_match(&code))
+        self.entry.as_ref().is_some_and(|entry| entry.is_match(&code))
     }
 
     pub fn claims(&self, file_name: &str) -> bool {

@@ -1,5 +1,7 @@
 //! Globs and regular expressions in a problem file, checked as it is read.
 
+use std::sync::{Arc, OnceLock};
+
 use regex::{Regex, RegexBuilder};
 use serde::Deserialize;
 
@@ -94,5 +96,32 @@ impl Pattern {
     /// In backquotes, and safe to print.
     pub fn quoted(&self) -> String {
         format!("`{}`", escaped(self.0.as_str()))
+    }
+}
+
+/// A pattern that is compiled only when it is needed. The languages have many, and most runs need few.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "String")]
+pub struct LazyPattern {
+    text: String,
+    compiled: Arc<OnceLock<Result<Pattern, String>>>,
+}
+
+impl From<String> for LazyPattern {
+    fn from(text: String) -> LazyPattern {
+        LazyPattern { text, compiled: Arc::default() }
+    }
+}
+
+impl LazyPattern {
+    pub fn compiled(&self) -> Result<&Regex, &String> {
+        self.compiled
+            .get_or_init(|| self.text.clone().try_into())
+            .as_ref()
+            .map(|pattern| &pattern.0)
+    }
+
+    pub fn is_match(&self, text: &str) -> bool {
+        self.compiled().is_ok_and(|regex| regex.is_match(text))
     }
 }

@@ -199,6 +199,7 @@ fn a_mistake_in_a_language_or_a_limit_names_its_key_and_line() {
             "[language.c]\nlocate = ['cc', '{main}']",
             "p.toml:2: key `c`: `locate` runs once for all submissions",
         ),
+        ("[language.c]\nentry = '('", "p.toml:2: key `c`: `(` is no regular expression"),
         ("[language.c]\nflags = []", "p.toml:3: key `flags`: unknown field"),
     ] {
         with_case()

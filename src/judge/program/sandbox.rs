@@ -1,6 +1,6 @@
 //! What a submission may read in the sandbox. The runner does the confining.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -79,8 +79,7 @@ impl Sandbox {
                 weaknesses.join("; ")
             ));
         }
-        let cases: Vec<PathBuf> =
-            cases.iter().filter_map(|case| case.canonicalize().ok()).collect();
+        let cases = real_paths(&cases);
         let hidden = folders_to_hide(&cases);
         let mut private = cases;
         for submission in submissions {
@@ -179,6 +178,25 @@ impl Access {
         let is_ours = real == Path::new("/tmp") || real.iter().any(is_scratch_name);
         !is_special && !is_ours && !self.allows(&real) && !self.is_forbidden(&real)
     }
+}
+
+/// Follows the links in the paths of many files, which are in few folders.
+fn real_paths(files: &[&Path]) -> Vec<PathBuf> {
+    let mut real_folders: HashMap<&Path, Option<PathBuf>> = HashMap::new();
+    let mut paths = Vec::new();
+    for file in files {
+        if let (Some(folder), Some(name), false) =
+            (file.parent(), file.file_name(), file.is_symlink())
+        {
+            let real = real_folders
+                .entry(folder)
+                .or_insert_with(|| Path::new(".").join(folder).canonicalize().ok());
+            paths.extend(real.as_ref().map(|real| real.join(name)));
+        } else {
+            paths.extend(file.canonicalize());
+        }
+    }
+    paths
 }
 
 fn folders_to_hide(cases: &[PathBuf]) -> Vec<OsString> {
