@@ -115,6 +115,11 @@ mod tests {
 
     use crate::testing::{damaged, seeded};
 
+    #[test]
+    fn a_file_with_the_name_of_the_folder_that_wraps_a_class_does_not_vanish() {
+        super::downloads(b"\0\0all/ann/a.c\nall/bob/b.c\nall");
+    }
+
     proptest! {
         #![proptest_config(seeded(400))]
 

@@ -114,6 +114,9 @@ fn read_download(
         let (work, others): (Vec<&Entry>, Vec<&Entry>) =
             download.entries.iter().partition(|entry| entry.could_be_work());
         let [only] = work[..] else { break };
+        if only.is_file() {
+            break;
+        }
         let inner = Download::read(entries_of(only.members.clone()), site).map_err(unclear)?;
         let (class, folder) = (escape::path(class), excerpt(&only.name));
         let has_documents = others.iter().any(|entry| !entry.is_hidden());

@@ -56,6 +56,13 @@ impl Entry {
         self.name.starts_with('.') && self.name != ".."
     }
 
+    /// An archive may give one name to a file and to a folder, and then the entry is both.
+    pub fn is_file(&self) -> bool {
+        let is_the_file =
+            |member: &Member| member.path.is_empty() && !matches!(member.content, Content::Folder);
+        self.members.iter().any(is_the_file)
+    }
+
     pub fn could_be_work(&self) -> bool {
         let is_document = matches!(kind_of(&self.name, &[]), Kind::Media | Kind::Text);
         !self.is_hidden() && (self.is_folder || !is_document)
