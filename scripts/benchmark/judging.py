@@ -82,10 +82,13 @@ def slow_cpp_class(bench: Bench) -> None:
 
 
 def candidates(bench: Bench) -> None:
-    """Classes in which everyone also hands in a self-test and a stub, against the same without them."""
+    """Classes in which everyone adds a self-test and a stub, against the same without them."""
     cases = bench.cases(64, "--seed", 7, "--depth", "0..20")
     programs = ROOT / "testdata/programs/right"
-    stubs = {"py": 'print("Hello")', "cpp": '#include <iostream>\nint main() { std::cout << "Hello"; }'}
+    stubs = {
+        "py": 'print("Hello")',
+        "cpp": '#include <iostream>\nint main() { std::cout << "Hello"; }',
+    }
     for source, name in (("layers.py", "solver"), ("map.cpp", "main"), ("map.cpp", "solver")):
         ending, commands = source.split(".")[1], []
         for others in (["check", "demo"], []):
