@@ -76,11 +76,15 @@ pub fn without_package(source: &str) -> String {
 }
 
 /// For the work that lies in `root`: the folder of `main`, which gets the classes; the folders above it,
-/// of which one is its package's root and has its resources; and the libraries, with the teacher's first.
+/// of which one is its package's root and has its resources; the `resources` that Maven and Gradle keep
+/// beside `java`; and the libraries, with the teacher's first.
 pub fn class_path(main: &str, root: &Path, work: &Work) -> OsString {
     let mut jars: Vec<_> = work.files.iter().filter(|(name, _)| name.ends_with(".jar")).collect();
     jars.sort_by_key(|(_, file)| file.role != Role::Teachers);
-    let names = folders_above(main).chain(jars.iter().map(|(name, _)| name.as_str()));
+    let above_java = folders_above(main).filter_map(|folder| folder.strip_suffix("/java/"));
+    let resources = above_java.map(|folder| format!("{folder}/resources"));
+    let names = folders_above(main).map(String::from).chain(resources);
+    let names = names.chain(jars.iter().map(|(name, _)| name.to_string()));
     names.map(|name| root.join(name).into_os_string()).collect::<Vec<_>>().join(":".as_ref())
 }
 

@@ -153,6 +153,11 @@ impl Trial<'_> {
                 if has_choice || tried.len() > 1 {
                     self.notes.push(format!("graded {}", tried[nth].label));
                 }
+                // The teacher may prefer another file, so those that gave wrong answers are named too.
+                if tried[nth].mark == Mark::Right {
+                    let wrong = tried.iter().filter(|one| one.mark == Mark::GivesAnswers);
+                    self.notes.extend(wrong.take(MAX_DESCRIBED).map(Contender::describe));
+                }
                 tried.swap_remove(nth).into_program()
             }
             Err(finding) => {

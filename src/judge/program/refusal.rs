@@ -16,7 +16,9 @@ fn pattern(text: &str) -> Regex {
 static REFUSAL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         "ermission denied|peration not permitted|Function not implemented|Read-only file system|",
-        "cross-device link|AccessDenied|getpwuid|LeakSanitizer has encountered a fatal error|/env: "
+        "cross-device link|AccessDenied|getpwuid|LeakSanitizer has encountered a fatal error|/env: |",
+        // Python did not find a variable of the environment.
+        r#"\bos(?:\.py|>)", line \d+, in __getitem__"#
     ))
 });
 /// An absolute path in quotes, and one that ends at a space or a mark.

@@ -50,6 +50,20 @@ fn the_only_file_that_is_right_is_the_program() {
 }
 
 #[test]
+fn a_file_that_lost_with_wrong_answers_is_named_in_the_note() {
+    let files = [("main.py", "print(5)"), ("main_old.py", "print(3)")];
+    assert_graded(&files, "100.00", "graded `main_old.py`; tried `main.py`: WA");
+}
+
+#[test]
+fn a_maven_project_finds_its_resources() {
+    let app = r#"public class App { public static void main(String[] args) throws Exception {
+        System.out.println((char) App.class.getResourceAsStream("/count.txt").read()); } }"#;
+    let files = [("src/main/java/App.java", app), ("src/main/resources/count.txt", "3")];
+    assert_graded(&files, "100.00", "");
+}
+
+#[test]
 fn of_several_that_are_right_only_the_topmost_main_wins() {
     assert_graded(
         &[("a.py", "print(3)"), ("main.py", "print(3)"), ("old/main.py", "print(1 + 2)")],
