@@ -17,7 +17,11 @@ from harness import ROOT, build
 PARTS: dict[str, Callable[[Bench], None]] = {
     "clean": forms.clean,
     "spellings": forms.spellings,
+    "sizes": forms.sizes,
+    "dialects": forms.random_dialects,
+    "documents": forms.documents,
     "paired": forms.paired,
+    "paths": forms.paths,
     "outputs": forms.outputs,
     "shallow": forms.shallow,
     "library": solving.library,

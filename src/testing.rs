@@ -1,12 +1,11 @@
-//! What the unit tests share: seeded properties, and boards in many spellings.
+//! What the unit tests share: seeded properties, damaged text, and slow streams.
 
+use std::io::{self, Read};
 use std::ops::Range;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-
-use crate::puzzle::{Board, Size};
 
 /// A runner starts its supervisor by running the current executable again. Here that is the test
 /// program, which has to turn into one before the test harness sees the flag.
@@ -17,19 +16,6 @@ fn become_a_supervisor_if_asked() {
     }
 }
 
-/// `?` stands for a cell.
-pub const SPELLINGS: [&str; 9] = [
-    "? ? ? ? ? ? ? ? ?\n",
-    "?,?,?,?,?,?,?,?,?\r\n",
-    "?????????\n",
-    "?????????\r",
-    "??? ??? ??? # solved\n",
-    "[[?, ?, ?], [?, ?, ?], [?, ?, ?]]\n",
-    "? ? ?\n? ? ?\n? ? ?\n",
-    "\r\n? ? ?\r\n? ? ?\r\n? ? ?\r\n",
-    "---\n???\n???\n???\n",
-];
-
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
@@ -37,17 +23,6 @@ pub fn seeded(cases: u32) -> ProptestConfig {
         failure_persistence: None,
         ..Default::default()
     }
-}
-
-pub fn spell(spelling: &str, board: Board, blank: u8) -> Vec<u8> {
-    let cells: Vec<u8> =
-        board.tiles().map(|tile| if tile == 0 { blank } else { b'0' + tile }).collect();
-    let mut cells = cells.into_iter().cycle();
-    spelling.bytes().map(|byte| if byte == b'?' { cells.next().unwrap() } else { byte }).collect()
-}
-
-pub fn any_board() -> impl Strategy<Value = Board> {
-    (0..362_880u32).prop_map(|index| Board::nth(Size::EIGHT_PUZZLE, index))
 }
 
 /// `text` with some bytes changed, dropped or added.
@@ -71,15 +46,12 @@ pub fn damaged(
     )
 }
 
-/// A spelling, and damaged boards in it.
-pub fn damaged_text(
-    boards: Range<usize>,
-    edits: Range<usize>,
-) -> impl Strategy<Value = (&'static str, Vec<u8>)> {
-    select(&SPELLINGS[..]).prop_flat_map(move |spelling| {
-        let board = (any_board(), select(&b"xX0_.*"[..]))
-            .prop_map(move |(board, x)| spell(spelling, board, x));
-        let text = prop::collection::vec(board, boards.clone()).prop_map(|boards| boards.concat());
-        (Just(spelling), damaged(text, edits.clone()))
-    })
+/// Gives at most so many bytes a read, each of which becomes a block.
+pub struct InBlocks<'a>(pub &'a [u8], pub usize);
+
+impl Read for InBlocks<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = buffer.len().min(self.1);
+        self.0.read(&mut buffer[..len])
+    }
 }

@@ -29,9 +29,6 @@ const TOP_DOWN: [&str; 19] = [
     "support",
 ];
 
-/// The files of this folder may still import each other in circles.
-const TANGLED: &str = "read";
-
 /// What one file says about other files. All paths start at the crate's root.
 #[derive(Default)]
 struct Module {
@@ -183,8 +180,7 @@ fn a_module_imports_only_from_those_below_it() {
 
 #[test]
 fn no_files_import_each_other_in_a_circle() {
-    let mut graph = imports_of_the_crate();
-    graph.retain(|module, _| !is_in(module, TANGLED));
+    let graph = imports_of_the_crate();
     let found = circles(&graph);
     assert!(found.is_empty(), "{}", found.join("\n"));
 }

@@ -1,16 +1,20 @@
 """`solve` on the ways in which files are written, each against the clean file."""
 
+import gzip
 import os
 import random
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice, repeat
+from pathlib import Path
 
 from harness import Command, Word, require, side_by_side, tilejudge
 
+from . import dialects, workbook
 from .common import BOARDS, Bench, ratio, report
 
-ROUNDS = 31
+ROUNDS = 15
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,7 @@ class Form:
     # A board's text, from its number, its cells as the clean file has them, and its answer.
     spell: Callable[[int, str, str], str]
     header: str = ""
+    flags: tuple[Word, ...] = ()
 
 
 def as_grid(board: str) -> str:
@@ -31,7 +36,18 @@ def as_json(board: str) -> str:
     return f"[[{'], ['.join(rows)}]]"
 
 
-ENDINGS = random.Random(1)
+def as_typed(board: str) -> str:
+    return "".join(cell + CHANCE.choice([" ", " ", " ", "  ", "\t"]) for cell in board.split())
+
+
+def in_any_layout(board: str) -> str:
+    return CHANCE.choice([board, board.replace(" ", ""), f"[{board.replace(' ', ', ')}]"])
+
+
+CHANCE = random.Random(1)
+LETTERS = str.maketrans("12345678x", "ABCDEFGH#")
+FULL_WIDTH = str.maketrans("12345678x ", "１２３４５６７８０，")  # noqa: RUF001
+CSV_HEADER = "id,board,expected\n"
 FORMS = [
     Form(
         "Commas, `0` and CRLF",
@@ -41,31 +57,74 @@ FORMS = [
     Form("Unspaced", "≤ 2", lambda _, board, __: board.replace(" ", "") + "\n"),
     Form("Grids", "≤ 2", lambda _, board, __: "\n" + as_grid(board)),
     Form(
-        "A random half of the lines end in a space",
-        "≤ 6",
-        lambda _, board, __: board + (" \n" if ENDINGS.random() < 0.5 else "\n"),
+        "A random half of the lines start with a space",
+        "≤ 2.5",
+        lambda _, board, __: CHANCE.choice(["", " "]) + board + "\n",
     ),
-    Form("Each line ends in `# case N`", "≤ 6", lambda nth, board, _: f"{board} # case {nth}\n"),
+    Form("Spacing as typed by hand", "≤ 2.5", lambda _, board, __: as_typed(board) + "\n"),
+    Form(
+        "`--blank 9`",
+        "≤ 2.5",
+        lambda _, board, __: board.replace("x", "9") + "\n",
+        flags=("--blank", "9"),
+    ),
+    Form(
+        "`--blank '#' --tiles ABCDEFGH`",
+        "≤ 2.5",
+        lambda _, board, __: board.translate(LETTERS) + "\n",
+        flags=("--blank", "#", "--tiles", "ABCDEFGH"),
+    ),
+    Form("Each line ends in `# case N`", "≤ 3.5", lambda nth, board, _: f"{board} # case {nth}\n"),
     Form(
         "A CSV column (`id,board,expected`)",
-        "≤ 4",
+        "≤ 3.5",
         lambda nth, board, answer: f"{nth},{board},{answer}\n",
-        header="id,board,expected\n",
+        CSV_HEADER,
     ),
     Form(
+        "The same, quoted",
+        "≤ 3.5",
+        lambda nth, board, answer: f'{nth},"{board.replace(" ", ",")}",{answer}\n',
+        CSV_HEADER,
+    ),
+    Form("Grids under `Case N:`", "≤ 12", lambda nth, board, _: f"Case {nth}:\n{as_grid(board)}"),
+    Form(
         "JSON Lines (`id`, `board` as nested lists, `moves`)",
-        "≤ 15",
+        "≤ 12",
         lambda nth, board, answer: (
             f'{{"id": {nth}, "board": {as_json(board)}, "moves": {answer}}}\n'
         ),
     ),
+    Form(
+        "Each line in one of three layouts, at random",
+        "≤ 12",
+        lambda _, board, __: in_any_layout(board) + "\n",
+    ),
+    Form(
+        "Full-width digits and commas",
+        "≤ 12",
+        lambda _, board, __: board.translate(FULL_WIDTH) + "\n",
+    ),
 ]
+# Making and checking the files takes longer than timing them, so these have fewer boards than the
+# clean file. Their text is repeated until they have as many.
+DISTINCT_BOARDS = 1_000_000
 
 
 def clean_rows(bench: Bench) -> Iterator[tuple[int, str, str]]:
+    """Some of the clean file's boards, with numbers as long as most of that file's would be."""
     with bench.spaced.open() as boards, bench.answers.open() as answers:
-        for nth, (board, answer) in enumerate(zip(boards, answers, strict=True), 1):
+        rows = enumerate(islice(zip(boards, answers, strict=True), DISTINCT_BOARDS), BOARDS // 2)
+        for nth, (board, answer) in rows:
             yield nth, board[:-1], answer[:-1]
+
+
+def write_repeated(bench: Bench, name: str, header: str, text: str) -> Path:
+    """Writes `text`, which has `DISTINCT_BOARDS` boards, until there are as many as are clean."""
+    with (bench.folder / name).open("wb") as sink:
+        sink.write(header.encode())
+        sink.writelines(repeat(text.encode(), BOARDS // DISTINCT_BOARDS))
+    return bench.folder / name
 
 
 def sequential_share(words: list[Word]) -> float:
@@ -84,11 +143,14 @@ def measure(bench: Bench, name: str, words: list[Word], target: str) -> None:
     commands = [tilejudge(*words, "-j", jobs) for jobs in (1, 2)]
     # Two processes share nothing, so they show what the machine's second core is worth just now.
     both_at_once = Command(["sh", "-c", '"$@" & "$@"; wait $!', "sh", *commands[0].words])
-    commands += [both_at_once, tilejudge("solve", bench.spaced, "-j", 2)]
+    commands += [both_at_once, tilejudge("solve", bench.spaced, "-j", 1)]
     one, two, both, clean = side_by_side(commands, ROUNDS)
     if target:
-        ratio(f"{name} / the clean file", two, clean, target)
-    report(f"{name}: one job / two", one / two, "≥ 1.7", f"two processes: {2 * one / both:.2f}")
+        ratio(f"{name} / the clean file, one job", one, clean, target)
+    gain = 2 * one / both
+    report(
+        f"{name}: one job / two", one / two, f"≥ {gain - 0.15:.2f}", f"two processes: {gain:.2f}"
+    )
     report(f"{name}: sequential %", sequential_share(words), "≤ 10", "")
 
 
@@ -102,14 +164,82 @@ def clean(bench: Bench) -> None:
 
 
 def spellings(bench: Bench) -> None:
-    path = bench.folder / "form"
+    rows = list(clean_rows(bench))
+    answers = write_repeated(bench, "right", "", "".join(f"{answer}\n" for _, _, answer in rows))
     for form in FORMS:
-        with path.open("w", newline="") as sink:
-            sink.write(form.header)
-            sink.writelines(form.spell(*row) for row in clean_rows(bench))
-        bench.check(tilejudge("solve", path), bench.answers)
-        measure(bench, form.name, ["solve", path], form.target)
-    path.unlink()
+        path = write_repeated(bench, "form", form.header, "".join(form.spell(*row) for row in rows))
+        bench.check(tilejudge("solve", path, *form.flags), answers)
+        measure(bench, form.name, ["solve", path, *form.flags], form.target)
+
+
+def right_answers(bench: Bench, boards: Path, *flags: Word) -> Path:
+    """The answers of the `ida` engine, which ranks no board, to `DISTINCT_BOARDS` boards, repeated."""
+    distinct = sorted(set(lines := boards.read_text().splitlines()[:DISTINCT_BOARDS]))
+    few = bench.write("distinct", "\n".join(distinct))
+    answers = tilejudge("solve", few, "--engine", "ida", *flags).save(bench.folder / "right")
+    answer_to = dict(zip(distinct, answers.read_text().splitlines(keepends=True), strict=True))
+    return write_repeated(bench, "right", "", "".join(answer_to[line] for line in lines))
+
+
+def sizes(bench: Bench) -> None:
+    for name, problem in (("2x3 in brackets", "leetcode773"), ("2x4", "aoj0121")):
+        flags: list[Word] = ["--problem", problem]
+        lines = bench.gen("form", DISTINCT_BOARDS, "--seed", 1, *flags).read_text()
+        answers = right_answers(bench, bench.folder / "form", *flags)
+        path = write_repeated(bench, "form", "", lines)
+        bench.check(tilejudge("solve", path, *flags), answers)
+        measure(bench, f"{name} (`{problem}`)", ["solve", path, *flags], "≤ 2.5")
+
+
+def random_dialects(bench: Bench) -> None:
+    """Each of 20 random dialects against the clean file."""
+    slowest, distinct = (0.0, ""), DISTINCT_BOARDS // 10
+    for seed in range(20):
+        chance = random.Random(seed)
+        dialect = dialects.draw(chance)
+        cells = len(dialect.names)
+        boards = [chance.sample(range(cells), cells) for _ in range(distinct)]
+        plain = bench.write("plain", "".join(" ".join(map(str, board)) + "\n" for board in boards))
+        answers = tilejudge("solve", plain, *dialect.flags[:2]).save(bench.folder / "right")
+        answers = write_repeated(bench, "right", "", answers.read_text() * 10)
+        text = "".join(dialect.text(nth, board) for nth, board in enumerate(boards, BOARDS // 2))
+        path = write_repeated(bench, "form", dialect.header, text * 10)
+        solve = bench.check(tilejudge("solve", path, *dialect.flags, "-j", 1), answers)
+        os.sync()
+        ours, clean = side_by_side([solve, tilejudge("solve", bench.spaced, "-j", 1)], 3)
+        name = ", ".join(dialect.description)
+        ratio(f"Dialect {seed} ({name}) / the clean file, one job", ours, clean, "≤ 12")
+        slowest = max(slowest, (ours / clean, name))
+    report("The slowest of 20 random dialects / the clean file", slowest[0], "≤ 12", slowest[1])
+
+
+def documents(bench: Bench) -> None:
+    """The forms that are decoded or unpacked first, each with a million boards."""
+    rows = list(clean_rows(bench))
+    answers = bench.write("right", "".join(f"{answer}\n" for _, _, answer in rows))
+    text = "".join(f"{board}\n" for _, board, _ in rows)
+    lists = ",".join(f"[{board.replace(' ', ',').replace('x', '0')}]" for _, board, _ in rows)
+    for name, contents in (
+        ("UTF-16", text.encode("utf-16")),
+        ("gzip", gzip.compress(text.encode(), 6)),
+        ("A JSON array", f"[{lists}]".encode()),
+        ("A workbook", workbook.with_one_column(text.splitlines())),
+    ):
+        (bench.folder / "form").write_bytes(contents)
+        solve = bench.check(tilejudge("solve", bench.folder / "form", "-j", 1), answers)
+        ours, clean = side_by_side([solve, tilejudge("solve", bench.spaced, "-j", 1)], 5)
+        ratio(f"{name} / the clean file, a board", ours * BOARDS / len(rows), clean, "≤ 12")
+        report(f"{name}, peak MiB", tilejudge("solve", bench.folder / "form").peak_mib(), "", "")
+
+
+def paths(bench: Bench) -> None:
+    words: list[Word] = ["solve", bench.spaced, "--answer", "moves"]
+    printed = tilejudge(*words).save(bench.folder / "paths")
+    with printed.open() as paths, bench.answers.open() as counts:
+        for path, count in zip(paths, counts, strict=True):
+            require(int(count) == (-1 if path == "unsolvable\n" else len(path) - 1), "lengths")
+    printed.unlink()
+    measure(bench, "`--answer moves`", words, "≤ 5")
 
 
 def paired(bench: Bench) -> None:
@@ -119,14 +249,16 @@ def paired(bench: Bench) -> None:
     renamings = [
         str.maketrans("12345678", "".join(chance.sample("12345678", 8))) for _ in range(9973)
     ]
-    with path.open("w") as sink:
-        for nth, board, _ in clean_rows(bench):
-            text = f"{board}\n1 2 3 4 5 6 7 8 x\n"
-            sink.write(text.translate(renamings[nth % len(renamings)]))
-    bench.check(tilejudge("solve", path, "--goal", "paired"), bench.answers)
+    rows = list(clean_rows(bench))
+    pairs = (
+        f"{board}\n1 2 3 4 5 6 7 8 x\n".translate(renamings[nth % len(renamings)])
+        for nth, board, _ in rows
+    )
+    answers = bench.write("right", "".join(f"{answer}\n" for _, _, answer in rows))
+    bench.check(tilejudge("solve", bench.write("paired", "".join(pairs)), "--goal=paired"), answers)
     # For the timing, goals have their blank anywhere, so all nine tables are needed.
     bench.gen("paired", 2 * BOARDS, "--seed", 8, "--unsolvable-share", 0.5)
-    measure(bench, "`--goal paired`", ["solve", path, "--goal", "paired"], "≤ 10")
+    measure(bench, "`--goal paired`", ["solve", path, "--goal", "paired"], "≤ 6")
     path.unlink()
 
 

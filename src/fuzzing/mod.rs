@@ -11,12 +11,12 @@ use crate::judge::check::{Comparison, NamedOutput, Outcome, Verdict};
 use crate::pipeline::{Input, Pool};
 use crate::problem::{PRESETS, Problem, Spelling};
 use crate::puzzle::{Board, Goal, Move, Puzzle, Size};
-use crate::read::{Batch, FileReader, ReadOptions, parse_goal};
+use crate::read::{Batch, FileReader, Notice, ReadOptions, parse_goal};
 use crate::search::{Engine, Solver};
 use crate::support::escape;
 use crate::write::{AnswerWriter, Format, InputWriter};
 
-/// Neither the fast path nor the block size changes what is read, and every message is safe to print.
+/// Neither the vector path nor the block size changes what is read, and every message is safe to print.
 pub fn boards(data: &[u8]) {
     if let [options, block, text @ ..] = data {
         check_reader(*options, *block, text);
@@ -55,26 +55,28 @@ fn check_reader(options: u8, block: u8, text: &[u8]) {
         spelling: match block % 16 {
             5 => Spelling::new("#", None),
             13 => Spelling::new("9", None),
+            4 => Spelling::new("-1", None),
             6 => Spelling::new("#", Some("ABCDEFGH")),
             _ => Spelling::default(),
         },
         ..ReadOptions::of(&Problem::default())
     };
-    // Repeating the end makes the long regular stretches that the fast path is for.
+    // Repeating the end makes the long regular stretches that the vector path is for.
     let text = [
         text,
         &text[text.len() / 2..].repeat(if options & 32 != 0 && block >= 64 { 45 } else { 0 }),
     ]
     .concat();
     let whole = FileReader::read_slowly(&read_options, &text);
-    let workers = 1 + usize::from(block % 3);
-    let pieces =
-        FileReader::read_in_blocks(&read_options, &text, usize::from(block).pow(2) + 1, workers);
-    assert!(pieces.iter().flat_map(Batch::items).eq(whole.items()));
-    assert!(pieces.iter().flat_map(|piece| &piece.notices).eq(&whole.notices));
-    assert!(whole.expected.is_empty() || whole.expected.len() == whole.len());
-    assert!(whole.invalid() == 0 || whole.first_error().is_some());
-    whole.notices.iter().for_each(|notice| assert_eq!(escape::escaped(&notice.text), notice.text));
+    let pieces = FileReader::read_in_blocks(&read_options, &text, usize::from(block).pow(2) + 1);
+    let notices = || whole.iter().flat_map(|batch| &batch.notices);
+    assert!(pieces.iter().flat_map(Batch::items).eq(whole.iter().flat_map(Batch::items)));
+    assert!(pieces.iter().flat_map(|piece| &piece.notices).eq(notices()));
+    for batch in pieces.iter().filter(|batch| batch.is_table && read_options.keep_expected) {
+        assert_eq!(batch.expected.len(), batch.len());
+    }
+    assert!(whole.iter().all(|batch| batch.invalid() == 0) || notices().any(Notice::is_error));
+    notices().for_each(|notice| assert_eq!(escape::escaped(&notice.text), notice.text));
 }
 
 /// No output makes the checker crash, blame the judge, or say something unsafe to print.

@@ -52,7 +52,7 @@ mod tests {
             let case = GeneratedCase::new(&problem, &puzzles, "f", &mut Solver::new(Engine::Auto))
                 .unwrap();
             let read = FileReader::read_slowly(&ReadOptions::of(&problem), &case.input);
-            assert!(case.solved.batch.items().eq(read.items()), "{name}");
+            assert!(case.solved.batch.items().eq(read.iter().flat_map(Batch::items)), "{name}");
         }
     }
 }

@@ -1,15 +1,10 @@
-//! The ordered rayon pipeline.
-//!
-//! | Stage | File | Runs |
-//! |---|---|---|
-//! | The reader cuts the inputs into blocks | `reader.rs`, on `source.rs` | In order |
-//! | A worker parses, searches and formats its block | `reader.rs`, `solve.rs` | On every core, in `pool.rs` |
-//! | The writer puts the results out | `writer.rs` | In order |
+//! The ordered rayon pipeline: a reader, workers, and a writer. [`BatchSolver::run`] shows all three.
 //!
 //! The reader and the writer are stages, not threads. Each worker fetches its own bytes, and writes
 //! whatever is next in order. A block thus mostly stays in one core's cache from the read to the write,
-//! and no thread has to be woken to pass it on. Both stages keep their order through `turns.rs`.
+//! and no thread has to be woken to pass it on.
 
+mod job;
 mod jobs;
 mod pool;
 mod reader;
@@ -22,9 +17,78 @@ mod tests;
 mod turns;
 mod writer;
 
+use std::time::Duration;
+
+use job::Job;
 pub use jobs::{InOrder, ranges};
+use parking_lot::Mutex;
 pub use pool::{Pool, all_cores};
 pub use reader::read_batches;
-pub use solve::{BatchSolver, solve_batch};
-pub use source::{Input, ReadBuffer};
+use reader::{JobSizes, Reader};
+pub use solve::solve_batch;
+pub use source::Input;
+use stopwatch::Stopwatch;
 pub use stream::{StreamError, StreamOptions, StreamSummary, solve_stream};
+
+use crate::read::ReadOptions;
+use crate::search::{Engine, SolveError, Solver};
+use crate::write::{AnswerWriter, Solved};
+
+/// Turns whole inputs into answers, on a pool.
+pub struct BatchSolver<'a> {
+    pub options: &'a ReadOptions,
+    /// The engine of the pool's solvers.
+    pub engine: Engine,
+    pub writer: &'a AnswerWriter,
+}
+
+impl BatchSolver<'_> {
+    /// Gives `sink` every batch of `inputs` in order, with its answers as text. Each worker also shows its
+    /// batches to `count`, in no order. Returns the time spent on what only one worker can do at a time.
+    ///
+    /// The pool's solvers must have no `Cancel` that can be set. A worker may be blocked on a pipe,
+    /// where it could not see one, so the commands that read streams end by exiting instead.
+    pub fn run<E: From<SolveError> + Send>(
+        &self,
+        pool: &Pool<Solver>,
+        inputs: Vec<Input<'_>>,
+        count: impl Fn(&Solved) + Sync,
+        mut sink: impl FnMut(&Solved, &[u8]) -> Result<(), E> + Send,
+    ) -> Result<Duration, E> {
+        let sequential = Stopwatch::default();
+        // A new buffer for each block's text would cost a page fault for every 4 KiB.
+        let spare_texts: Mutex<Vec<Vec<u8>>> = Mutex::default();
+
+        // The reader cuts the inputs into jobs, in order.
+        let sizes = JobSizes {
+            engine: self.engine,
+            most_boards: self.writer.batch_size(),
+            workers: pool.workers().len(),
+        };
+        let reader = Reader::new(inputs, self.options, sizes, &sequential);
+
+        // Each worker parses its job, and searches with its own solver, whose visited buffer it reuses.
+        let work = |solver: &mut Solver, job: Job<'_>| {
+            let batch = job.parse(&sequential);
+            batch.size().map_or(Ok(()), |size| self.engine.check_size(size))?;
+            let solved = solve_batch(solver, batch, self.writer.needs_paths())
+                .expect("these solvers cannot be cancelled");
+            count(&solved);
+            let mut text = spare_texts.lock().pop().unwrap_or_default();
+            self.writer.write(&solved, &mut text);
+            Ok::<_, SolveError>((solved, text))
+        };
+
+        // The writer gets the results in the order of their jobs.
+        let write = |result: Result<(Solved, Vec<u8>), SolveError>| {
+            let (solved, mut text) = result?;
+            sequential.time(|| sink(&solved, &text))?;
+            text.clear();
+            spare_texts.lock().push(text);
+            Ok::<_, E>(())
+        };
+
+        pool.run(reader, work, write)?;
+        Ok(sequential.total())
+    }
+}

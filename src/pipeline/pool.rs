@@ -7,6 +7,7 @@ use parking_lot::{Mutex, MutexGuard};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::jobs::{JobSource, MAX_PENDING};
+use super::turns::Ticket;
 use super::writer::Writer;
 
 pub fn all_cores() -> NonZero<usize> {
@@ -45,31 +46,35 @@ impl<W: Send> Pool<W> {
         sink: impl FnMut(R) -> Result<(), E> + Send,
     ) -> Result<(), E> {
         let writer = Writer::new(sink, MAX_PENDING * self.workers.len());
-        let next_job = |scratch: &mut F::Scratch| {
+        let source = Mutex::new((jobs, 0..));
+        let next_job = || {
             writer.turns.wait_for_room();
-            if writer.turns.has_stopped() { None } else { jobs.next(scratch) }
+            let (jobs, numbers) = &mut *source.lock();
+            if writer.turns.has_stopped() {
+                return None;
+            }
+            let (job, weight) = jobs.next()?;
+            Some((Ticket { number: numbers.next()?, weight }, job))
         };
-        let serve = |worker: &mut W, scratch: &mut F::Scratch| {
-            while let Some((ticket, job)) = next_job(scratch) {
+        let serve = |worker: &mut W| {
+            while let Some((ticket, job)) = next_job() {
                 writer.deliver(ticket, work(worker, job));
             }
         };
 
         // The first worker is alone until there is work to share. From then on, all of them `serve`.
-        let (mut worker, mut scratch) = (self.workers[0].lock(), F::Scratch::default());
-        while let Some((ticket, job)) = next_job(&mut scratch) {
-            if jobs.has_work_to_share()
-                && let Some(threads) = self.threads()
-            {
+        let mut worker = self.workers[0].lock();
+        while let Some((ticket, job)) = next_job() {
+            let has_work_to_share = source.lock().0.has_work_to_share();
+            if has_work_to_share && let Some(threads) = self.threads() {
                 threads.in_place_scope(|scope| {
                     scope.spawn_broadcast(|_, thread| {
                         let _guard = writer.turns.stop_on_panic();
-                        let mut worker = self.workers[thread.index() + 1].lock();
-                        serve(&mut worker, &mut F::Scratch::default());
+                        serve(&mut self.workers[thread.index() + 1].lock());
                     });
                     let _guard = writer.turns.stop_on_panic();
                     writer.deliver(ticket, work(&mut worker, job));
-                    serve(&mut worker, &mut scratch);
+                    serve(&mut worker);
                 });
                 break;
             }

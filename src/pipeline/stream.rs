@@ -83,6 +83,7 @@ pub fn solve_stream(
     batch_solver.run(
         &pool,
         vec![Input::Stream { name: "input", bytes: Box::new(input) }],
+        |_| {},
         |solved, text| {
             output.write_all(text)?;
             output.flush()?;

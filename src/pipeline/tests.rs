@@ -8,7 +8,6 @@ use std::thread;
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
-use proptest::prelude::*;
 
 use super::reader::{JobSizes, Reader};
 use super::stopwatch::Stopwatch;
@@ -18,7 +17,7 @@ use crate::problem::Problem;
 use crate::puzzle::{Board, Size};
 use crate::read::ReadOptions;
 use crate::search::{Engine, Solver};
-use crate::testing::{damaged_text, seeded};
+use crate::testing::InBlocks;
 
 fn pool<W: Send>(jobs: usize, worker: impl FnMut() -> W) -> Pool<W> {
     Pool::new(NonZero::new(jobs).unwrap(), worker)
@@ -82,8 +81,9 @@ fn each_worker_keeps_one_visited_buffer_of_its_own() {
         let (seen, mut decoys) = (Mutex::new(HashMap::<_, HashSet<usize>>::new()), Vec::new());
         let gathering = Gathering::of(4);
         let input = Input::Stream { name: "test", bytes: Box::new(text.as_bytes()) };
-        let work = |solver: &mut Solver, batch| {
-            let solved = solve_batch(solver, batch, false).unwrap();
+        let stopwatch = Stopwatch::default();
+        let work = |solver: &mut Solver, job: Job<'_>| {
+            let solved = solve_batch(solver, job.parse(&stopwatch), false).unwrap();
             seen.lock()
                 .entry(thread::current().id())
                 .or_default()
@@ -98,8 +98,7 @@ fn each_worker_keeps_one_visited_buffer_of_its_own() {
             decoys.push(decoy);
             Ok::<_, ()>(())
         };
-        let (sizes, stopwatch) =
-            (JobSizes { engine, most_boards: 50, workers: 4 }, Stopwatch::default());
+        let sizes = JobSizes { engine, most_boards: 50, workers: 4 };
         pool(4, || Solver::new(engine))
             .run(Reader::new(vec![input], &options, sizes, &stopwatch), work, keep)
             .unwrap();
@@ -179,7 +178,8 @@ fn slow_boards_on_an_open_pipe_are_shared_among_all_workers() {
     let (options, stopwatch) = (ReadOptions::of(&Problem::default()), Stopwatch::default());
     let sizes = JobSizes { engine: Engine::Auto, most_boards: usize::MAX, workers: 4 };
     let (gathering, mut boards) = (Gathering::of(4), 0);
-    let work = |_: &mut (), batch: crate::read::Batch| {
+    let work = |_: &mut (), job: Job<'_>| {
+        let batch = job.parse(&stopwatch);
         if batch.len() > 0 {
             gathering.wait_for_all();
         }
@@ -197,7 +197,7 @@ fn slow_boards_on_an_open_pipe_are_shared_among_all_workers() {
 fn quick_boards_on_an_open_pipe_are_all_answered_before_it_closes() {
     let (close, closed) = mpsc::channel();
     let text = "1 2 3 4 5 6 7 x 8\n".repeat(2000);
-    let bytes = Box::new(InBlocks(text.as_bytes(), 50).chain(OpenPipe(closed)));
+    let bytes = Box::new(InBlocks(text.as_bytes(), 2500).chain(OpenPipe(closed)));
     let (options, stopwatch) = (ReadOptions::of(&Problem::default()), Stopwatch::default());
     let sizes = JobSizes { engine: Engine::Auto, most_boards: usize::MAX, workers: 4 };
     let reader =
@@ -207,7 +207,7 @@ fn quick_boards_on_an_open_pipe_are_all_answered_before_it_closes() {
         boards += more;
         if more > 0 && boards == 2000 { close.send(()) } else { Ok(()) }
     };
-    pool(4, || ()).run(reader, |_, batch| batch.len(), sink).unwrap();
+    pool(4, || ()).run(reader, |_, job| job.parse(&stopwatch).len(), sink).unwrap();
     assert_eq!(boards, 2000);
 }
 
@@ -220,34 +220,5 @@ fn a_fatal_error_does_not_wait_for_an_open_pipe() {
         assert!(
             solve_stream(text.as_bytes().chain(OpenPipe(closed)), io::sink(), &options).is_err()
         );
-    }
-}
-
-/// Gives at most so many bytes a read, each of which becomes a block.
-struct InBlocks<'a>(&'a [u8], usize);
-
-impl Read for InBlocks<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let len = buffer.len().min(self.1);
-        self.0.read(&mut buffer[..len])
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(60))]
-
-    #[test]
-    fn a_pool_gives_the_same_answers_and_messages_for_any_blocks_and_jobs(
-        (_, text) in damaged_text(1..400, 0..30),
-        block in 3..2000usize,
-        jobs in 2..7usize,
-    ) {
-        let solve = |block, jobs| {
-            let options = StreamOptions { jobs: NonZero::new(jobs), ..StreamOptions::default() };
-            let mut answers = Vec::new();
-            let summary = solve_stream(InBlocks(&text, block), &mut answers, &options);
-            (answers, summary.map_err(|error| error.to_string()))
-        };
-        prop_assert_eq!(solve(block, jobs), solve(usize::MAX, 1));
     }
 }

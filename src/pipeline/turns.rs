@@ -44,13 +44,6 @@ impl<T> Turns<T> {
         }
     }
 
-    pub fn wait_for_turns_below(&self, number: u64) {
-        let mut queue = self.queue.lock();
-        while queue.due < number && !queue.stopped {
-            self.turn_ended.wait(&mut queue);
-        }
-    }
-
     /// Leaves `item` to wait, or if it is due, calls `handle` on it and on all that waited for it.
     pub fn deliver(&self, ticket: Ticket, item: T, mut handle: impl FnMut(T)) {
         let mut queue = self.queue.lock();

@@ -25,5 +25,5 @@ pub use model::{BoardConstraints, GoalParser, Overrides, Problem};
 pub use patterns::{Glob, Pattern};
 pub use presets::{PRESETS, preset};
 pub use program::CasePart;
-pub use spelling::{Spelling, is_separator, splits_cells, splits_rows, tile_of};
+pub use spelling::{Spelling, is_usual_blank, splits_cells, splits_rows};
 pub use template::{Template, fill_words};

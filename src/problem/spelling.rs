@@ -2,13 +2,8 @@
 
 use crate::puzzle::Size;
 
-/// The tile that one character stands for; the blank is 0.
-pub const fn tile_of(byte: u8) -> Option<u8> {
-    match byte {
-        b'0'..=b'9' => Some(byte - b'0'),
-        b'x' | b'X' | b'_' | b'.' | b'*' => Some(0),
-        _ => None,
-    }
+pub const fn is_usual_blank(byte: u8) -> bool {
+    matches!(byte, b'0' | b'x' | b'X' | b'_' | b'.' | b'*')
 }
 
 pub const fn splits_rows(byte: u8) -> bool {
@@ -16,8 +11,10 @@ pub const fn splits_rows(byte: u8) -> bool {
 }
 
 pub const fn splits_cells(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b',' | b'[' | b'(' | b'{' | b'"' | b'\'' | 0x0B | 0x0C | 0x1A)
-        || splits_rows(byte)
+    matches!(
+        byte,
+        b' ' | b'\t' | b',' | b'[' | b'(' | b'{' | b'"' | b'\'' | b'`' | 0x0B | 0x0C | 0x1A
+    ) || splits_rows(byte)
 }
 
 #[derive(Clone, Debug)]
@@ -33,7 +30,7 @@ impl Default for Spelling {
     }
 }
 
-pub fn is_separator(c: char) -> bool {
+fn is_separator(c: char) -> bool {
     c.is_whitespace() || u8::try_from(c).is_ok_and(splits_cells)
 }
 
@@ -45,8 +42,7 @@ impl Spelling {
     /// Whether the reader knows it without being told.
     #[inline]
     pub fn is_usual(&self) -> bool {
-        self.tiles.is_empty()
-            && matches!(self.blank.as_bytes(), &[byte] if tile_of(byte) == Some(0))
+        self.tiles.is_empty() && matches!(self.blank.as_bytes(), &[byte] if is_usual_blank(byte))
     }
 
     pub fn check_tiles(&self, size: Size) -> Result<(), String> {
@@ -84,27 +80,5 @@ impl Spelling {
             Some(place) if place < self.tiles.len() => self.tiles[place].into(),
             Some(_) => tile.to_string(),
         }
-    }
-
-    /// The tile that a whole word stands for, in this spelling or as one of the usual blanks.
-    pub fn tile_in(&self, word: &str) -> Option<u8> {
-        if word == self.blank {
-            return Some(0);
-        }
-        if let Some(place) = self.tiles.iter().position(|&tile| word.chars().eq([tile])) {
-            return Some(place as u8 + 1);
-        }
-        match word.as_bytes() {
-            &[byte] if tile_of(byte) == Some(0) => Some(0),
-            [b'0'..=b'9'] | [b'0'..=b'9', b'0'..=b'9'] if self.tiles.is_empty() => {
-                word.parse().ok()
-            }
-            _ => None,
-        }
-    }
-
-    /// The tiles of a word in which each character is one.
-    pub fn tiles_in(&self, word: &str) -> Option<Vec<u8>> {
-        word.chars().map(|c| self.tile_in(c.encode_utf8(&mut [0; 4]))).collect()
     }
 }

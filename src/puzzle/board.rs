@@ -76,6 +76,19 @@ impl Board {
         }
     }
 
+    /// The board whose tiles are the nibbles of `packed`, the first lowest, if that is a valid one.
+    #[inline(always)]
+    pub(crate) fn from_packed(size: Size, packed: u64) -> Option<Board> {
+        let board = Board { packed, size };
+        let tiles_of = |board: Board| board.tiles().fold(0u32, |seen, tile| seen | 1 << tile);
+        // With the size a constant, the compiler unrolls the usual case.
+        let seen = match size {
+            Size::EIGHT_PUZZLE => tiles_of(Board { size: Size::EIGHT_PUZZLE, packed }),
+            _ => tiles_of(board),
+        };
+        if seen + 1 == 1 << size.cells() { Some(board) } else { None }
+    }
+
     /// The usual goal: the tiles in order, then the blank.
     pub fn standard(size: Size) -> Board {
         Board::ordered(size, size.cells() - 1)

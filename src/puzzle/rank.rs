@@ -28,7 +28,7 @@ pub fn factorial(n: usize) -> u64 {
 /// A board's index, shifted left to make room for its parity.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(transparent)]
-pub struct Rank(u32);
+pub struct Rank(pub(super) u32);
 
 impl Rank {
     pub fn of(board: Board) -> Rank {

@@ -101,6 +101,12 @@ impl Size {
         if self.cols.is_multiple_of(2) { u32::from(blank as u8 / self.cols) & 1 } else { 0 }
     }
 
+    /// [`Size::row_parity`] for each cell of the blank.
+    #[inline(always)]
+    pub(super) fn row_parities(self) -> [u8; MAX_CELLS] {
+        std::array::from_fn(|blank| self.row_parity(blank) as u8)
+    }
+
     /// The cell one step from `cell`, unless that is off the board.
     pub(crate) fn neighbour(self, cell: usize, step: Move) -> Option<usize> {
         let col = || usize::from(cell as u8 % self.cols);

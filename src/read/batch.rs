@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::found::ranks_each;
+use super::line_numbers::LineNumbers;
 use super::notice::Notice;
 use crate::puzzle::{Board, Puzzle, Rank, Size};
 
@@ -20,18 +20,18 @@ pub enum Goals {
     Paired(Size),
 }
 
-/// Small valid boards that are evenly spaced in the file. Most of a large file becomes these.
+/// Small valid boards that follow each other. Most of a large file becomes these.
 #[derive(Clone, Debug)]
 pub struct RankedBoards {
     pub ranks: Vec<Rank>,
     pub goals: Goals,
-    pub line: u64,
-    pub lines_each: u64,
+    pub lines: LineNumbers,
 }
 
 impl RankedBoards {
+    /// How many ranks stand for one board.
     pub fn ranks_each(&self) -> usize {
-        ranks_each(matches!(self.goals, Goals::Paired(_)))
+        if matches!(self.goals, Goals::Paired(_)) { 2 } else { 1 }
     }
 
     fn size(&self) -> Size {
@@ -71,10 +71,9 @@ impl Entry {
     fn item(&self, nth: usize) -> Item {
         match self {
             Entry::One(item) => *item,
-            Entry::Ranked(boards) => Item {
-                line: boards.line + nth as u64 * boards.lines_each,
-                puzzle: Some(boards.puzzle(nth)),
-            },
+            Entry::Ranked(boards) => {
+                Item { line: boards.lines.get(nth), puzzle: Some(boards.puzzle(nth)) }
+            }
         }
     }
 }
@@ -87,6 +86,8 @@ pub struct Batch {
     pub first: u64,
     /// How much of the file these boards stand for, to show progress by.
     pub bytes: u64,
+    /// Whether the boards are the rows of a table.
+    pub is_table: bool,
     pub entries: Vec<Entry>,
     /// A table's expected answer for each board, if they were asked for; empty where it has none.
     pub expected: Vec<String>,

@@ -5,10 +5,10 @@
 
 use std::sync::Arc;
 
-use super::ReadOptions;
 use super::batch::{Batch, Entry, Goals, Item, RankedBoards};
-use super::found::{Findings, Found, Run};
+use super::findings::{Findings, Found, Run};
 use super::notice::{Level, Notice};
+use super::options::ReadOptions;
 use crate::puzzle::{Board, Goal, Puzzle, Size};
 use crate::support::escape;
 
@@ -17,9 +17,12 @@ pub struct BatchBuilder {
     /// Boards so far in this file, the invalid ones included.
     pub boards: u64,
     goal: Goal,
+    size: Size,
+    /// `None` if each board is paired with a goal of its own.
     shared_goal: Option<Board>,
     /// Under `paired`, a board whose goal is still to come, and its line.
     waiting: Option<(u64, Option<Board>)>,
+    keeps_expected: bool,
     explanations_left: u64,
     warnings_given: Vec<&'static str>,
 }
@@ -30,20 +33,31 @@ impl BatchBuilder {
             batch: Batch { file, ..Batch::default() },
             boards: 0,
             goal: options.goal,
+            size: Size::EIGHT_PUZZLE,
             shared_goal: None,
             waiting: None,
+            keeps_expected: options.keep_expected,
             explanations_left: options.most_explanations(),
             warnings_given: Vec::new(),
         }
     }
 
-    /// Takes all that is in `findings`, whose lines are `offset` short of the file's.
-    pub fn add(&mut self, findings: &mut Findings<'_>, offset: u64) {
+    /// Must be called once the dialect is decided, before any board is added.
+    pub fn start_boards(&mut self, size: Size, is_table: bool) {
+        (self.size, self.shared_goal, self.batch.is_table) =
+            (size, self.goal.fixed(size), is_table);
+    }
+
+    /// Takes all that is in `findings`, whose first line is line `offset` of the file.
+    pub fn add(&mut self, mut findings: Findings, offset: u64) {
         self.batch.expected.append(&mut findings.expected);
         self.batch.entries.reserve(findings.list.len());
-        for found in findings.list.drain(..) {
+        for found in findings.list {
             match found {
-                Found::Run(run) => self.add_run(Run { line: run.line + offset, ..run }),
+                Found::Run(mut run) => {
+                    run.lines.shift(offset);
+                    self.add_run(run);
+                }
                 Found::Large { line, board, goal: None } => self.place(line + offset, Some(board)),
                 Found::Large { line, board, goal: Some(goal) } => {
                     self.give_up_on_goal();
@@ -57,9 +71,6 @@ impl BatchBuilder {
                     self.give_up_on_goal();
                     self.explain(line + offset, explanation);
                     self.push(line + offset, None);
-                }
-                Found::Notice { level, line, text } => {
-                    self.notify(level, line.map(|line| line + offset), text);
                 }
                 Found::Warning { line, text } => {
                     if !self.warnings_given.contains(&text) {
@@ -82,49 +93,42 @@ impl BatchBuilder {
 
     /// The boards since the last call, which took `bytes` of the file.
     pub fn take(&mut self, bytes: usize) -> Batch {
-        if !self.batch.expected.is_empty() {
-            // Damaged lines above a table's header are boards too, but no rows.
-            let above_table = self.batch.len() - self.batch.expected.len();
-            self.batch.expected.splice(..0, vec![String::new(); above_table]);
-        }
-        let next = Batch { file: self.batch.file.clone(), first: self.boards, ..Batch::default() };
+        // In a single column, a board and its goal are two records, and there are no expected answers.
+        let rows = if self.keeps_expected && self.batch.is_table { self.batch.len() } else { 0 };
+        self.batch.expected.resize(rows, String::new());
+        let Batch { file, is_table, .. } = &self.batch;
+        let next = Batch {
+            file: file.clone(),
+            first: self.boards,
+            is_table: *is_table,
+            ..Batch::default()
+        };
         Batch { bytes: bytes as u64, ..std::mem::replace(&mut self.batch, next) }
     }
 
     fn add_run(&mut self, run: Run) {
-        let Run { mut ranks, size, with_goals, mut line, lines_each } = run;
-        if let Some(goal) = self.shared_goal(size) {
-            return self.push_run(RankedBoards {
-                ranks,
-                goals: Goals::Shared(goal),
-                line,
-                lines_each,
-            });
+        let (Run { mut ranks, with_goals, lines }, size) = (run, self.size);
+        if let Some(goal) = self.shared_goal {
+            return self.push_run(RankedBoards { ranks, goals: Goals::Shared(goal), lines });
         }
         let goals = Goals::Paired(size);
         if with_goals {
             self.give_up_on_goal();
-            return self.push_run(RankedBoards { ranks, goals, line, lines_each });
+            return self.push_run(RankedBoards { ranks, goals, lines });
         }
         // Boards and goals take turns. The first may be a goal, and the last a board.
-        if self.waiting.is_some() {
-            self.place(line, Some(ranks.remove(0).board(size)));
-            line += lines_each;
+        let start = usize::from(self.waiting.is_some());
+        if start == 1 {
+            self.place(lines.get(0), Some(ranks.remove(0).board(size)));
         }
         if ranks.len() % 2 == 1 {
             let last = ranks.pop().map(|rank| rank.board(size));
-            self.waiting = Some((line + ranks.len() as u64 * lines_each, last));
+            self.waiting = Some((lines.get(start + ranks.len()), last));
         }
         if !ranks.is_empty() {
-            self.push_run(RankedBoards { ranks, goals, line, lines_each: 2 * lines_each });
+            let lines = lines.select(start, 2, ranks.len() / 2);
+            self.push_run(RankedBoards { ranks, goals, lines });
         }
-    }
-
-    fn shared_goal(&mut self, size: Size) -> Option<Board> {
-        if self.shared_goal.is_none() {
-            self.shared_goal = self.goal.fixed(size);
-        }
-        self.shared_goal
     }
 
     /// A board that came alone. Under `paired`, it is either a board or the goal of the one before.
@@ -135,7 +139,7 @@ impl BatchBuilder {
                 self.waiting = Some((line, board));
                 return;
             }
-            None => (line, board, board.and_then(|board| self.shared_goal(board.size()))),
+            None => (line, board, self.shared_goal),
         };
         self.push(line, board.zip(goal).map(|(board, goal)| Puzzle { board, goal }));
     }
@@ -158,7 +162,7 @@ impl BatchBuilder {
         }
     }
 
-    fn notify(&mut self, level: Level, line: Option<u64>, text: String) {
+    pub fn notify(&mut self, level: Level, line: Option<u64>, text: String) {
         self.batch.notices.push(Notice { level, file: self.batch.file.clone(), line, text });
     }
 }

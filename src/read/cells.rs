@@ -1,289 +1,327 @@
-//! One line of text as a list of cells.
-
-use std::sync::Arc;
+//! What the tokenizer makes of a line or a field, and the boards that it may be.
+//!
+//! Whether `12` is one tile or two depends on the board's size. So [`Cells`] keeps each character,
+//! with the gaps between them, and is turned into tiles only once a size is named.
 
 use super::cause::Cause;
-use crate::problem::{splits_cells, splits_rows, tile_of};
 use crate::puzzle::{Board, MAX_CELLS, Size};
-use crate::support::escape;
 
-/// Room for a board and its goal.
-const CAPACITY: usize = 2 * MAX_CELLS;
-/// Stands in for a word that is no tile.
-const JUNK: u8 = u8::MAX;
-const CELL_SEPARATOR: u8 = 100;
-const ROW_SEPARATOR: u8 = 101;
+/// What one character means. A digit is its own value, and the constants give the other meanings.
+pub type Symbol = u8;
+/// Added to the tile of a character that is no digit of a number, such as `x` or a lettered tile.
+pub const NAMED: Symbol = 0x10;
+pub const BLANK: Symbol = NAMED;
+/// A character that has no meaning in a board.
+pub const JUNK: Symbol = 0x20;
+pub const SPACE: Symbol = 0x40;
+/// A separator that also ends a row, such as `/` or `]`.
+pub const ROW_END: Symbol = 0x41;
 
-/// For each byte, the tile that it stands for, or else what kind of byte it is.
-pub const BYTE_KINDS: [u8; 256] = {
-    let (mut kinds, mut index) = ([JUNK; 256], 0);
-    while index < kinds.len() {
-        let byte = index as u8;
-        if let Some(tile) = tile_of(byte) {
-            kinds[index] = tile;
-        } else if splits_rows(byte) {
-            kinds[index] = ROW_SEPARATOR;
-        } else if splits_cells(byte) {
-            kinds[index] = CELL_SEPARATOR;
-        }
-        index += 1;
-    }
-    kinds
-};
+/// Room for a 4x4 board and its goal, with two digits for every tile.
+const CAPACITY: usize = 4 * MAX_CELLS;
+const NO_TILE: u8 = u8::MAX;
+const USUAL_SIZES: [Size; 2] = [Size::EIGHT_PUZZLE, Size::FIFTEEN_PUZZLE];
 
-/// Turns typographic and full-width characters into the ASCII that they stand for. Bytes that are
-/// not UTF-8 count as Latin-1, which has the same `×` and no-break space.
-pub fn to_ascii(text: &[u8]) -> Vec<u8> {
-    let mut plain = String::new();
-    for chunk in text.utf8_chunks() {
-        for c in chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| byte.into())) {
-            plain.push(match c {
-                '\u{FEFF}' | '\u{200B}'..='\u{200F}' | '\u{2060}' => continue,
-                '\u{FF01}'..='\u{FF5E}' => char::from((u32::from(c) - 0xFEE0) as u8),
-                '×' => 'x',
-                '、' => ',',
-                '‘' | '’' | '“' | '”' => '"',
-                '–' | '—' | '−' => '-',
-                _ if !c.is_ascii() && c.is_whitespace() => ' ',
-                _ => c,
-            });
-        }
-    }
-    plain.into_bytes()
+/// The tile that `symbol` stands for, with 0 for the blank.
+pub fn tile_of(symbol: Symbol) -> Option<u8> {
+    if symbol < JUNK { Some(symbol & !NAMED) } else { None }
 }
 
-/// Whether `text` starts with a `#` or `//` comment. A spreadsheet's error value is none: to skip it
-/// would drop a board and shift every later answer.
-#[inline]
-pub fn starts_comment(text: &[u8]) -> bool {
-    match text {
-        [b'#', b'A'..=b'Z', ..] => !starts_error_value(&text[1..]),
-        [b'#', ..] => true,
-        _ => text.starts_with(b"//"),
-    }
+#[derive(Clone)]
+pub struct Cells {
+    /// The symbols that are no separators. Past the capacity they overwrite each other, but are counted.
+    symbols: [Symbol; 2 * CAPACITY],
+    len: usize,
+    /// Bit `n` is set if a separator stands before symbol `n`.
+    gaps: u64,
+    /// Bit `n` is set if a row ends before symbol `n`.
+    row_gaps: u64,
+    has_junk: bool,
+    /// Whether every tile has a character of its own, however large the board is.
+    has_lettered_tiles: bool,
 }
 
-/// Kept out of line, so that `starts_comment` is small enough to be inlined.
-#[inline(never)]
-fn starts_error_value(after_hash: &[u8]) -> bool {
-    // In English, German and French.
-    const ERRORS: &str = "N/A DIV/0! VALUE! REF! NAME? NUM! NULL! SPILL! CALC! ERROR! FIELD! BLOCKED! \
-        CONNECT! BUSY! UNKNOWN! GETTING_DATA WERT! BEZUG! ZAHL! VALEUR! NOM? NOMBRE! NUL!";
-    ERRORS.split(' ').any(|error| after_hash.starts_with(error.as_bytes()))
-}
-
-pub fn before_comment(text: &[u8]) -> &[u8] {
-    let comment = memchr::memchr2_iter(b'#', b'/', text).find(|&at| starts_comment(&text[at..]));
-    &text[..comment.unwrap_or(text.len())]
-}
-
-/// `3.0` as `3`: spreadsheets and data frames write whole numbers that way.
-pub fn without_zero_fraction(word: &[u8], point: u8) -> &[u8] {
-    match word.iter().position(|&byte| byte == point) {
-        Some(at @ 1..) if word.len() > at + 1 && word[at + 1..].iter().all(|&b| b == b'0') => {
-            &word[..at]
-        }
-        _ => word,
-    }
-}
-
-/// The number in a table's cell, however it is typeset: `3`, `3.0`, `３`, `−1`.
-pub fn whole_number(text: &[u8]) -> Option<i64> {
-    str::from_utf8(without_zero_fraction(to_ascii(text).trim_ascii(), b'.')).ok()?.parse().ok()
-}
-
-/// A list that counts on past what it can keep.
-#[derive(Clone, Default)]
-struct List {
-    kept: [u8; CAPACITY],
+/// Tile numbers that have not been checked yet. Past the capacity they are only counted.
+pub struct Tiles {
+    numbers: [u8; CAPACITY + 1],
     len: usize,
 }
 
-impl List {
+impl Tiles {
+    pub fn new() -> Tiles {
+        Tiles { numbers: [0; CAPACITY + 1], len: 0 }
+    }
+
+    pub fn as_slice(&self) -> &[u8] {
+        &self.numbers[..self.len.min(CAPACITY)]
+    }
+
     fn push(&mut self, tile: u8) {
-        if let Some(place) = self.kept.get_mut(self.len) {
-            *place = tile;
-        }
+        self.numbers[self.len.min(CAPACITY)] = tile;
         self.len += 1;
     }
-
-    fn tiles(&self) -> &[u8] {
-        &self.kept[..self.len.min(CAPACITY)]
-    }
-}
-
-/// The lengths of the rows that brackets or slashes make within a line.
-#[derive(Default)]
-struct Rows {
-    /// How many words the rows so far have.
-    words: usize,
-    len: Option<usize>,
-    is_ragged: bool,
-}
-
-impl Rows {
-    fn end_row(&mut self, words_so_far: usize) {
-        let len = words_so_far - self.words;
-        if len > 0 {
-            self.is_ragged |= *self.len.get_or_insert(len) != len;
-            self.words = words_so_far;
-        }
-    }
-}
-
-/// A line read in both ways, since the board's size decides whether `12` is one tile or two.
-#[derive(Clone, Default)]
-pub struct Cells {
-    by_word: List,
-    by_char: List,
-    /// The length that all words share, or 0.
-    word_len: usize,
-    /// The number of words that all bracketed or slashed rows share, if there are several.
-    row_len: Option<usize>,
-    /// The first word that is a tile in neither reading.
-    stray: Option<Arc<str>>,
 }
 
 impl Cells {
-    pub fn of(text: &[u8]) -> Cells {
-        let text = before_comment(text);
-        if text.is_ascii() {
-            Cells::of_ascii(text)
-        } else {
-            // A comment may start with a full-width sign.
-            Cells::of_ascii(before_comment(&to_ascii(text)))
+    pub fn new(has_lettered_tiles: bool) -> Cells {
+        Cells {
+            symbols: [0; 2 * CAPACITY],
+            len: 0,
+            gaps: 1,
+            row_gaps: 0,
+            has_junk: false,
+            has_lettered_tiles,
         }
-    }
-
-    fn of_ascii(text: &[u8]) -> Cells {
-        let mut cells = Cells::default();
-        if text.iter().all(|&byte| splits_cells(byte) || b"-=+~".contains(&byte)) {
-            return cells;
-        }
-        let (mut word_start, mut rows) = (0, Rows::default());
-        for (at, &byte) in text.iter().enumerate() {
-            let kind = BYTE_KINDS[usize::from(byte)];
-            if kind == CELL_SEPARATOR || kind == ROW_SEPARATOR {
-                cells.push_word(&text[word_start..at]);
-                word_start = at + 1;
-            }
-            if kind == ROW_SEPARATOR {
-                rows.end_row(cells.words());
-            }
-        }
-        cells.push_word(&text[word_start..]);
-        rows.end_row(cells.words());
-        cells.row_len = rows.len.filter(|&len| !rows.is_ragged && 1 < len && len < cells.words());
-        cells
     }
 
     #[inline(always)]
-    fn push_word(&mut self, word: &[u8]) {
-        let kind = |byte: u8| BYTE_KINDS[usize::from(byte)];
-        match *word {
-            [] => {}
-            [byte] if kind(byte) != JUNK => {
-                self.push_tile(kind(byte), 1);
-                self.by_char.push(kind(byte));
-            }
-            [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
-                self.push_tile(10 * kind(tens) + kind(ones), 2);
-                self.by_char.push(kind(tens));
-                self.by_char.push(kind(ones));
-            }
-            _ => self.push_other_word(word),
-        }
+    pub fn push(&mut self, symbol: Symbol) {
+        self.has_junk |= symbol == JUNK;
+        self.push_tiles_and_separators([symbol].into_iter());
     }
 
-    fn push_other_word(&mut self, text: &[u8]) {
-        let word = without_zero_fraction(text, b'.');
-        let tile = match word {
-            [byte] => tile_of(*byte),
-            [b'+', ..] => None,
-            _ => str::from_utf8(word).ok().and_then(|number| number.parse().ok()),
+    /// Adds symbols with no branch, since separators and cells follow each other irregularly. Returns their number.
+    #[inline(always)]
+    pub fn push_tiles_and_separators(&mut self, symbols: impl Iterator<Item = Symbol>) -> usize {
+        // These copies stay in registers, which the fields would not.
+        let (mut len, mut gaps, mut row_gaps, mut count) = (self.len, self.gaps, self.row_gaps, 0);
+        for symbol in symbols {
+            self.symbols[len % (2 * CAPACITY)] = symbol;
+            let is_separator = u64::from(symbol) / u64::from(SPACE);
+            gaps |= is_separator << (len % CAPACITY);
+            row_gaps |= (is_separator & u64::from(symbol)) << (len % CAPACITY);
+            (len, count) = (len + (is_separator ^ 1) as usize, count + 1);
+        }
+        (self.len, self.gaps, self.row_gaps) = (len, gaps, row_gaps);
+        count
+    }
+
+    /// Forgets all symbols. This is quicker than making new cells.
+    pub fn clear(&mut self) {
+        (self.len, self.gaps, self.row_gaps, self.has_junk) = (0, 1, 0, false);
+    }
+
+    /// The number of characters that are no separators.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    pub fn has_junk(&self) -> bool {
+        self.has_junk
+    }
+
+    pub fn symbols(&self) -> &[Symbol] {
+        &self.symbols[..self.len.min(CAPACITY)]
+    }
+
+    /// A bit for each symbol that is kept.
+    fn all(&self) -> u64 {
+        u64::MAX.unbounded_shr((CAPACITY - self.len.min(CAPACITY)) as u32)
+    }
+
+    /// A bit for the first symbol, and for every `step`th after it.
+    fn every(&self, step: usize) -> u64 {
+        const EVERY: [u64; MAX_CELLS + 1] = {
+            let (mut table, mut step) = ([0; MAX_CELLS + 1], 1);
+            while step <= MAX_CELLS {
+                // Dividing all ones by `step` ones gives this pattern, aligned at the top.
+                let pattern = u128::MAX / ((1 << step) - 1);
+                table[step] = (pattern >> pattern.trailing_zeros()) as u64;
+                step += 1;
+            }
+            table
         };
-        self.push_tile(tile.unwrap_or(JUNK), word.len());
-        for &byte in word {
-            self.by_char.push(tile_of(byte).unwrap_or(JUNK));
-            if tile_of(byte).is_none() && self.stray.is_none() {
-                self.stray = Some(escape::excerpt(text).into());
-            }
-        }
+        EVERY[step] & self.all()
     }
 
-    /// Adds what a word of `len` bytes stands for as a whole.
-    #[inline(always)]
-    fn push_tile(&mut self, tile: u8, len: usize) {
-        self.word_len = if self.words() == 0 || self.word_len == len { len } else { 0 };
-        self.by_word.push(tile);
+    fn word_starts(&self) -> u64 {
+        self.gaps & self.all()
     }
 
     pub fn words(&self) -> usize {
-        self.by_word.len
+        self.word_starts().count_ones() as usize
     }
 
-    pub fn has_stray(&self) -> bool {
-        self.stray.is_some()
-    }
-
-    /// Whether the words differ in length, and one is too long for a tile.
-    pub fn has_ragged_words(&self) -> bool {
-        self.word_len == 0 && self.by_word.tiles().contains(&JUNK)
-    }
-
+    /// Whether brackets or slashes divide the cells into rows.
     pub fn shows_rows(&self) -> bool {
-        self.row_len.is_some()
+        self.row_gaps & self.all() & !1 != 0
     }
 
-    /// The reading that suits `size`: unspaced if each word is one row or one board of it.
-    fn list(&self, size: Size) -> &List {
-        let grouped = self.word_len == size.cols() || self.word_len == size.cells();
-        let unspaced = self.words() == 1 || grouped && self.words() != size.cells();
-        if unspaced && size.has_one_digit_tiles() { &self.by_char } else { &self.by_word }
+    /// Whether each character is a cell: it is a word of its own, or each word is a row or a board.
+    #[inline(always)]
+    fn has_a_cell_per_symbol(&self, size: Size) -> bool {
+        let starts = self.word_starts();
+        let has_words_of = |len: usize| starts == self.every(len) && self.len.is_multiple_of(len);
+        starts == self.all()
+            || (size.has_one_digit_tiles() || self.has_lettered_tiles)
+                && (starts == 1
+                    || (has_words_of(size.cols()) || has_words_of(size.cells()))
+                        && self.words() != size.cells())
     }
 
-    /// How many cells the line holds, were it part of a board of `size`.
+    /// How many cells these are, as part of a board of `size`.
+    #[inline(always)]
     pub fn count(&self, size: Size) -> usize {
-        let one_stray_word = self.words() == 1 && self.tiles(size).iter().all(|&tile| tile == JUNK);
-        if one_stray_word { 1 } else { self.list(size).len }
+        let is_all_junk = || self.symbols().iter().all(|&symbol| symbol == JUNK);
+        if self.len > CAPACITY
+            || self.has_a_cell_per_symbol(size) && !(self.has_junk() && is_all_junk())
+        {
+            self.len
+        } else {
+            self.words()
+        }
     }
 
-    /// The first cells, unchecked: some may be out of range.
-    pub fn tiles(&self, size: Size) -> &[u8] {
-        self.list(size).tiles()
+    /// Appends the cells to `tiles`. A word that is no number becomes a tile that no board has.
+    fn append_to(&self, tiles: &mut Tiles, size: Size) {
+        if self.has_a_cell_per_symbol(size) {
+            for &symbol in self.symbols() {
+                tiles.push(tile_of(symbol).unwrap_or(NO_TILE));
+            }
+            return;
+        }
+        let mut starts = self.word_starts();
+        while starts != 0 {
+            let start = starts.trailing_zeros() as usize;
+            starts &= starts - 1;
+            let end = self.symbols().len().min(starts.trailing_zeros() as usize);
+            tiles.push(number(&self.symbols[start..end]).unwrap_or(NO_TILE));
+        }
     }
 
-    /// The cells, if each is a number or a blank and there are `expected` of them.
-    pub fn exactly(&self, expected: usize, size: Size) -> Result<&[u8], Cause> {
-        let (tiles, found) = (self.tiles(size), self.count(size));
-        if let Some(word) = &self.stray {
-            Err(Cause::Stray(word.clone()))
-        } else if self.words() == 1 && self.word_len > 2 && !size.has_one_digit_tiles() {
+    /// Whether some cell is no tile of `size`.
+    pub fn has_tile_beyond(&self, size: Size) -> bool {
+        let mut tiles = Tiles::new();
+        self.append_to(&mut tiles, size);
+        tiles.as_slice().iter().any(|&tile| usize::from(tile) >= size.cells())
+    }
+
+    /// The tile that the cells name if they are one word, such as `x`, `7` or `12`.
+    pub fn as_tile(&self) -> Option<u8> {
+        if self.words() == 1 { number(self.symbols()) } else { None }
+    }
+
+    /// Appends the cells to `tiles`, which is an error unless there are `expected` of them.
+    pub fn append_exactly(
+        &self,
+        expected: usize,
+        tiles: &mut Tiles,
+        size: Size,
+    ) -> Result<(), Cause> {
+        let start = tiles.len;
+        self.append_to(tiles, size);
+        let (found, added) = (tiles.len - start, &tiles.as_slice()[start..]);
+        let has_no_junk = self.len == found && !self.has_junk() || !added.contains(&NO_TILE);
+        if self.len > CAPACITY {
+            Err(Cause::Overlong)
+        } else if found == expected && has_no_junk {
+            Ok(())
+        } else if found == 1 && self.len > 2 {
             Err(Cause::Unspaced(size))
-        } else if tiles.contains(&JUNK) {
+        } else if !has_no_junk {
             Err(Cause::PartlySpaced)
-        } else if found == expected {
-            Ok(tiles)
-        } else if found + 1 == size.cells() && !tiles.contains(&0) {
+        } else if found + 1 == size.cells() && !added.contains(&0) {
             Err(Cause::NoBlank(found))
         } else {
             Err(Cause::Count { found, expected, size })
         }
     }
 
-    /// The line as `N` whole boards: one, or a board and its goal.
-    pub fn boards<const N: usize>(&self, size: Size) -> Result<[Board; N], Cause> {
-        let tiles = self.exactly(N * size.cells(), size)?;
-        let spaced = self.words() == tiles.len();
-        if let Some(width) =
-            self.row_len.filter(|&w| spaced && w != size.cols() && w != size.cells())
-        {
-            return Err(Cause::Shape { width, size });
+    /// The tiles with four bits each, the first lowest, if there are `count` of one character each.
+    /// This is the usual case, and is several times quicker than [`Cells::append_exactly`].
+    #[inline(always)]
+    pub fn packed(&self, count: usize, size: Size) -> Option<u64> {
+        if self.len != count || self.has_junk() || !self.has_a_cell_per_symbol(size) {
+            return None;
         }
-        let mut boards = [Board::standard(size); N];
-        for (board, tiles) in boards.iter_mut().zip(tiles.chunks(size.cells())) {
-            *board = Board::new(size, tiles).map_err(Cause::Tiles)?;
+        // Each step halves the room that a tile takes, for eight tiles at once.
+        let pack = |symbols: &[Symbol; 8]| {
+            let tiles = u64::from_le_bytes(*symbols) & 0x0F0F_0F0F_0F0F_0F0F;
+            let tiles = (tiles | tiles >> 4) & 0x00FF_00FF_00FF_00FF;
+            let tiles = (tiles | tiles >> 8) & 0x0000_FFFF_0000_FFFF;
+            (tiles | tiles >> 16) & 0xFFFF_FFFF
+        };
+        let eights = self.symbols.as_chunks().0;
+        Some((pack(&eights[0]) | pack(&eights[1]) << 32) & u64::MAX >> (64 - 4 * count))
+    }
+
+    /// The board in the usual case. Where this gives none, [`Cells::boards`] still may.
+    #[inline(always)]
+    pub fn usual_board(&self, size: Size) -> Option<Board> {
+        let tiles = self.packed(size.cells(), size)?;
+        if self.shows_rows() && !self.has_rows_of(size) {
+            None
+        } else {
+            Board::from_packed(size, tiles)
+        }
+    }
+
+    /// Whether rows end exactly where those of `size` do, if each symbol is a cell.
+    fn has_rows_of(&self, size: Size) -> bool {
+        self.row_gaps & self.all() | 1 == self.every(size.cols())
+    }
+
+    /// The cells as `N` whole boards: one, or a board and its goal.
+    pub fn boards<const N: usize>(&self, size: Size) -> Result<[Board; N], Cause> {
+        let mut tiles = Tiles::new();
+        self.append_exactly(N * size.cells(), &mut tiles, size)?;
+        let has_rows_of_size = tiles.len == self.len && self.has_rows_of(size);
+        if self.shows_rows() && !has_rows_of_size && self.words() == tiles.len {
+            self.check_rows(size)?;
+        }
+        let board = |nth: usize| {
+            Board::new(size, &tiles.numbers[nth * size.cells()..][..size.cells()])
+                .map_err(Cause::Tiles)
+        };
+        let mut boards = [board(0)?; N];
+        for (nth, later) in boards.iter_mut().enumerate().skip(1) {
+            *later = board(nth)?;
         }
         Ok(boards)
+    }
+
+    /// Fails if the words stand in rows of one width, and that is the width of another size.
+    fn check_rows(&self, size: Size) -> Result<(), Cause> {
+        let mut widths: Vec<usize> = vec![0];
+        for index in (0..self.symbols().len()).filter(|index| self.gaps >> index & 1 == 1) {
+            if index > 0 && self.row_gaps >> index & 1 == 1 {
+                widths.push(0);
+            }
+            *widths.last_mut().expect("there is a first row") += 1;
+        }
+        widths.dedup();
+        match widths[..] {
+            [width] if ![1, size.cols(), size.cells()].contains(&width) => {
+                Err(Cause::Shape { width, size })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the cells are a valid board of `size`, or where `paired`, one with its goal.
+    pub fn fit(&self, size: Size, paired: bool) -> bool {
+        self.boards::<1>(size).is_ok() || paired && self.boards::<2>(size).is_ok()
+    }
+
+    /// The sizes that the cells fit. 3x3 and 4x4 win over the others that have as many cells.
+    pub fn sizes(&self, paired: bool) -> Vec<Size> {
+        match USUAL_SIZES.into_iter().find(|&size| self.fit(size, paired)) {
+            Some(size) => vec![size],
+            None => Size::all().filter(|&size| self.fit(size, paired)).collect(),
+        }
+    }
+}
+
+/// The tile that a whole word names.
+fn number(word: &[Symbol]) -> Option<u8> {
+    match *word {
+        [symbol] => tile_of(symbol),
+        [tens @ 0..=9, ones @ 0..=9] => Some(10 * tens + ones),
+        [0, ref rest @ ..] if rest.len() > 1 => number(rest),
+        _ => None,
     }
 }

@@ -1,162 +1,272 @@
 //! One file's blocks, in order, to batches of boards.
 //!
-//! The result is that of one parser that reads the whole file. But a worker need not wait for that
-//! parser to reach its block. It guesses where the block's first whole board starts, and reads from
-//! there with a parser of its own. When the block's turn comes, the file's parser reads only the few
-//! bytes before that place. If it is then between two boards, the guess was right, and the worker's
-//! parser takes over. If not, as in the middle of a damaged grid, it reads the block itself.
+//! The result is that of reading the whole file at once. But a worker need not wait for its block's
+//! turn. It guesses where a record starts in the block, and parses from there. In the block's turn, only
+//! the few bytes before that place are read. If a record ends there, the guess was right. If not, as in
+//! the middle of a damaged grid, the block is parsed again.
 
+use std::io;
 use std::sync::Arc;
 
-use super::ReadOptions;
+use super::array::Items;
 use super::batch::Batch;
 use super::builder::BatchBuilder;
-use super::parser::{Parser, after_line};
-use crate::puzzle::Size;
-
-/// Among grids, a guess is tested on this many bytes, from one line after another.
-const TRIAL_BYTES: usize = 512;
-const MAX_TRIALS: usize = 10;
+use super::dialect::Form;
+use super::findings::Findings;
+use super::json;
+use super::lines::Text;
+use super::notice::Level;
+use super::opening::{Opening, Step};
+use super::options::{MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, MAX_RECORD_BYTES, ReadOptions};
+use super::parser::{ParsedAhead, Parser};
+use super::tokenizer::Tokenizer;
+use crate::support::counted;
 
 pub struct FileReader<'a> {
-    parser: Parser<'a>,
+    options: &'a ReadOptions,
+    stage: Stage<'a>,
     builder: BatchBuilder,
+    /// The start of a record whose end has not come yet.
+    carried: Vec<u8>,
+    /// How many bytes have come since the last line end.
+    open_line_len: usize,
+    /// The number of the line that `carried` starts.
+    line: u64,
+    /// The lone number above the boards, and its line.
+    number: Option<(u64, u64)>,
+    may_use_vectors: bool,
 }
 
-/// What a worker needs to know about a file to parse a block out of turn.
-pub struct Lookahead<'a>(Parser<'a>);
-
-/// A block that was parsed out of turn, from `start` on.
-pub struct ParsedAhead<'a> {
-    start: usize,
-    /// A parser as it was before it read the block, and as it was after.
-    before: Parser<'a>,
-    after: Parser<'a>,
+enum Stage<'a> {
+    Opening(Box<Opening<'a>>),
+    Boards(Arc<Parser<'a>>),
+    /// The file is one JSON value, which is gathered in `carried`.
+    Document,
+    /// The rest of the file is ignored.
+    Refused,
 }
 
 impl<'a> FileReader<'a> {
     pub fn new(file: Arc<str>, options: &'a ReadOptions) -> FileReader<'a> {
-        FileReader { parser: Parser::new(options), builder: BatchBuilder::new(file, options) }
+        FileReader {
+            options,
+            stage: Stage::Opening(Box::new(Opening::new(&file, options))),
+            builder: BatchBuilder::new(file, options),
+            carried: Vec::new(),
+            open_line_len: 0,
+            line: 1,
+            number: None,
+            may_use_vectors: true,
+        }
     }
 
-    /// The size of the file's boards, once it is known.
-    pub fn size(&self) -> Option<Size> {
-        self.parser.out.size
+    /// What a worker needs to parse a block before its turn. It is `None` until the dialect is decided.
+    pub fn parser(&self) -> Option<&Arc<Parser<'a>>> {
+        match &self.stage {
+            Stage::Boards(parser) => Some(parser),
+            _ => None,
+        }
     }
 
-    /// Whether the rest of the file would be ignored.
     pub fn has_refused(&self) -> bool {
-        self.parser.out.refused
+        matches!(self.stage, Stage::Refused)
     }
 
-    /// `None` until the first valid board, as the opening lines decide how the rest is read.
-    pub fn lookahead(&self) -> Option<Lookahead<'a>> {
-        if !self.parser.out.has_valid || self.has_refused() {
-            return None;
+    /// Takes the file's next block, or its end, or the error that came instead, and returns the boards
+    /// that are now complete. `ahead` is that block, if it was parsed before its turn.
+    pub fn take_block(
+        &mut self,
+        block: io::Result<Option<&[u8]>>,
+        ahead: Option<ParsedAhead>,
+    ) -> Batch {
+        match block {
+            _ if self.has_refused() => {}
+            Ok(Some(block)) => return self.feed(block, ahead),
+            Ok(None) => return self.finish(),
+            Err(error) => self.refuse(
+                Some(self.line).filter(|&line| line > 1),
+                format!("cannot read it: {error}"),
+            ),
         }
-        Some(Lookahead(self.parser.fork()))
+        self.builder.take(0)
     }
 
-    /// The boards that are complete with `block`. `ahead` is that block, if it was parsed out of turn.
-    pub fn feed(&mut self, block: &[u8], ahead: Option<ParsedAhead<'a>>) -> Batch {
+    fn feed(&mut self, block: &[u8], ahead: Option<ParsedAhead>) -> Batch {
         let mut unread = block;
-        if let Some(ParsedAhead { start, before, mut after }) = ahead {
-            self.parser.feed(&block[..start]);
-            unread = &block[start..];
-            if self.parser.would_read_as(&before, &after.out) {
-                self.builder.add(&mut self.parser.out, 0);
-                self.builder.add(&mut after.out, self.parser.line);
-                after.renumber(self.parser.line);
-                self.parser = after;
-                return self.builder.take(block.len());
+        if let (Some(ParsedAhead { start, end, found }), Stage::Boards(_)) = (ahead, &self.stage) {
+            // One byte more shows whether a CR is followed by an LF.
+            self.carried.extend_from_slice(&block[..=start]);
+            self.read_carried(self.carried.len() - 1, false);
+            unread = &block[start + 1..];
+            if self.carried.len() == 1 {
+                self.add(found);
+                self.carried.clear();
+                unread = &block[end..];
             }
+            self.open_line_len = 0;
         }
-        self.parser.feed(unread);
-        self.take(block.len())
+        self.append(unread);
+        self.builder.take(block.len())
     }
 
     /// What was still open when the file ended, and what is wrong with the file as a whole.
-    pub fn finish(&mut self) -> Batch {
-        self.parser.finish();
-        self.builder.add(&mut self.parser.out, 0);
+    fn finish(&mut self) -> Batch {
+        self.read_carried(self.carried.len(), true);
+        if matches!(self.stage, Stage::Document) {
+            self.read_document();
+        }
         self.builder.give_up_on_goal();
-        self.parser.check_whole_file(self.builder.boards);
-        self.take(0)
+        match &self.stage {
+            Stage::Opening(opening) if !opening.is_under_header() => {
+                if let Some((line, reason)) = opening.preamble.why_no_board(self.options) {
+                    self.refuse(line, reason);
+                }
+            }
+            Stage::Boards(parser) => self.check_number(&parser.clone()),
+            _ => {}
+        }
+        self.builder.take(0)
     }
 
-    /// Ends the file early, for this reason.
-    pub fn fail(&mut self, reason: String) -> Batch {
-        let line = if self.parser.line > 1 { Some(self.parser.line) } else { None };
-        self.parser.out.refuse(line, reason);
-        self.take(0)
+    fn refuse(&mut self, line: Option<u64>, reason: String) {
+        self.builder.notify(Level::Failure, line, reason);
+        (self.stage, self.carried) = (Stage::Refused, Vec::new());
     }
 
-    fn take(&mut self, bytes: usize) -> Batch {
-        self.builder.add(&mut self.parser.out, 0);
-        self.builder.take(bytes)
+    fn append(&mut self, bytes: &[u8]) {
+        let limit = match &self.stage {
+            Stage::Refused => return,
+            Stage::Document if self.carried.len() + bytes.len() >= MAX_DOCUMENT_BYTES => {
+                let reason = "the JSON is too large: the limit is 256 MiB, so make it JSON Lines, as `jq -c '.[]'` does";
+                return self.refuse(None, reason.into());
+            }
+            Stage::Document => return self.carried.extend_from_slice(bytes),
+            Stage::Boards(parser) if matches!(parser.dialect.form, Form::Text(_)) => MAX_LINE_BYTES,
+            _ => MAX_RECORD_BYTES,
+        };
+        let open_before = self.open_line_len;
+        let last_line_end = memchr::memrchr2(b'\n', b'\r', bytes);
+        self.open_line_len =
+            last_line_end.map_or(open_before + bytes.len(), |at| bytes.len() - at - 1);
+        // A line that is too long is invalid whatever else it holds, so the rest of it is not kept.
+        if last_line_end.is_some() || open_before <= limit {
+            self.carried.extend_from_slice(bytes);
+        }
+        // A long line is not read again for each of its blocks.
+        if last_line_end.is_some() || open_before <= MAX_LINE_BYTES {
+            self.read_carried(self.carried.len(), false);
+        }
+    }
+
+    /// Reads the complete records that start before index `until` of what is carried.
+    fn read_carried(&mut self, until: usize, is_last: bool) {
+        let mut carried = std::mem::take(&mut self.carried);
+        let text = Text { bytes: &carried, is_last };
+        let mut used = self.read_opening(text);
+        if let Stage::Boards(parser) = &self.stage {
+            let mut found = Findings::default();
+            used += parser.read(text.after(used), until - used, &mut found);
+            self.add(found);
+        }
+        if !self.has_refused() {
+            carried.drain(..used);
+            self.carried = carried;
+        }
+    }
+
+    /// Reads the lines above the boards, if those have not started, and returns their length.
+    fn read_opening(&mut self, text: Text<'_>) -> usize {
+        let mut used = 0;
+        while used < text.bytes.len()
+            && let Stage::Opening(opening) = &mut self.stage
+            && let Ok(step) = opening.step(text.after(used), self.line)
+        {
+            for (level, line, text) in opening.notices.drain(..) {
+                self.builder.notify(level, Some(line), text);
+            }
+            self.number = opening.preamble.number;
+            match step {
+                Step::Skip(len) => (used, self.line) = (used + len, self.line + 1),
+                Step::Boards(dialect) => {
+                    self.builder.start_boards(dialect.notation.size, dialect.is_table());
+                    self.stage =
+                        Stage::Boards(Arc::new(Parser::new(*dialect, self.may_use_vectors)));
+                }
+                Step::Document => self.stage = Stage::Document,
+                Step::Refuse(reason) => self.refuse(Some(self.line), reason),
+            }
+        }
+        used
+    }
+
+    fn add(&mut self, found: Findings) {
+        let lines = found.lines;
+        self.builder.add(found, self.line);
+        self.line += lines;
+    }
+
+    /// Reads the items of the JSON value that has been gathered, as if each were a line of the file.
+    fn read_document(&mut self) {
+        const BYTES_AT_ONCE: usize = 128 << 10;
+        let (bytes, tokenizer) =
+            (std::mem::take(&mut self.carried), Tokenizer::new(&self.options.spelling));
+        let document = json::as_str(&bytes);
+        let mut items = match Items::of(&document, &tokenizer) {
+            Ok(items) => items,
+            Err((lines_above, reason)) => {
+                return self.refuse(Some(self.line + lines_above), reason);
+            }
+        };
+        self.stage = Stage::Opening(Box::new(Opening::of_items(self.options, items.are_objects)));
+        let mut text = Vec::new();
+        while items.write_next(&mut text, &tokenizer) {
+            if text.len() >= BYTES_AT_ONCE {
+                self.append(&text);
+                text.clear();
+            }
+        }
+        self.append(&text);
+        self.read_carried(self.carried.len(), true);
+    }
+
+    /// Warns of a number above the boards that says nothing true about them.
+    fn check_number(&mut self, parser: &Parser<'_>) {
+        let (size, boards) = (parser.size(), self.builder.boards);
+        let is_side =
+            |number: u64| !self.options.counted && size.is_square() && size.rows() as u64 == number;
+        if let Some((number, line)) = self.number
+            && number != boards
+            && !is_side(number)
+            && matches!(parser.dialect.form, Form::Text(_))
+        {
+            let text = format!(
+                "{number} is neither a count nor a side length: the file has {}",
+                counted(boards, "board")
+            );
+            self.builder.notify(Level::WrongCount, Some(line), text);
+        }
     }
 }
 
 /// Two ways to read a text, whose results the tests and the fuzzer compare.
 #[cfg(any(test, fuzzing))]
 impl<'a> FileReader<'a> {
-    /// The batch of `text`, read by the general parser alone, all at once.
-    pub fn read_slowly(options: &'a ReadOptions, text: &[u8]) -> Batch {
-        let mut reader = FileReader::new("f".into(), options);
-        reader.parser.learns = false;
-        reader.parser.feed(text);
-        reader.finish()
+    /// The batches of `text`, read all at once and without the vector path.
+    pub fn read_slowly(options: &'a ReadOptions, text: &[u8]) -> Vec<Batch> {
+        let mut reader =
+            FileReader { may_use_vectors: false, ..FileReader::new("f".into(), options) };
+        vec![reader.feed(text, None), reader.finish()]
     }
 
-    /// The batches of `text`, with its blocks parsed ahead as a pool of `workers` would.
-    pub fn read_in_blocks(
-        options: &'a ReadOptions,
-        text: &[u8],
-        block_bytes: usize,
-        workers: usize,
-    ) -> Vec<Batch> {
+    /// The batches of `text`, with each block parsed before its turn where it can be.
+    pub fn read_in_blocks(options: &'a ReadOptions, text: &[u8], block_bytes: usize) -> Vec<Batch> {
         let mut reader = FileReader::new("f".into(), options);
-        let blocks: Vec<&[u8]> = text.chunks(block_bytes).collect();
         let mut batches = Vec::new();
-        for at_once in blocks.chunks(workers) {
-            let lookahead = reader.lookahead();
-            for block in at_once {
-                let ahead = lookahead.as_ref().and_then(|lookahead| lookahead.copy().parse(block));
-                batches.push(reader.feed(block, ahead));
-            }
+        for block in text.chunks(block_bytes) {
+            let ahead = reader.parser().and_then(|parser| parser.read_ahead(block));
+            batches.push(reader.feed(block, ahead));
         }
         batches.push(reader.finish());
         batches
-    }
-}
-
-impl<'a> Lookahead<'a> {
-    pub fn copy(&self) -> Lookahead<'a> {
-        Lookahead(self.0.fork())
-    }
-
-    /// `None` if no line starts within the block.
-    pub fn parse(self, block: &[u8]) -> Option<ParsedAhead<'a>> {
-        let mut line_starts =
-            std::iter::successors(after_line(block, 0), |&at| after_line(block, at));
-        let mut start = line_starts.clone().next()?;
-        if self.0.reads_grids() {
-            let lines_up = |&start: &usize| {
-                let mut trial = self.0.fork();
-                trial.feed(&block[start..block.len().min(start + TRIAL_BYTES)]);
-                trial.out.has_only_valid_boards()
-            };
-            start = line_starts.by_ref().take(MAX_TRIALS).find(lines_up).unwrap_or(start);
-        }
-        let mut after = self.0.fork();
-        after.feed(&block[start..]);
-        Some(ParsedAhead { start, before: self.0, after })
-    }
-}
-
-#[cfg(test)]
-impl ParsedAhead<'_> {
-    pub fn boards_read_slowly(&self) -> u64 {
-        self.after.out.boards
     }
 }

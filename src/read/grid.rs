@@ -7,52 +7,11 @@
 use std::cmp::Reverse;
 
 use super::cause::Cause;
-use super::cells::{Cells, before_comment};
+use super::cells::{JUNK, Tiles};
+use super::lines::{Line, Lines, Text, Unfinished};
+use super::record::{Content, Notation, Record};
+use super::titles::has_words;
 use crate::puzzle::{Board, MAX_CELLS, Size};
-
-/// A line with something on it, waiting to be part of a board.
-pub struct Line {
-    pub number: u64,
-    /// Whether skipped lines came right before it.
-    pub after_gap: bool,
-    pub cells: Cells,
-    pub text: Vec<u8>,
-}
-
-impl Line {
-    /// Whether the line is no nearer to a whole board than to a row.
-    pub fn is_row(&self, size: Size) -> bool {
-        2 * self.cells.count(size) <= size.cols() + size.cells() && !self.is_label()
-    }
-
-    /// How many of the line's words are tiles of some size.
-    pub fn tile_words(&self) -> usize {
-        self.cells
-            .tiles(Size::FIFTEEN_PUZZLE)
-            .iter()
-            .filter(|&&tile| usize::from(tile) < MAX_CELLS)
-            .count()
-    }
-
-    pub fn has_prose(&self) -> bool {
-        let is_word = |run: &[u8]| run.iter().all(u8::is_ascii_alphabetic);
-        self.cells.has_stray() && before_comment(&self.text).windows(3).any(is_word)
-    }
-
-    /// Such as `Board 2`, which is no row however mistyped.
-    pub fn is_label(&self) -> bool {
-        self.has_prose() && 2 * self.tile_words() <= self.cells.words()
-    }
-
-    /// Whether a board of `size` has all the line's tiles.
-    pub fn is_within(&self, size: Size) -> bool {
-        self.cells.tiles(size).iter().all(|&tile| usize::from(tile) < size.cells())
-    }
-
-    pub fn is_sound_row(&self, size: Size) -> bool {
-        self.cells.exactly(size.cols(), size).is_ok()
-    }
-}
 
 /// How good a place is to end a damaged grid, from worst to best. A grid lines up if the rows after
 /// it make valid boards.
@@ -64,45 +23,113 @@ enum Fit {
     RightHeightAndLinesUp,
 }
 
-/// The board that `rows` make, or the cause and which of them shows it.
-pub fn board(rows: &[Line], size: Size) -> Result<Board, (usize, Cause)> {
-    let mut tiles = [0; MAX_CELLS];
-    for (nth, (row, place)) in rows.iter().zip(tiles.chunks_exact_mut(size.cols())).enumerate() {
-        place.copy_from_slice(row.cells.exactly(size.cols(), size).map_err(|cause| (nth, cause))?);
+/// Whether the line is no nearer to a whole board than to a row, and is no title.
+pub fn is_row(line: &Line<'_>, notation: &Notation<'_>) -> bool {
+    let Notation { size, tokenizer, .. } = notation;
+    let tiles = || tokenizer.words(line.text).filter(|word| !word.cells.has_junk()).count();
+    // One or two stray characters are a mistyped row.
+    let junk = || line.cells.symbols().iter().filter(|&&symbol| symbol == JUNK).count();
+    let is_title =
+        || junk() > 2 && has_words(line.text, tokenizer) && 2 * tiles() <= line.cells.words();
+    2 * line.cells.count(*size) <= size.cols() + size.cells()
+        && !line.is_too_long()
+        && !(line.cells.has_junk() && is_title())
+}
+
+pub fn is_sound_row(line: &Line<'_>, notation: &Notation<'_>) -> bool {
+    line.cells.append_exactly(notation.size.cols(), &mut Tiles::new(), notation.size).is_ok()
+}
+
+/// The tiles of a row with four bits each, the first lowest, if they are as many as a row has.
+#[inline(always)]
+fn packed_row(row: &Line<'_>, size: Size) -> Option<u64> {
+    let with_longer_numbers = || {
+        let mut tiles = Tiles::new();
+        row.cells.append_exactly(size.cols(), &mut tiles, size).ok()?;
+        let add = |packed: u64, &tile: &u8| {
+            Some(packed << 4 | u64::from(tile)).filter(|_| usize::from(tile) < MAX_CELLS)
+        };
+        tiles.as_slice().iter().try_rfold(0, add)
+    };
+    if row.is_too_long() {
+        None
+    } else {
+        row.cells.packed(size.cols(), size).or_else(with_longer_numbers)
+    }
+}
+
+/// The valid grid that starts with `first`, if there is a gap between all its rows or between none.
+#[inline(always)]
+pub fn sound_grid(
+    first: &Line<'_>,
+    text: Text<'_>,
+    notation: &Notation<'_>,
+) -> Result<Option<Record>, Unfinished> {
+    let size = notation.size;
+    let Some(mut tiles) = packed_row(first, size) else { return Ok(None) };
+    let mut below = Lines::below(first, text, &notation.tokenizer);
+    let (mut row, mut gaps) = (Line::empty(&notation.tokenizer), 0);
+    for index in 1..size.rows() {
+        if !below.read_next(&mut row)? {
+            return Ok(None);
+        }
+        let Some(more) = packed_row(&row, size) else { return Ok(None) };
+        tiles |= more << (4 * size.cols() * index);
+        gaps += usize::from(row.after_gap);
+    }
+    let (len, lines) = (row.end, row.number + 1);
+    match Board::from_packed(size, tiles) {
+        Some(board) if gaps == 0 || gaps == size.rows() - 1 => {
+            Ok(Some(Record { len, lines, content: Content::Board(board), warning: None }))
+        }
+        _ => Ok(None),
+    }
+}
+
+/// The board that `rows` make, or the cause and the index of the row that shows it.
+pub fn board(rows: &[Line<'_>], notation: &Notation<'_>) -> Result<Board, (usize, Cause)> {
+    let (size, mut tiles) = (notation.size, Tiles::new());
+    for (index, row) in rows.iter().enumerate().take(size.rows()) {
+        if row.cells.has_junk() {
+            return Err((index, notation.tokenizer.stray_word(row.text)));
+        }
+        row.cells.append_exactly(size.cols(), &mut tiles, size).map_err(|cause| (index, cause))?;
     }
     if rows.len() != size.rows() {
         return Err((0, Cause::Rows { found: rows.len(), size }));
     }
-    Board::new(size, &tiles[..size.cells()]).map_err(|error| (0, Cause::Tiles(error)))
+    Board::new(size, tiles.as_slice()).map_err(|error| (0, Cause::Tiles(error)))
 }
 
-/// Whether `rows` are a whole grid, of which at most one row has the wrong length.
-pub fn has_shape(rows: &[Line], size: Size) -> bool {
-    let misfits = rows.iter().filter(|row| row.cells.count(size) != size.cols()).count();
-    rows.len() == size.rows() && misfits <= 1
+/// How many rows [`extent`] needs to see, unless something that is no row comes first.
+pub fn rows_to_see(notation: &Notation<'_>) -> usize {
+    3 * notation.size.rows() + 1
 }
 
-/// How many of `lines` belong to the grid that they start; `None` until more lines have come.
-pub fn extent(lines: &[Line], size: Size, at_end: bool) -> Option<usize> {
-    let height = size.rows();
+/// How many of `rows` belong to the grid that they start, which is not a sound one.
+///
+/// A gap is a sign of a grid's end, unless the file has gaps within its grids too.
+pub fn extent(rows: &[Line<'_>], has_inner_gaps: bool, notation: &Notation<'_>) -> usize {
+    let height = notation.size.rows();
     // A `cut` is a number of rows, after which the grid might end.
-    let rows = &lines[..lines.iter().take_while(|line| line.is_row(size)).count()];
-    let closed = at_end || rows.len() < lines.len();
-    let ends_at = |cut: usize| closed && cut == rows.len();
-    let valid_at = |cut: usize| rows.get(cut..cut + height).is_some_and(|r| board(r, size).is_ok());
-    let gap_at = |cut: usize| ends_at(cut) || rows.get(cut).is_some_and(|row| row.after_gap);
-    let gaps_inside = |cut: usize| (cut + 1..cut + height).filter(|&row| gap_at(row)).count();
-
-    if valid_at(0) && [0, height - 1].contains(&gaps_inside(0)) {
-        return Some(height);
-    }
-    if !closed && rows.len() <= 3 * height {
-        return None;
-    }
+    let ends_at = |cut: usize| cut == rows.len() && cut < rows_to_see(notation);
+    let valid_at =
+        |cut: usize| rows.get(cut..cut + height).is_some_and(|rows| board(rows, notation).is_ok());
+    let has_inner_gaps = has_inner_gaps
+        || rows.len() > 2 * height
+            && 2 * rows.iter().filter(|row| row.after_gap).count() > rows.len();
+    let gap_at = |cut: usize| {
+        ends_at(cut) || !has_inner_gaps && rows.get(cut).is_some_and(|row| row.after_gap)
+    };
     if valid_at(0) {
         // A gap inside is a stray empty line, unless a whole grid stands on its own after it.
-        let stands_alone = |cut| gap_at(cut) && valid_at(cut) && gaps_inside(cut) == 0;
-        return (1..height).find(|&cut| stands_alone(cut) && gap_at(cut + height)).or(Some(height));
+        let stands_alone = |cut: usize| {
+            gap_at(cut)
+                && valid_at(cut)
+                && !(cut + 1..cut + height).any(gap_at)
+                && gap_at(cut + height)
+        };
+        return (1..height).find(|&cut| stands_alone(cut)).unwrap_or(height);
     }
     let fit = |cut: usize| {
         let lines_up = |at| ends_at(at) || valid_at(at);
@@ -114,5 +141,6 @@ pub fn extent(lines: &[Line], size: Size, at_end: bool) -> Option<usize> {
             false => Fit::None,
         }
     };
-    (1..=rows.len().min(height + 1)).max_by_key(|&cut| (gap_at(cut), fit(cut), Reverse(cut)))
+    let cuts = 1..=rows.len().min(height + 1);
+    cuts.max_by_key(|&cut| (gap_at(cut), fit(cut), Reverse(cut))).unwrap_or(1)
 }

@@ -1,11 +1,13 @@
-//! How a table starts: whether a line is its header, and which columns hold what.
+//! A table's header: which columns hold the board, its goal and the expected answer.
 
-use super::cells::{Cells, before_comment, starts_comment};
-use super::found::Findings;
-use super::notice::Level;
-use super::plain::MAX_TITLES_NOTED;
-use super::{ReadOptions, columns, json};
-use crate::support::BYTE_ORDER_MARK;
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::cause::Cause;
+use super::csv::Fields;
+use super::json;
+use super::options::ReadOptions;
+use crate::puzzle::MAX_CELLS;
 use crate::support::escape::excerpt;
 
 const BOARD_COLUMNS: [&str; 3] = ["board", "state", "puzzle"];
@@ -13,18 +15,9 @@ const BOARD_COLUMNS: [&str; 3] = ["board", "state", "puzzle"];
 const COUNT_COLUMNS: [&str; 5] = ["expected", "answer", "optimal", "cost", "moves"];
 const PATH_COLUMNS: [&str; 5] = ["expected", "answer", "moves", "optimal", "cost"];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Syntax {
-    Delimited(u8),
-    /// Each row is an object, and brings its own header.
-    Json,
-}
-
+#[derive(Clone, Default)]
 pub struct Header {
-    pub syntax: Syntax,
-    /// Whether the line that showed the table is a row of it.
-    pub is_from_first_row: bool,
-    /// Empty if the file has no header.
+    /// In lower case. Empty if the file has no header.
     pub names: Vec<String>,
     /// Each of these two is one column, or one for each cell. The goal may have none.
     pub board: Vec<usize>,
@@ -32,91 +25,60 @@ pub struct Header {
     pub expected: Option<usize>,
 }
 
+/// A column's name as it is compared: in lower case, with no padding, quotes or Markdown emphasis.
 pub fn column_name(field: &[u8]) -> String {
-    let padding = |c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}' | '"' | '\'');
+    let padding = |c: char| c.is_whitespace() || "\u{FEFF}\u{200B}\"'`*".contains(c);
     String::from_utf8_lossy(field).trim_matches(padding).to_lowercase()
 }
 
-/// Looks for the start of a table in a file's opening lines.
-#[derive(Clone, Default)]
-pub struct HeaderSearch {
-    has_found: bool,
-    /// Where columns are given by number, the last line above the rows is their header.
-    last_title: Option<Vec<u8>>,
-    titles: u64,
-    /// For the message about a column that is not found.
-    first_text: Option<String>,
-}
-
-impl HeaderSearch {
-    pub fn look_at(&mut self, number: u64, line: &[u8], out: &mut Findings<'_>) -> Option<Header> {
-        let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line);
-        if out.options.column.is_some() && self.first_text.is_none() && Cells::of(line).words() > 0
-        {
-            self.first_text = Some(excerpt(line));
-        }
-        let header = if json::starts_object(line) {
-            Header::of_json()
-        } else {
-            Header::of(line, out.options).or_else(|| self.look_for_first_row(number, line, out))?
-        };
-        (self.has_found, self.last_title) = (true, None);
-        Some(header)
-    }
-
-    fn look_for_first_row(
-        &mut self,
-        number: u64,
-        line: &[u8],
-        out: &mut Findings<'_>,
-    ) -> Option<Header> {
-        let board = columns::numbered(out.options.column.as_deref()?)?;
-        if Cells::of(line).words() == 0 && out.options.spelling.to_usual(line).is_none() {
-            return None;
-        }
-        let delimiter = columns::delimiter_of_board(line, &board, out.options)
-            .or_else(|| columns::delimiter_after_id(line, &board));
-        let Some(delimiter) = delimiter else {
-            self.titles += 1;
-            if self.titles <= MAX_TITLES_NOTED {
-                let text = format!("skipped {} as a title or a header", excerpt(line));
-                out.notify(Level::Note, Some(number), text);
-            }
-            self.last_title = Some(line.to_vec());
-            return None;
-        };
-        let title = columns::split(self.last_title.as_deref().unwrap_or_default(), delimiter);
-        let mut names: Vec<String> = title.iter().map(column_name).collect();
-        if names.len() < board.end.max(2) {
-            names.clear();
-        }
-        let header = Header::new(Syntax::Delimited(delimiter), names, board.collect(), out.options);
-        Some(Header { is_from_first_row: true, ..header })
-    }
-
-    /// The column that a flag names, while no table has been found.
-    pub fn missing_column<'o>(&self, options: &'o ReadOptions) -> Option<&'o str> {
-        if self.has_found { None } else { options.column.as_deref() }
-    }
-
-    /// The message for [`HeaderSearch::missing_column`].
-    pub fn why_missing(&self, options: &ReadOptions) -> Option<String> {
-        let column = self.missing_column(options)?;
-        Some(match columns::numbered(column) {
-            Some(_) => format!("no line has a board in --column {column}; fields count from 1"),
-            None => match &self.first_text {
-                Some(text) => format!(
-                    "no header has a column named {}; the file starts {text}",
-                    excerpt(column)
-                ),
-                None => format!("no header has a column named {}", excerpt(column)),
-            },
-        })
-    }
+/// The columns, counted from 0, that `N` or `N-M` gives, counted from 1.
+pub fn numbered_columns(text: &str) -> Option<Range<usize>> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let columns = first.parse::<usize>().ok()?.checked_sub(1)?..last.parse().ok()?;
+    if (1..=2 * MAX_CELLS).contains(&columns.len()) { Some(columns) } else { None }
 }
 
 impl Header {
-    fn new(syntax: Syntax, names: Vec<String>, board: Vec<usize>, options: &ReadOptions) -> Header {
+    /// The header with these names, unless no column is named as the board's.
+    pub fn named(names: Vec<String>, options: &ReadOptions) -> Option<Header> {
+        let board = match &options.column {
+            Some(name) => vec![position(&names, &column_name(name.as_bytes()))?],
+            None => usual_board_columns(&names)?,
+        };
+        Some(Header::new(names, board, options))
+    }
+
+    /// The header that the keys of the JSON object `line` make. Puts its values in `fields`.
+    pub fn of_json(
+        line: &[u8],
+        options: &ReadOptions,
+        fields: &mut Fields,
+    ) -> Result<Header, Cause> {
+        Header::default().for_json(line, options, fields).map(Cow::into_owned)
+    }
+
+    /// Like [`Header::of_json`], but this header is used again if the keys are the same.
+    pub fn for_json(
+        &self,
+        line: &[u8],
+        options: &ReadOptions,
+        fields: &mut Fields,
+    ) -> Result<Cow<'_, Header>, Cause> {
+        let paths = options.column.iter().chain(&options.expected_column);
+        let depth = paths.map(|path| path.matches('.').count()).max().unwrap_or(0);
+        let members = json::members(line, depth).map_err(Cause::Other)?;
+        fields.clear();
+        fields.extend(members.iter().map(|member| member.value.clone()));
+        let keys = || members.iter().map(|member| &*member.key);
+        if !members.is_empty() && keys().eq(self.names.iter().map(String::as_bytes)) {
+            return Ok(Cow::Borrowed(self));
+        }
+        let header = Header::named(keys().map(column_name).collect(), options);
+        let name = || excerpt(options.column.as_deref().unwrap_or("board"));
+        header.map(Cow::Owned).ok_or_else(|| Cause::Other(format!("no field is named {}", name())))
+    }
+
+    pub fn new(names: Vec<String>, board: Vec<usize>, options: &ReadOptions) -> Header {
         let mut goal = match position(&names, "goal") {
             Some(column) => vec![column],
             None => cell_columns(&names)
@@ -132,65 +94,13 @@ impl Header {
                 .or_else(|| name.parse::<usize>().ok()?.checked_sub(1)),
             None => usual.into_iter().find_map(|name| position(&names, name)),
         };
-        Header { syntax, is_from_first_row: false, names, board, goal, expected }
+        Header { names, board, goal, expected }
     }
 
-    /// What stands for the header of JSON Lines until a row has been read.
-    fn of_json() -> Header {
-        Header {
-            syntax: Syntax::Json,
-            is_from_first_row: true,
-            names: Vec::new(),
-            board: Vec::new(),
-            goal: Vec::new(),
-            expected: None,
-        }
-    }
-
-    /// `line` as a header, under the delimiter that gives it the most columns.
-    pub fn of(line: &[u8], options: &ReadOptions) -> Option<Header> {
-        // Most first lines are boards, which have no letter but the blank.
-        let is_in_a_name = |byte: &u8| byte.is_ascii_alphabetic() && !b"xX".contains(byte);
-        if options.column.is_none() && line.is_ascii() && !line.iter().any(is_in_a_name) {
-            return None;
-        }
-        let split = |delimiter: u8| Header::split(line, delimiter, options);
-        let headers = columns::HEADER_DELIMITERS.into_iter().filter_map(split);
-        let header = headers.max_by_key(|header| header.names.len())?;
-        // A number may be a column's name, but the row that has it as its id is no header.
-        if let Some(board) = options.column.as_deref().and_then(columns::numbered)
-            && columns::delimiter_of_board(line, &board, options).is_some()
-        {
-            return None;
-        }
-        let is_comment = starts_comment(line.trim_ascii_start()) && header.names[0] != "#";
-        if is_comment { None } else { Some(header) }
-    }
-
-    fn split(line: &[u8], delimiter: u8, options: &ReadOptions) -> Option<Header> {
-        let mut names: Vec<String> =
-            columns::split(line, delimiter).iter().map(column_name).collect();
-        let wanted = options.column.as_deref().map(|name| column_name(name.as_bytes()));
-        // A comment may trail the header as it may any other line.
-        let last = names.last_mut()?;
-        if !last.starts_with('#') && wanted.as_ref() != Some(last) {
-            *last = column_name(before_comment(last.as_bytes()));
-        }
-        Header::from_names(Syntax::Delimited(delimiter), names, options)
-    }
-
-    /// `None` if no column is named as the board's.
-    pub fn from_names(syntax: Syntax, names: Vec<String>, options: &ReadOptions) -> Option<Header> {
-        let board = match &options.column {
-            Some(name) => vec![position(&names, &column_name(name.as_bytes()))?],
-            None => usual_board_columns(&names)?,
-        };
-        Some(Header::new(syntax, names, board, options))
-    }
-
-    /// A single column has no fields to split, and reads as plain text does.
-    pub fn is_single_column(&self) -> bool {
-        !self.is_from_first_row && self.names[1..].iter().all(String::is_empty)
+    /// The columns of the board, and then those of its goal if that is read.
+    pub fn columns_read(&self, options: &ReadOptions) -> Vec<usize> {
+        let goal: &[usize] = if options.is_paired() { &self.goal } else { &[] };
+        [&self.board, goal].concat()
     }
 
     /// The column's name for a message, or else its number.

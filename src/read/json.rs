@@ -1,45 +1,99 @@
-//! A line of JSON Lines as a table's row: the keys name its columns.
+//! A JSON object as a table's row: its keys name the columns.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Range;
 
+use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-/// An object's keys, each with the text of its value.
-pub type Object<'a> = BTreeMap<String, &'a RawValue>;
-
-/// Whether `line` opens an object and has a key. Braces around the cells of a board have none.
-pub fn starts_object(line: &[u8]) -> bool {
-    // An array of objects is not read, but its error should say why.
-    let line = line.trim_ascii_start().strip_prefix(b"[").unwrap_or(line);
-    line.trim_ascii_start().strip_prefix(b"{").is_some_and(starts_with_key)
+/// One key of an object, and the byte range of its value.
+pub struct Member<'t> {
+    /// For a nested object's key, this is the path to it, such as `info.board`.
+    pub key: Cow<'t, [u8]>,
+    pub value: Range<usize>,
 }
 
-pub fn starts_with_key(text: &[u8]) -> bool {
-    let mut parts = text.split(|&byte| byte == b'"').map(<[u8]>::trim_ascii);
+/// Whether `text` opens an object and has a key. Braces around the cells of a board have none.
+pub fn starts_object(text: &[u8]) -> bool {
+    let Some(inside) = text.trim_ascii_start().strip_prefix(b"{") else { return false };
+    let mut parts = inside.split(|&byte| byte == b'"').map(<[u8]>::trim_ascii);
     parts.next() == Some(b"") && parts.nth(1).is_some_and(|after_key| after_key.starts_with(b":"))
 }
 
-pub fn object(line: &str) -> Result<Object<'_>, String> {
-    serde_json::from_str(line).map_err(|error| {
-        if line.trim_start().starts_with('[') || line.trim_end().ends_with([',', ']']) {
-            let remedy =
-                "put one object on each line, with no commas between them, as `jq -c '.[]'` does";
-            return format!("this is part of a JSON array, not JSON Lines: {remedy}");
+/// `bytes` with a `?` for each byte that is not UTF-8, so that every index stays the same.
+pub fn as_str(bytes: &[u8]) -> Cow<'_, str> {
+    match str::from_utf8(bytes) {
+        Ok(text) => text.into(),
+        Err(_) => {
+            let mended = |chunk: std::str::Utf8Chunk<'_>| {
+                chunk.valid().to_string() + &"?".repeat(chunk.invalid().len())
+            };
+            bytes.utf8_chunks().map(mended).collect::<String>().into()
         }
-        // Its line number is always 1, which would mislead beside the file's.
-        format!("this is not a JSON object: {error}").replace("at line 1 column", "at column")
-    })
+    }
 }
 
-/// A value as a table's field would hold it.
-pub fn field(value: &RawValue) -> Cow<'_, str> {
-    match value.get() {
-        "null" => "".into(),
-        text if text.starts_with('"') => match serde_json::from_str::<String>(text) {
-            Ok(unquoted) => unquoted.into(),
-            Err(_) => text.into(),
-        },
-        text => text.into(),
+/// The byte range of `value` in the `text` that it was parsed from.
+pub fn range_of(value: &RawValue, text: &str) -> Range<usize> {
+    let start = value.get().as_ptr().addr() - text.as_ptr().addr();
+    start..start + value.get().len()
+}
+
+struct Entries;
+
+impl<'t> Visitor<'t> for Entries {
+    type Value = Vec<(&'t RawValue, &'t RawValue)>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'t>>(self, mut map: M) -> Result<Self::Value, M::Error> {
+        let mut entries = Vec::with_capacity(8);
+        while let Some(entry) = map.next_entry()? {
+            entries.push(entry);
+        }
+        Ok(entries)
+    }
+}
+
+/// The members of the object that `line` is, and those of objects within it down to `depth`.
+pub fn members(line: &[u8], depth: usize) -> Result<Vec<Member<'_>>, String> {
+    let text = as_str(line);
+    // Where two files were joined, the second may have kept its byte-order mark.
+    let mut parser = serde_json::Deserializer::from_str(text.trim_start_matches('\u{FEFF}'));
+    let entries =
+        parser.deserialize_map(Entries).and_then(|entries| parser.end().map(|()| entries));
+    // The error's line number is always 1, which would mislead beside the file's.
+    let entries = entries.map_err(|error| {
+        format!("this is not a JSON object: {error}").replace("at line 1 column", "at column")
+    })?;
+    let mut all = Vec::with_capacity(entries.len());
+    for (key, value) in entries {
+        let (key, value) = (unquoted(&line[range_of(key, &text)]), range_of(value, &text));
+        if depth > 0 && line[value.start] == b'{' {
+            for inner in members(&line[value.clone()], depth - 1)? {
+                let key = [&key, &b"."[..], &inner.key].concat().into();
+                all.push(Member {
+                    key,
+                    value: value.start + inner.value.start..value.start + inner.value.end,
+                });
+            }
+        }
+        all.push(Member { key, value });
+    }
+    Ok(all)
+}
+
+/// The text that a value stands for.
+pub fn unquoted(value: &[u8]) -> Cow<'_, [u8]> {
+    match value {
+        b"null" => b"".into(),
+        [b'"', inside @ .., b'"'] if !inside.contains(&b'\\') => inside.into(),
+        [b'"', ..] if let Ok(text) = serde_json::from_str::<String>(&as_str(value)) => {
+            text.into_bytes().into()
+        }
+        _ => value.into(),
     }
 }

@@ -8,6 +8,8 @@ use std::sync::Arc;
 pub enum Level {
     Note,
     Warning,
+    /// The number above the boards is not their count. It is shown as a warning.
+    WrongCount,
     /// One board is invalid; its place is kept.
     Invalid,
     /// The file, or the rest of it, could not be read.
@@ -37,7 +39,7 @@ impl fmt::Display for Notice {
         };
         let level = match self.level {
             Level::Note => "note: ",
-            Level::Warning => "warning: ",
+            Level::Warning | Level::WrongCount => "warning: ",
             Level::Invalid | Level::Failure => "",
         };
         write!(f, "{}{line}: {level}{}", self.file, self.text)

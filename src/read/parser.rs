@@ -1,336 +1,137 @@
-//! Blocks of text to lines, and each line to the reader of plain text or of a table.
+//! Text to boards, under a dialect that has been decided.
 //!
-//! The parser keeps whatever a block leaves unfinished, so the result is the same wherever the
-//! blocks are cut.
+//! The vector path reads as many records as it can. The dialect's own rules read the next one, and
+//! they alone say what is invalid, and why.
 
-use std::sync::Arc;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicIsize;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::cause::Cause;
-use super::cells::{before_comment, whole_number};
-use super::fast::{FastPath, outline};
-use super::found::{Findings, ValidBoard};
-use super::header::HeaderSearch;
-use super::plain::{LineLayout, Plain};
-use super::record::Extent;
-use super::table::Table;
-use super::{MAX_LINE_BYTES, ReadOptions};
+use super::advice;
+use super::dialect::Dialect;
+use super::findings::{Findings, Found};
+use super::lines::Text;
+use super::record::{Content, Record};
+use super::table::Scratch;
+use super::vector::{self, VectorPath};
+use crate::puzzle::Size;
 
-/// The fast path learns a new spelling once it has missed this many boards in a row. Learning costs
-/// about as much as reading them.
-const MISSES_BEFORE_LEARNING: u64 = 24;
+/// If the vector path stops before this many boards, starting it has cost more than it saved.
+const BOARDS_WORTH_VECTORS: usize = 16;
+/// The most records that are read one by one before the vector path gets another try.
+const MAX_PAUSE: usize = 1024;
 
 pub struct Parser<'a> {
-    options: &'a ReadOptions,
-    pub out: Findings<'a>,
-    plain: Plain,
-    header_search: HeaderSearch,
-    table: Option<Table<'a>>,
-    fast: Option<Arc<FastPath>>,
-    /// Whether a fast path may be learned.
-    pub learns: bool,
-    misses: u64,
-    /// The number of the next line.
-    pub line: u64,
-    /// The start of a line or a record whose end has not come yet.
-    carried: Vec<u8>,
-    /// The last line ended in CR, so an LF that follows belongs to it.
-    after_cr: bool,
-    /// The rest of the current line is being dropped, because it is too long.
-    dropping: bool,
+    pub(super) dialect: Dialect<'a>,
+    /// Made once for the file, as soon as there is enough text to be worth it.
+    vectors: OnceLock<VectorPath>,
+    /// How many more texts may be sampled for it. A file that does not suit it is soon left alone.
+    tries_left: AtomicIsize,
 }
 
-/// Where the text of a board starts, with the skipped lines above it.
-#[derive(Clone, Copy)]
-struct RecordStart {
-    at: usize,
-    line: u64,
-}
-
-fn line_end(text: &[u8]) -> Option<usize> {
-    memchr::memchr2(b'\n', b'\r', text)
-}
-
-/// The start of the line after the one that `at` is in, if `text` has any of it.
-pub fn after_line(text: &[u8], at: usize) -> Option<usize> {
-    let end = at + line_end(&text[at..])?;
-    let next = if text[end..].starts_with(b"\r\n") { end + 2 } else { end + 1 };
-    if next < text.len() { Some(next) } else { None }
-}
-
-fn number_in(line: &[u8]) -> Option<i64> {
-    whole_number(before_comment(line))
-}
-
-fn count_line_ends(text: &[u8]) -> u64 {
-    let ends = memchr::memchr2_iter(b'\n', b'\r', text);
-    ends.filter(|&at| !text[at..].starts_with(b"\r\n")).count() as u64
+/// A block that was parsed before its turn, from a guess at where a record starts.
+pub struct ParsedAhead {
+    pub(super) start: usize,
+    pub(super) end: usize,
+    pub(super) found: Findings,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(options: &'a ReadOptions) -> Parser<'a> {
-        Parser {
-            options,
-            out: Findings::new(options),
-            plain: Plain::default(),
-            header_search: HeaderSearch::default(),
-            table: None,
-            fast: None,
-            learns: options.spelling.is_usual() && !options.keep_expected,
-            misses: 0,
-            line: 1,
-            carried: Vec::new(),
-            after_cr: false,
-            dropping: false,
+    pub(super) fn new(dialect: Dialect<'a>, may_use_vectors: bool) -> Parser<'a> {
+        let tries = if may_use_vectors && !dialect.notation.options.keep_expected { 16 } else { 0 };
+        Parser { dialect, vectors: OnceLock::new(), tries_left: AtomicIsize::new(tries) }
+    }
+
+    pub fn size(&self) -> Size {
+        self.dialect.notation.size
+    }
+
+    /// Parses a block from the middle of the file. Returns `None` if no record seems to start in it.
+    ///
+    /// The guess is the end of the third valid board in a row. By then the rows of grids line up,
+    /// and any quoted field that the block started in is over.
+    pub fn read_ahead(&self, block: &[u8]) -> Option<ParsedAhead> {
+        const RECORDS_TRIED: usize = 64;
+        let text = Text { bytes: block, is_last: false };
+        let (mut start, mut valid) = (text.end_of_line(0).ok()?.1, 0);
+        for _ in 0..RECORDS_TRIED {
+            let Ok(record) = self.dialect.first_record(text.after(start)) else { break };
+            start += record.len;
+            match record.content {
+                Content::Skipped => {}
+                Content::Invalid(_) => valid = 0,
+                _ if valid == 2 => break,
+                _ => valid += 1,
+            }
         }
+        block.get(start)?;
+        let mut found = Findings::default();
+        let end = start + self.read(text.after(start), block.len() - start, &mut found);
+        Some(ParsedAhead { start, end, found })
     }
 
-    /// A parser that knows what this one has learned about the file, and stands between two boards
-    /// somewhere further down, on a line that it calls 0.
-    pub fn fork(&self) -> Parser<'a> {
-        Parser {
-            out: self.out.fork(),
-            plain: self.plain.fork(),
-            header_search: self.header_search.clone(),
-            table: self.table.as_ref().map(Table::fork),
-            fast: self.fast.clone(),
-            line: 0,
-            ..Parser::new(self.options)
-        }
-    }
-
-    /// Whether this parser would find what `fork` went on to find, given the same text.
-    pub fn would_read_as(&self, fork: &Parser<'_>, found: &Findings<'_>) -> bool {
-        let is_between_boards = self.carried.is_empty() && !self.dropping && self.plain.is_idle();
-        // Skipped lines matter only to the message about an invalid board right below them.
-        let gap_matters = self.plain.is_after_gap() && !found.starts_with_valid_board();
-        is_between_boards && self.plain.layout == fork.plain.layout && !gap_matters
-    }
-
-    /// Tells a fork that its line 0 is line `offset` of the file.
-    pub fn renumber(&mut self, offset: u64) {
-        self.line += offset;
-        self.plain.renumber(offset);
-    }
-
-    pub fn reads_grids(&self) -> bool {
-        self.plain.layout == Some(LineLayout::Grid)
-    }
-
-    pub fn feed(&mut self, mut block: &[u8]) {
-        let mut carried = std::mem::take(&mut self.carried);
-        if !carried.is_empty() {
-            // Usually one more line finishes what was carried, and the rest needs no copy.
-            let (head, rest) = block.split_at(after_line(block, 0).unwrap_or(block.len()));
-            carried.extend_from_slice(head);
-            carried.drain(..self.read(&carried, false));
-            block = rest;
-        }
-        if carried.is_empty() {
-            carried.extend_from_slice(&block[self.read(block, false)..]);
-        } else if !block.is_empty() {
-            carried.extend_from_slice(block);
-            carried.drain(..self.read(&carried, false));
-        }
-        self.carried = carried;
-    }
-
-    /// Reads what was still open when the file ended.
-    pub fn finish(&mut self) {
-        let carried = std::mem::take(&mut self.carried);
-        self.read(&carried, true);
-        self.plain.finish(&mut self.out);
-    }
-
-    /// Says what is wrong with a file that has turned out to have `boards`.
-    pub fn check_whole_file(&mut self, boards: u64) {
-        if self.out.refused || self.table.is_some() {
-            return;
-        }
-        match self.header_search.why_missing(self.options) {
-            Some(reason) => self.out.refuse(None, reason),
-            None => self.plain.check_whole_file(boards, &mut self.out),
-        }
-    }
-
-    /// Reads as much of `text` as is complete, and says how much that was.
-    fn read(&mut self, text: &[u8], at_end: bool) -> usize {
-        let mut at = 0;
-        let mut record = None;
-        while at < text.len() && !self.out.refused {
-            let rest = &text[at..];
-            if std::mem::take(&mut self.after_cr) && rest[0] == b'\n' {
-                at += 1;
-            } else if self.dropping {
-                at += self.drop_line(rest);
-            } else if let Some(used) = self.read_fast(rest) {
-                at += used;
-                record = None;
+    /// Reads the records that start before index `until`, as far as they are complete. Returns their length.
+    pub(super) fn read(&self, text: Text<'_>, until: usize, found: &mut Findings) -> usize {
+        let vectors = self.vectors_for(text);
+        let (mut at, mut scratch) = (0, Scratch::default());
+        let mut records_by_rule = 1;
+        while at < until {
+            if let Some(vectors) = vectors {
+                let before = found.read_by_vectors;
+                at += vectors.read(&text.bytes[at..], found);
+                let has_paid = found.read_by_vectors - before >= BOARDS_WORTH_VECTORS;
+                records_by_rule = if has_paid { 1 } else { (2 * records_by_rule).min(MAX_PAUSE) };
             } else {
-                if self.table.is_some() || record.is_none() && self.plain.is_idle() {
-                    record = Some(RecordStart { at, line: self.line });
+                records_by_rule = usize::MAX;
+            }
+            for _ in 0..records_by_rule {
+                if at >= until {
+                    break;
                 }
-                let boards_before = self.out.boards;
-                let Some(used) = self.read_line(rest, at_end) else { return at };
-                at += used;
-                if self.out.boards > boards_before
-                    && let Some(start) = record.take()
-                    && self.out.boards == boards_before + 1
-                {
-                    self.note_miss(&text[start.at..at], start.line);
-                }
+                let Ok(record) = self.dialect.record(text.after(at), &mut scratch) else {
+                    return at;
+                };
+                self.add(&record, &text.bytes[at..at + record.len], &mut scratch, found);
+                at += record.len;
             }
         }
-        text.len()
+        at
     }
 
-    /// Steps over the line end at `end`, and gives the length of the line with it.
-    fn end_line(&mut self, text: &[u8], end: usize) -> usize {
-        self.line += 1;
-        self.after_cr = text[end..] == *b"\r";
-        text.len().min(end + if text[end..].starts_with(b"\r\n") { 2 } else { 1 })
-    }
-
-    fn drop_line(&mut self, text: &[u8]) -> usize {
-        let Some(end) = line_end(text) else { return text.len() };
-        self.dropping = false;
-        self.end_line(text, end)
-    }
-
-    /// Reads the line or the record that `text` starts with, and gives its length. `None` until its
-    /// end has come.
-    fn read_line(&mut self, text: &[u8], at_end: bool) -> Option<usize> {
-        let window = &text[..text.len().min(MAX_LINE_BYTES)];
-        let end = line_end(window);
-        if self.is_format_unknown() && window[..end.unwrap_or(window.len())].contains(&0) {
-            let reason = "this is not text: it is binary, or UTF-16 with no byte-order mark";
-            self.out.refuse(Some(self.line), reason.into());
-            return Some(text.len());
-        }
-        let end = match end {
-            Some(end) => end,
-            None if text.len() >= MAX_LINE_BYTES => {
-                self.unreadable("the line is too long: the limit is 64 KiB", window);
-                self.dropping = true;
-                return Some(MAX_LINE_BYTES);
-            }
-            None if at_end => text.len(),
-            None => return None,
-        };
-        if self.read_opening(&text[..end]) {
-            return Some(self.end_line(text, end));
-        }
-        let Some(table) = &mut self.table else {
-            self.read_plain(&text[..end]);
-            return Some(self.end_line(text, end));
-        };
-        if !table.skips(self.line, &text[..end], &mut self.out) {
-            match table.extent(text, end) {
-                Extent::Ends(row_end) if row_end < text.len() || at_end => {
-                    table.row(self.line, &text[..row_end], &mut self.out);
-                    self.line += count_line_ends(&text[end..row_end]);
-                    return Some(self.end_line(text, row_end));
-                }
-                Extent::Ends(_) | Extent::Open if !at_end => return None,
-                _ => self.unreadable("a quote is not closed within 64 KiB", &text[..end]),
-            }
-        }
-        Some(self.end_line(text, end))
-    }
-
-    /// Whether no line has shown yet that the file is plain text or a table.
-    fn is_format_unknown(&self) -> bool {
-        self.table.is_none() && !self.plain.has_started()
-    }
-
-    /// Starts a table if `line` shows one. Says whether that has used the line up.
-    fn read_opening(&mut self, line: &[u8]) -> bool {
-        if !self.out.has_valid
-            && self.out.boards == 0
-            && self.table.as_mut().is_some_and(|table| table.was_title(line))
+    fn vectors_for(&self, text: Text<'_>) -> Option<&VectorPath> {
+        if self.vectors.get().is_none()
+            && text.bytes.len() >= vector::MIN_BYTES
+            && self.tries_left.fetch_sub(1, Relaxed) > 0
+            && let Some(path) = VectorPath::new(&self.dialect, text)
         {
-            self.table = None;
+            return Some(self.vectors.get_or_init(|| path));
         }
-        if !self.is_format_unknown() {
-            return false;
-        }
-        let Some(header) = self.header_search.look_at(self.line, line, &mut self.out) else {
-            // With a column to find, nothing above its table is a board.
-            return self.header_search.missing_column(self.options).is_some();
-        };
-        self.plain.finish_above_header(&mut self.out);
-        let is_first_row = header.is_from_first_row;
-        self.plain.under_header = header.is_single_column() && !self.options.keep_expected;
-        if !self.plain.under_header {
-            self.table = Some(Table::new(header, self.line, &mut self.out));
-        }
-        !is_first_row
+        self.vectors.get().filter(|_| text.bytes.len() >= vector::MIN_BYTES)
     }
 
-    fn read_plain(&mut self, line: &[u8]) {
-        let ReadOptions { counted, size_first, spelling, .. } = self.options;
-        if *counted && self.plain.is_before_any_text() && number_in(line).is_some() {
-            self.plain.line(self.line, line, &mut self.out);
-        } else if *size_first && self.is_side_length(line) {
-            self.plain.line(self.line, b"", &mut self.out);
-        } else {
-            let usual = spelling.to_usual(line);
-            self.plain.line(self.line, usual.as_deref().unwrap_or(line), &mut self.out);
+    #[inline(always)]
+    fn add(&self, record: &Record, text: &[u8], scratch: &mut Scratch, found: &mut Findings) {
+        let options = self.dialect.notation.options;
+        if let Some(text) = record.warning {
+            found.list.push(Found::Warning { line: found.lines, text });
         }
-    }
-
-    /// False while the size is unknown, so that the line can give it.
-    fn is_side_length(&self, line: &[u8]) -> bool {
-        self.out.size.is_some_and(|size| number_in(line) == Some(size.rows() as i64))
-    }
-
-    fn unreadable(&mut self, cause: &str, text: &[u8]) {
-        let cause = Cause::Other(cause.into());
-        match &self.table {
-            Some(table) => table.unreadable(self.line, &cause, text, &mut self.out),
-            None => self.plain.unreadable(self.line, &cause, text, &mut self.out),
-        }
-    }
-
-    /// Reads the boards at the start of `text` that the fast path knows, and gives their length.
-    fn read_fast(&mut self, text: &[u8]) -> Option<usize> {
-        if !self.plain.is_idle() {
-            return None;
-        }
-        let fast = self.fast.as_ref()?;
-        let (run, used) = fast.read(text, self.line)?;
-        if self.table.is_none() {
-            self.plain.resume(fast.layout);
-        }
-        self.after_cr = text[used - 1] == b'\r';
-        self.line += run.len() * run.lines_each;
-        self.misses = 0;
-        self.out.run(run);
-        Some(used)
-    }
-
-    /// The general parser has read one board from `record`, which starts on `line`.
-    fn note_miss(&mut self, record: &[u8], line: u64) {
-        self.misses += 1;
-        let is_whole = self.plain.is_idle() && !self.after_cr;
-        if self.learns
-            && self.misses >= MISSES_BEFORE_LEARNING
-            && is_whole
-            && let Some(board) = self.out.last_board
-            && board.board.size() == FastPath::SIZE
-        {
-            self.misses = 0;
-            if let Some(fast) = self.learn(record, line, board) {
-                self.fast = Some(Arc::new(fast));
+        match &record.content {
+            Content::Skipped => {}
+            Content::Board(board) => found.add_board(*board, None),
+            Content::Pair(board, goal) => found.add_board(*board, Some(*goal)),
+            Content::Invalid(invalid) => {
+                let mut explanation = None;
+                if found.explained < options.most_explanations() {
+                    found.explained += 1;
+                    explanation = Some(advice::explain(invalid, text, &self.dialect));
+                }
+                let (line, with_goal) = (found.lines + invalid.line, invalid.with_goal);
+                found.list.push(Found::Invalid { line, explanation, with_goal });
             }
         }
-    }
-
-    fn learn(&self, record: &[u8], line: u64, board: ValidBoard) -> Option<FastPath> {
-        let lines_before = board.line.checked_sub(line)?;
-        let outline = match &self.table {
-            Some(table) => table.outline(record)?,
-            None => outline::of_plain_text(record, lines_before, self.plain.layout?),
-        };
-        FastPath::learn(record, outline, board, lines_before, self.line - line)
+        if options.keep_expected && !matches!(record.content, Content::Skipped) {
+            found.expected.push(std::mem::take(&mut scratch.expected));
+        }
+        found.lines += record.lines;
     }
 }

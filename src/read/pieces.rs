@@ -10,6 +10,8 @@ pub struct Pieces {
     entries: VecDeque<Entry>,
     expected: VecDeque<String>,
     boards_left: usize,
+    /// How many boards of the first entry have been cut off.
+    taken: usize,
 }
 
 impl Pieces {
@@ -19,6 +21,7 @@ impl Pieces {
             entries: std::mem::take(&mut batch.entries).into(),
             expected: std::mem::take(&mut batch.expected).into(),
             rest: batch,
+            taken: 0,
         }
     }
 
@@ -37,6 +40,7 @@ impl Pieces {
             file: self.rest.file.clone(),
             first: self.rest.first,
             bytes,
+            is_table: self.rest.is_table,
             entries: self.take_entries(boards),
             expected: self.expected.drain(..boards.min(self.expected.len())).collect(),
             notices: std::mem::take(&mut self.rest.notices),
@@ -48,22 +52,28 @@ impl Pieces {
     }
 
     fn take_entries(&mut self, mut boards: usize) -> Vec<Entry> {
-        if boards == self.boards_left {
-            return std::mem::take(&mut self.entries).into();
-        }
-        let mut taken = Vec::with_capacity(boards.min(self.entries.len()));
-        while let Some(entry) = self.entries.pop_front_if(|entry| entry.len() <= boards) {
-            boards -= entry.len();
-            taken.push(entry);
-        }
-        if boards > 0
-            && let Some(Entry::Ranked(rest)) = self.entries.front_mut()
+        let mut entries = Vec::new();
+        while boards > 0
+            && let Some(entry) = self.entries.front()
         {
-            let count = boards * rest.ranks_each();
-            let ranks = rest.ranks.drain(..count).collect();
-            taken.push(Entry::Ranked(RankedBoards { ranks, ..*rest }));
-            rest.line += boards as u64 * rest.lines_each;
+            let (len, count) = (entry.len(), boards.min(entry.len() - self.taken));
+            if let Entry::Ranked(all) = entry
+                && count < len
+            {
+                let ranks =
+                    all.ranks[self.taken * all.ranks_each()..][..count * all.ranks_each()].to_vec();
+                entries.push(Entry::Ranked(RankedBoards {
+                    ranks,
+                    goals: all.goals,
+                    lines: all.lines.select(self.taken, 1, count),
+                }));
+                self.taken = (self.taken + count) % len;
+                self.entries.pop_front_if(|_| self.taken == 0);
+            } else {
+                entries.extend(self.entries.pop_front());
+            }
+            boards -= count;
         }
-        taken
+        entries
     }
 }

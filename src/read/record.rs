@@ -1,98 +1,94 @@
-//! A table's text as records and fields.
-//!
-//! The `csv` crate splits and unquotes the fields. It is handed one record at a time, because on its
-//! own it drops empty lines from the line count and lets an unclosed quote swallow the file.
+//! A record: the lines that make one board, or that are skipped.
 
-use std::io::{Cursor, SeekFrom};
+use super::cause::Cause;
+use super::cells::Cells;
+use super::options::ReadOptions;
+use super::tokenizer::Tokenizer;
+use crate::puzzle::{Board, Size};
 
-use csv::ByteRecord;
-
-use super::MAX_LINE_BYTES;
-
-/// As a delimiter, it stands for any run of white space, and quotes mean nothing.
-pub const SPACES: u8 = b' ';
-
-pub struct Splitter {
-    delimiter: u8,
-    /// Setting this up takes as long as splitting hundreds of records, so it waits for a quote.
-    reader: Option<Box<csv::Reader<Cursor<Vec<u8>>>>>,
+pub struct Record {
+    /// Its length in bytes, with its last line end.
+    pub len: usize,
+    pub lines: u64,
+    pub content: Content,
+    /// Something to say about it. Each warning is given only once for a file.
+    pub warning: Option<&'static str>,
 }
 
-/// Where the record at the start of some text ends.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Extent {
-    /// After this many bytes, at a line end or the end of the text.
-    Ends(usize),
-    /// The text ends inside a quoted field.
-    Open,
-    /// A quote is never closed, so only the first line counts as the record.
-    Unclosed,
+pub enum Content {
+    Skipped,
+    Board(Board),
+    /// A board and its goal.
+    Pair(Board, Board),
+    Invalid(Box<Invalid>),
 }
 
-impl Splitter {
-    pub fn new(delimiter: u8) -> Splitter {
-        Splitter { delimiter, reader: None }
-    }
+pub struct Invalid {
+    pub cause: Cause,
+    /// What the message quotes.
+    pub text: Vec<u8>,
+    /// How many of the record's lines stand above the one that shows the cause.
+    pub line: u64,
+    /// Whether the text stands for a goal too, where boards are paired with goals.
+    pub with_goal: bool,
+}
 
-    pub fn split(&mut self, text: &[u8], fields: &mut ByteRecord) {
-        fields.clear();
-        if self.delimiter == SPACES {
-            fields.extend(text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()));
-            return;
-        }
-        if !text.contains(&b'"') {
-            fields.extend(text.split(|&byte| byte == self.delimiter));
-            return;
-        }
-        let reader = self.reader.get_or_insert_with(|| {
-            let mut builder = csv::ReaderBuilder::new();
-            builder.delimiter(self.delimiter).has_headers(false).flexible(true);
-            Box::new(builder.from_reader(Cursor::default()))
-        });
-        text.clone_into(reader.get_mut().get_mut());
-        let rewound = reader.seek_raw(SeekFrom::Start(0), csv::Position::new());
-        // Neither can fail on bytes in memory, and a record with no fields has no board.
-        if rewound.and_then(|()| reader.read_byte_record(fields)).is_err() {
-            fields.clear();
-        }
-    }
-
-    pub fn extent(&self, text: &[u8]) -> Extent {
-        let cut_off = text.len() >= MAX_LINE_BYTES;
-        let text = &text[..text.len().min(MAX_LINE_BYTES)];
-        let mut at = 0;
-        while let Some(found) = memchr::memchr3(b'"', b'\n', b'\r', &text[at..]) {
-            let start = at + found;
-            if text[start] != b'"' {
-                return Extent::Ends(start);
-            }
-            at = start + 1;
-            if start > 0 && text[start - 1] != self.delimiter {
-                continue;
-            }
-            let Some(len) = quoted_len(&text[start..]) else {
-                return if cut_off { Extent::Unclosed } else { Extent::Open };
-            };
-            at = start + len;
-            // A quote on a later line that does not end a field opens one: ours was never closed.
-            let ends_field =
-                text.get(at).is_none_or(|byte| [self.delimiter, b'\n', b'\r'].contains(byte));
-            if !ends_field && memchr::memchr2(b'\n', b'\r', &text[start..at]).is_some() {
-                return Extent::Unclosed;
-            }
-        }
-        if cut_off { Extent::Unclosed } else { Extent::Ends(text.len()) }
+impl Record {
+    pub fn of_one_line(len: usize, content: Content) -> Record {
+        Record { len, lines: 1, content, warning: None }
     }
 }
 
-/// The length of the quoted field that `text` starts with, its quotes included.
-fn quoted_len(text: &[u8]) -> Option<usize> {
-    let mut at = 1;
-    loop {
-        at += memchr::memchr(b'"', &text[at..])? + 1;
-        if text.get(at) != Some(&b'"') {
-            return Some(at);
+impl Content {
+    #[cold]
+    pub fn invalid(cause: Cause, text: &[u8], with_goal: bool) -> Content {
+        /// Advice looks at this much of the text, and a message quotes less.
+        const KEPT_BYTES: usize = 4096;
+        let text = text[..text.len().min(KEPT_BYTES)].to_vec();
+        Content::Invalid(Box::new(Invalid { cause, text, line: 0, with_goal }))
+    }
+
+    pub fn is_valid(&self) -> bool {
+        matches!(self, Content::Board(_) | Content::Pair(..))
+    }
+}
+
+/// How a file's boards are written, whether they stand in plain text or in a table.
+#[derive(Clone)]
+pub struct Notation<'a> {
+    pub options: &'a ReadOptions,
+    pub tokenizer: Tokenizer,
+    pub size: Size,
+}
+
+impl<'a> Notation<'a> {
+    pub fn under(&self, size: Size) -> Notation<'a> {
+        Notation { size, ..self.clone() }
+    }
+
+    /// Whether `text` is a valid board of the size that a flag gives, or else of any.
+    pub fn is_board(&self, text: &[u8]) -> bool {
+        let (cells, paired) = (self.tokenizer.cells(text), self.options.is_paired());
+        match self.options.size {
+            Some(size) => cells.fit(size, paired),
+            None => !cells.sizes(paired).is_empty(),
         }
-        at += 1;
+    }
+
+    /// Whether `cells` are nearer to a board with its goal than to a board alone.
+    #[inline(always)]
+    pub fn holds_a_pair(&self, cells: &Cells) -> bool {
+        self.options.is_paired() && 2 * cells.count(self.size) > 3 * self.size.cells()
+    }
+
+    #[inline(always)]
+    pub fn content(&self, cells: &Cells, is_pair: bool) -> Result<Content, Cause> {
+        if is_pair {
+            cells.boards(self.size).map(|[board, goal]| Content::Pair(board, goal))
+        } else if let Some(board) = cells.usual_board(self.size) {
+            Ok(Content::Board(board))
+        } else {
+            cells.boards(self.size).map(|[board]| Content::Board(board))
+        }
     }
 }

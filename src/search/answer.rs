@@ -17,7 +17,7 @@ pub enum Answer {
 pub struct PackedAnswer(u8);
 
 impl Answer {
-    pub fn pack(self) -> PackedAnswer {
+    pub const fn pack(self) -> PackedAnswer {
         PackedAnswer(match self {
             // No board of 16 cells needs more than 140 moves.
             Answer::Moves(moves) => moves,

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::bfs::Bfs;
 use super::ida::{self, PatternCache, SearchLimits, SearchStats};
-use super::table::DistanceTable;
+use super::table::{DistanceTable, UNKNOWN};
 use super::{Answer, Engine, PackedAnswer, SolveError};
-use crate::puzzle::{Board, MAX_RANKED_CELLS, Move, Puzzle, Rank, Size, factorial};
+use crate::puzzle::{Board, MAX_RANKED_CELLS, Move, Puzzle, Rank, Size, factorial, relative_ranks};
 use crate::support::Cancelled;
 
 /// Fewer boards than this are searched one by one sooner than a table is built.
@@ -136,7 +136,7 @@ impl Solver {
         let index = Rank::of(puzzle.board).index();
         let moves = table.distance(index);
         if let Some(path) = path {
-            table.paths([index].into_iter(), path);
+            table.walk_paths([index].into_iter(), path);
         }
         Ok(Answer::Moves(moves))
     }
@@ -163,9 +163,13 @@ impl Solver {
         let start = answers.len();
         table.answer_all(ranks, answers);
         if let Some(paths) = paths {
-            let answered = ranks.iter().zip(&answers[start..]);
-            let solvable = answered.filter(|(_, answer)| answer.get().moves().is_some());
-            table.paths(solvable.map(|(rank, _)| rank.index()), paths);
+            // Every index is written, and the next overwrites it if its board is unsolvable. That needs no branch.
+            let (mut indices, mut solvable) = (vec![0; ranks.len()], 0);
+            for (rank, &answer) in ranks.iter().zip(&answers[start..]) {
+                indices[solvable] = rank.index();
+                solvable += usize::from(answer != Answer::Unsolvable.pack());
+            }
+            table.many_paths(&indices[..solvable], paths);
         }
         Ok(())
     }
@@ -189,23 +193,25 @@ impl Solver {
             }
             return Ok(());
         }
-        // Relabelling leaves one goal for each cell of the blank. Each of them gets its boards at once.
-        // Lists that had to grow would make the workers wait for each other in the allocator.
-        let mut by_blank: Vec<Vec<Rank>> =
-            (0..size.cells()).map(|_| Vec::with_capacity(pairs.len())).collect();
-        for &[board, goal] in pairs {
-            by_blank[goal.blank(size)].push(board.relative_to(goal, size));
+        // Relabelling leaves one goal for each cell of the blank, and so one table.
+        let mut ranks = Vec::with_capacity(pairs.len());
+        relative_ranks(pairs, size, &mut ranks);
+        let orders = factorial(size.cells() - 1) as u32;
+        let blanks: Vec<u8> = pairs.iter().map(|[_, goal]| (goal.index() / orders) as u8).collect();
+        let goals: Vec<Board> =
+            (0..size.cells()).map(|blank| Board::ordered(size, blank)).collect();
+        let table_of = |goal: &Board| self.tables.iter().find(|table| table.goal == *goal);
+        let tables: Vec<Option<&DistanceTable>> = goals.iter().map(table_of).collect();
+        let known = |(&rank, &blank): (&Rank, &u8)| {
+            tables[usize::from(blank)].map_or(UNKNOWN, |table| table.known_answer(rank))
+        };
+        let start = answers.len();
+        answers.extend(ranks.iter().zip(&blanks).map(known));
+        for (index, answer) in
+            answers[start..].iter_mut().enumerate().filter(|(_, answer)| **answer == UNKNOWN)
+        {
+            *answer = self.table(goals[usize::from(blanks[index])]).answer(ranks[index]);
         }
-        let mut answers_by_blank = Vec::new();
-        for (blank, ranks) in by_blank.iter().enumerate() {
-            let mut answers = Vec::new();
-            if !ranks.is_empty() {
-                self.table(Board::ordered(size, blank)).answer_all(ranks, &mut answers);
-            }
-            answers_by_blank.push(answers.into_iter());
-        }
-        answers
-            .extend(pairs.iter().filter_map(|[_, goal]| answers_by_blank[goal.blank(size)].next()));
         Ok(())
     }
 

@@ -13,7 +13,14 @@ use crate::puzzle::{Board, Move, Rank};
 /// An entry is `distance << 2 | move`. No board of 10 cells is more than 55 moves from its goal.
 const UNSEEN: u8 = u8::MAX;
 
+/// Stands for the answer to a board that the search has not reached yet.
+pub const UNKNOWN: PackedAnswer = Answer::Moves(UNSEEN >> 2).pack();
+
 const WALKERS_AT_ONCE: usize = 128;
+/// A packed path has two bits for each move, the first move lowest, and a 1 above the last.
+const MAX_PACKED_MOVES: u8 = 31;
+/// The packed paths of a board of 10 cells would take 14 MiB for each goal, and most would not fit.
+const MAX_PACKED_CELLS: usize = 9;
 
 /// A board on its way to the goal, and where its next move is written.
 #[derive(Clone, Copy)]
@@ -29,6 +36,8 @@ pub struct DistanceTable {
     steps: Steps,
     visited: Vec<u8>,
     frontier: Frontier,
+    /// For each slot, its whole path, or 0 until that has been asked for. It is empty until any has.
+    packed_paths: Vec<u64>,
 }
 
 impl DistanceTable {
@@ -38,7 +47,14 @@ impl DistanceTable {
         visited[slot(rank.index())] = 0;
         let mut frontier = Frontier::default();
         frontier.restart(&steps, rank.index());
-        DistanceTable { goal, parity: rank.parity(), steps, visited, frontier }
+        DistanceTable {
+            goal,
+            parity: rank.parity(),
+            steps,
+            visited,
+            frontier,
+            packed_paths: Vec::new(),
+        }
     }
 
     /// The distance of a board that can reach the goal.
@@ -59,9 +75,24 @@ impl DistanceTable {
         });
     }
 
+    /// The answer to a board, or [`UNKNOWN`] if the search must go deeper for it.
+    #[inline(always)]
+    pub fn known_answer(&self, rank: Rank) -> PackedAnswer {
+        let moves = Answer::Moves(self.visited[slot(rank.index())] >> 2);
+        select_unpredictable(rank.parity() == self.parity, moves.pack(), Answer::Unsolvable.pack())
+    }
+
+    pub fn answer(&mut self, rank: Rank) -> PackedAnswer {
+        if rank.parity() == self.parity {
+            Answer::Moves(self.distance(rank.index())).pack()
+        } else {
+            Answer::Unsolvable.pack()
+        }
+    }
+
     /// Appends an answer for each of `ranks`.
     pub fn answer_all(&mut self, ranks: &[Rank], answers: &mut Vec<PackedAnswer>) {
-        let (start, unseen) = (answers.len(), Answer::Moves(UNSEEN >> 2).pack());
+        let start = answers.len();
         // The look-ups get a loop of their own: the shorter it is, the more cache misses overlap,
         // and the rest is vectorised.
         let visited = self.visited.as_slice();
@@ -76,10 +107,10 @@ impl DistanceTable {
             )
         }));
         // Boards that the search has not reached yet are rare. `fold` is vectorised; `any` is not.
-        if answers[start..].iter().fold(false, |any, &answer| any | (answer == unseen)) {
+        if answers[start..].iter().fold(false, |any, &answer| any | (answer == UNKNOWN)) {
             for (answer, rank) in answers[start..].iter_mut().zip(ranks) {
-                if *answer == unseen {
-                    *answer = Answer::Moves(self.distance(rank.index())).pack();
+                if *answer == UNKNOWN {
+                    *answer = self.answer(*rank);
                 }
             }
         }
@@ -87,8 +118,67 @@ impl DistanceTable {
 
     /// Appends the paths of boards whose distances have been asked for.
     ///
+    /// A whole 3x3 path fits in 64 bits, so one look-up replaces a walk of some twenty.
+    pub fn many_paths(&mut self, indices: &[u32], paths: &mut Vec<Move>) {
+        /// The four moves in each value of a packed path's byte.
+        static MOVES: [[Move; 4]; 256] = {
+            let (mut table, mut index) = ([[Move::Down; 4]; 256], 0);
+            while index < 4 * 256 {
+                table[index / 4][index % 4] = Move::ALL[(index / 4) >> (2 * (index % 4)) & 3];
+                index += 1;
+            }
+            table
+        };
+        if self.goal.size().cells() > MAX_PACKED_CELLS {
+            return self.walk_paths(indices.iter().copied(), paths);
+        }
+        if self.packed_paths.is_empty() {
+            self.packed_paths = vec![0; self.visited.len()];
+        }
+        // The look-ups get a loop of their own, so that their cache misses overlap.
+        let known: Vec<u64> = indices.iter().map(|&index| self.packed_paths[slot(index)]).collect();
+        paths.reserve(indices.len() * usize::from(MAX_PACKED_MOVES + 1));
+        for (&index, mut packed) in indices.iter().zip(known) {
+            if packed == 0 {
+                let mut index = index;
+                while self.visited[slot(index)] >> 2 > MAX_PACKED_MOVES {
+                    let direction;
+                    (direction, index) = self.first_move(index);
+                    paths.push(direction);
+                }
+                packed = self.packed_path(index);
+            }
+            let end = paths.len() + packed.ilog2() as usize / 2;
+            paths.extend_from_slice(
+                packed.to_le_bytes().map(|byte| MOVES[usize::from(byte)]).as_flattened(),
+            );
+            paths.truncate(end);
+        }
+    }
+
+    /// The board's first move toward the goal, and the index of the board after it.
+    fn first_move(&self, index: u32) -> (Move, u32) {
+        let direction = Move::ALL[usize::from(self.visited[slot(index)] & 3)];
+        let step = self.steps.get(self.steps.blank(index), direction);
+        (direction, step.expect("the BFS came by this move").apply(index))
+    }
+
+    /// Packs the path of a board, and of every board on the way that has none yet.
+    fn packed_path(&mut self, index: u32) -> u64 {
+        if self.visited[slot(index)] >> 2 == 0 {
+            return 1;
+        }
+        if self.packed_paths[slot(index)] == 0 {
+            let (direction, next) = self.first_move(index);
+            self.packed_paths[slot(index)] = self.packed_path(next) << 2 | direction as u64;
+        }
+        self.packed_paths[slot(index)]
+    }
+
+    /// The same as [`DistanceTable::many_paths`], by following each path to its end.
+    ///
     /// Each move's look-up waits for the one before it, so many paths are followed side by side.
-    pub fn paths(&self, indices: impl Iterator<Item = u32>, paths: &mut Vec<Move>) {
+    pub fn walk_paths(&self, indices: impl Iterator<Item = u32>, paths: &mut Vec<Move>) {
         let mut end = paths.len();
         let mut walkers = Vec::new();
         for index in indices {

@@ -1,5 +1,6 @@
 //! Answers as text.
 
+use std::hint::select_unpredictable;
 use std::io::{self, Write};
 
 use super::Format;
@@ -88,6 +89,12 @@ impl AnswerWriter {
             rows.write(solved, out);
         } else if self.form.answer == AnswerKind::Steps {
             self.write_steps(solved, out).expect("writing to memory cannot fail");
+        } else if self.needs_paths()
+            && self.form.prefix.is_empty()
+            && !self.form.empty_line_between
+            && !self.form.count_first
+        {
+            self.write_paths(solved, out);
         } else {
             let cases = solved.batch.first + 1..;
             for (case, (answer, path)) in cases.zip(solved.answers_and_paths()) {
@@ -131,6 +138,49 @@ impl AnswerWriter {
             Answer::Unsolvable => out.extend_from_slice(self.form.unsolvable_text().as_bytes()),
             Answer::Timeout => out.extend_from_slice(b"timeout"),
             Answer::Invalid => out.extend_from_slice(b"invalid"),
+        }
+    }
+
+    /// Writes a path on each line, with no branch that depends on the answers.
+    fn write_paths(&self, solved: &Solved, out: &mut Vec<u8>) {
+        /// Every line is copied at this length, and the next one overwrites what was too much.
+        const COPIED: usize = 32;
+        // The letters of all paths are followed by the text of each other answer.
+        let [down, left, right, up] = Move::ALL.map(|step| self.form.letters.of(step));
+        // Written as a sum, this becomes a few vector instructions, which a look-up would not.
+        let letter = |&step: &Move| {
+            let if_is = |wanted: Move, letter: u8| u8::from(step == wanted).wrapping_neg() & letter;
+            if_is(Move::Down, down)
+                | if_is(Move::Left, left)
+                | if_is(Move::Right, right)
+                | if_is(Move::Up, up)
+        };
+        let mut texts: Vec<u8> = Vec::with_capacity(solved.paths.len() + 4 * COPIED);
+        texts.extend(solved.paths.iter().map(letter));
+        let mut others = [0..0, 0..0, 0..0];
+        for (range, answer) in
+            others.iter_mut().zip([Answer::Unsolvable, Answer::Timeout, Answer::Invalid])
+        {
+            let start = texts.len();
+            self.write_bare(answer, &[], &mut texts);
+            *range = start..texts.len();
+        }
+        texts.extend([0; COPIED]);
+        let mut next_path = 0;
+        for answer in &solved.answers {
+            let other = answer.index().wrapping_sub(Answer::Unsolvable.pack().index());
+            let is_path = other >= others.len();
+            let path = next_path..next_path + answer.index();
+            next_path = select_unpredictable(is_path, path.end, next_path);
+            let text = select_unpredictable(is_path, path, others[other.min(2)].clone());
+            let end = out.len() + text.len();
+            if text.len() <= COPIED {
+                out.extend_from_slice(&texts[text.start..][..COPIED]);
+            } else {
+                out.extend_from_slice(&texts[text]);
+            }
+            out.truncate(end);
+            out.push(b'\n');
         }
     }
 

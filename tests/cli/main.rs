@@ -9,6 +9,7 @@ mod compare;
 mod fairness;
 #[cfg(unix)]
 mod finding_answers;
+mod formats;
 mod generate;
 mod grade;
 #[cfg(unix)]

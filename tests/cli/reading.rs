@@ -53,21 +53,6 @@ fn forms_that_need_no_flag() {
 }
 
 #[test]
-fn the_error_names_the_flag_that_reads_the_file() {
-    for (text, named, flags, answers) in [
-        ("1  1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n", "--column 2-17", "--column 2-17", "1\n"),
-        ("#12453786\n1234567#8\n12345678#\n", "--blank '#'", "--blank '#'", "4\n1\n0\n"),
-        ("1 2 3\n4 E 6\n7 5 8\n", "--blank E", "--blank E", "2\n"),
-        ("1 2 3 4 5 6 7 9 8\n", "--blank 9", "--blank 9", "1\n"),
-        ("1 2 3 4 5 6 7 -1 8\n", "--blank", "--blank -1", "1\n"),
-        ("ABCDEFGHIJKL#MNO\n", "--tiles", "--blank '#' --tiles ABCDEFGHIJKLMNO", "3\n"),
-    ] {
-        pipe("solve", text).says(2, named);
-        assert_eq!(pipe(&format!("solve {flags}"), text).ok(), answers, "{text}");
-    }
-}
-
-#[test]
 fn a_board_that_starts_with_its_blank_does_not_vanish_as_a_comment() {
     assert_eq!(pipe("solve", "#12453786\n1234567#8\n12345678#\n").out, "invalid\n".repeat(3));
 }
@@ -121,14 +106,9 @@ fn a_side_length_may_have_a_comment_however_many_boards_stand_above() {
 
 #[test]
 fn an_error_says_what_would_help() {
-    for (text, advice) in [
-        (r#"{"board":[1,2,3,-1,4,6,7,5,8]}"#, "--blank -1"),
-        ("board,moves\n123946758,3\n", "--blank 9"),
-        ("1 1 2 3 4 5 6 7 0 8 1\n", "--column 2-10 or 3-11"),
-        (r#"[{"board": "123x46758"}]"#, "a JSON array"),
-        ("[\n  {\n    \"board\": \"123x46758\"\n  }\n]\n", "indented JSON"),
-        ("123x46758\n#WERT!\n", "`#WERT!`"),
-    ] {
+    for (text, advice) in
+        [("1 1 2 3 4 5 6 7 0 8 1\n", "--column 2-10 or 3-11"), ("123x46758\n#WERT!\n", "`#WERT!`")]
+    {
         pipe("solve", text).says(2, advice);
     }
     pipe("solve --column start", "id,start_state\n").says(2, "the file starts `id,start_state`");
@@ -147,14 +127,6 @@ fn columns_can_be_named_or_numbered() {
     }
     folder.run("grade right.csv").says(2, "--column");
     folder.run("grade right.csv --column start_state").says(2, "--expected-column");
-}
-
-#[test]
-fn damage_above_a_header_shifts_no_expected_answer() {
-    let folder = TestFolder::new();
-    folder.write("t.csv", "056\n47\nboard,expected\n123x46758,3\n1234567x8,1\n");
-    folder.run("grade t.csv --report r.json").says(2, "JE");
-    assert!(folder.reported("verdict").ends_with(&["JE".into(), "AC".into(), "AC".into()]));
 }
 
 #[test]

@@ -101,11 +101,8 @@ pub fn run(args: Args) -> Result<Status> {
     let mut boards = 0;
     output.write_or_exit(writer.header().as_bytes());
     let inputs = args.files.iter().map(|path| input(path)).collect();
-    let sequential = BatchSolver { options, engine, writer }.run_measured(
-        &pool,
-        inputs,
-        count,
-        |solved, text| {
+    let sequential =
+        BatchSolver { options, engine, writer }.run(&pool, inputs, count, |solved, text| {
             output.write_or_exit(text);
             notices.show(&solved.batch);
             if args.timeout.is_some() {
@@ -115,8 +112,7 @@ pub fn run(args: Args) -> Result<Status> {
             boards += solved.answers.len();
             bar.advance(solved.batch.bytes, solved.answers.len() as u64);
             anyhow::Ok(())
-        },
-    )?;
+        })?;
     drop(bar);
 
     // A mistyped file name must not replace last time's answers with nothing.

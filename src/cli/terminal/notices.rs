@@ -24,7 +24,7 @@ impl Notices {
                 Level::Invalid if self.shown == MAX_INVALID_SHOWN => continue,
                 Level::Invalid => self.shown += 1,
                 Level::Failure => self.failures += 1,
-                Level::Note | Level::Warning => {}
+                Level::Note | Level::Warning | Level::WrongCount => {}
             }
             note(notice);
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::folder::{cases_in_folder, file_case};
 use super::pairing::has_extension;
 use super::{Case, CaseData, CasesError};
-use crate::pipeline::{Input, ReadBuffer, read_batches};
+use crate::pipeline::{Input, read_batches};
 use crate::read::{Batch, Level, Notice, Pieces, ReadOptions};
 use crate::support::escape;
 
@@ -69,8 +69,7 @@ impl Cases {
         let mut rows = 0;
         let mut notices = Vec::new();
         for batch in self.read_table(path) {
-            // Only a table has an expected cell, perhaps an empty one, for every board.
-            if batch.expected.len() < batch.len() {
+            if !batch.is_table && batch.len() > 0 {
                 return Ok(None);
             }
             rows += batch.len() as u64;
@@ -78,7 +77,8 @@ impl Cases {
             notices
                 .extend(batch.notices.into_iter().filter(|notice| notice.level != Level::Invalid));
         }
-        let is_named_as_one = ["csv", "tsv", "jsonl"].iter().any(|kind| has_extension(path, kind));
+        let is_named_as_one =
+            ["csv", "tsv", "jsonl", "xlsx"].iter().any(|kind| has_extension(path, kind));
         if rows == 0 && !is_named_as_one {
             return Ok(None);
         }
@@ -91,7 +91,7 @@ impl Cases {
     }
 
     fn read_table<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = Batch> {
-        read_batches(Input::File(path), &self.table_options, ReadBuffer::default())
+        read_batches(Input::File(path), &self.table_options)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Case> + Send {

@@ -12,10 +12,10 @@ use super::form::text_in_form;
 use super::solve::solve_case;
 use super::{Audit, Auditor, Case, CaseData, Coverage};
 use crate::generate::GeneratedCase;
-use crate::judge::check::{CheckError, Finding};
+use crate::judge::check::{CheckError, Finding, Words};
 use crate::problem::{BoardsPerFile, CaseFacts, Problem};
 use crate::puzzle::{MAX_RANKED_CELLS, Puzzle};
-use crate::read::Words;
+use crate::read::as_text;
 use crate::search::Solver;
 use crate::support::{ByteStore, Cancelled, StoredBytes, copy_as_plain_text, escape};
 use crate::write::Solved;
@@ -108,7 +108,8 @@ impl PreparedCase {
 
 fn copy_input(path: &Path, store: &ByteStore) -> Result<StoredBytes, Arc<Finding>> {
     let mut writer = store.writer();
-    match File::open(path).and_then(|file| copy_as_plain_text(file, &mut writer)) {
+    match File::open(path).and_then(as_text).and_then(|file| copy_as_plain_text(file, &mut writer))
+    {
         Ok(()) => writer.finish().map_err(|error| Finding::not_run(error).into()),
         Err(error) if writer.has_failed => Err(Finding::not_run(error).into()),
         Err(error) => {

@@ -1,20 +1,13 @@
 //! A case's right answers, or what is wrong with its input.
 
-use std::cell::RefCell;
-
 use super::{Case, CaseData};
 use crate::judge::check::CheckError;
-use crate::pipeline::{Input, ReadBuffer, read_batches, solve_batch};
+use crate::pipeline::{Input, read_batches, solve_batch};
 use crate::problem::Problem;
 use crate::read::{Batch, Level, Notice, ReadOptions};
 use crate::search::{Answer, Solver};
 use crate::support::escape;
 use crate::write::Solved;
-
-thread_local! {
-    /// Most cases are a few bytes, and clearing a new buffer would take longer than reading one.
-    static READ_BUFFER: RefCell<ReadBuffer> = RefCell::default();
-}
 
 /// Gives `sink` the case's answers, batch by batch.
 pub fn solve_case(
@@ -44,9 +37,13 @@ pub fn solve_case(
                 Some(copy) => Input::Stream { name, bytes: Box::new(copy.reader()) },
                 None => Input::File(path),
             };
-            READ_BUFFER.with_borrow_mut(|buffer| {
-                read_batches(input, &options, buffer).try_for_each(solve)
-            })?;
+            for batch in read_batches(input, &options) {
+                if batch.is_table && options.counted {
+                    let cause = "is a table, but the problem's programs read a count and then boards: remove the header, and put the count there";
+                    return Err(CheckError::case_faulty(format!("{name} {cause}")));
+                }
+                solve(batch)?;
+            }
         }
         CaseData::Row(row) => solve(Batch::clone(row))?,
     }
@@ -60,13 +57,12 @@ pub fn solve_case(
     }
 }
 
-/// The reader's only warning is about the number above the boards. Where the problem promises a
-/// count there, programs rely on it, so a wrong one is an error.
+/// Where the problem promises a count above the boards, programs rely on it, so a wrong one is an error.
 fn wrong_count(batch: &Batch, is_counted: bool) -> Option<String> {
     if !is_counted {
         return None;
     }
-    let warning = batch.notices.iter().find(|notice| notice.level == Level::Warning)?;
+    let warning = batch.notices.iter().find(|notice| notice.level == Level::WrongCount)?;
     Some(Notice { level: Level::Failure, ..warning.clone() }.to_string())
 }
 

@@ -95,14 +95,19 @@ impl Comparison<'_> {
         let mut first_fault = None;
         let batch_solver =
             BatchSolver { options: self.options, engine: Engine::Auto, writer: self.writer };
-        let solved = batch_solver.run(self.pool, vec![input], |solved, text| {
-            has_a_board |= !solved.answers.is_empty();
-            if first_fault.is_none() {
-                first_fault = solved.batch.first_error();
-            }
-            sink(solved, text);
-            Ok::<_, SolveError>(())
-        });
+        let solved = batch_solver.run(
+            self.pool,
+            vec![input],
+            |_| {},
+            |solved, text| {
+                has_a_board |= !solved.answers.is_empty();
+                if first_fault.is_none() {
+                    first_fault = solved.batch.first_error();
+                }
+                sink(solved, text);
+                Ok::<_, SolveError>(())
+            },
+        );
         solved.map_err(CheckError::case_faulty)?;
         match first_fault {
             Some(fault) => Err(CheckError::case_faulty(fault)),

@@ -2,9 +2,9 @@
 
 use std::io::{self, Read};
 
+use super::words::Words;
 use crate::problem::{AnswerKind, OutputForm};
 use crate::puzzle::{Move, Puzzle};
-use crate::read::Words;
 
 /// What an output says about one board.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -17,6 +17,7 @@ mod plain;
 mod printed_boards;
 mod verdict;
 mod verify;
+mod words;
 
 pub use checker::{Author, check};
 pub use compare::{Comparison, NamedOutput};
@@ -24,3 +25,4 @@ pub use hints::{Evidence, Hint};
 pub use observation::{Observation, Said};
 pub use plain::{AnswerSink, CheckError};
 pub use verdict::{Finding, Outcome, Severity, Verdict};
+pub use words::Words;

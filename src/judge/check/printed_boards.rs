@@ -5,13 +5,14 @@
 
 use crate::problem::Spelling;
 use crate::puzzle::{Board, Size};
+use crate::read::{Tokenizer, tile_of};
 
 pub fn boards_in(text: &str, size: Size, spelling: &Spelling) -> Vec<Board> {
-    let mut boards = Vec::new();
+    let (mut boards, tokenizer) = (Vec::new(), Tokenizer::for_output(spelling));
     // The latest lines that may be the rows of a grid, all written alike.
     let mut rows: Vec<Line> = Vec::new();
     for text in text.lines() {
-        let line = Line::read(text, size, spelling);
+        let line = Line::read(text, size, &tokenizer);
         let whole: Vec<Board> = line.runs.iter().flat_map(|run| whole_boards(run, size)).collect();
         if !whole.is_empty() {
             boards.extend(whole);
@@ -42,24 +43,21 @@ struct Line {
 }
 
 impl Line {
-    fn read(text: &str, size: Size, spelling: &Spelling) -> Line {
+    fn read(text: &str, size: Size, tokenizer: &Tokenizer) -> Line {
         let mut line = Line { runs: Vec::new(), is_unspaced: false };
         let mut run = Vec::new();
         // After a colon, as in `Step 3:`, something new begins.
         for part in text.split(':') {
-            for word in part.split(|c: char| c.is_whitespace() || ",;|│║/[](){}'\"".contains(c))
-            {
-                let len = word.chars().count();
+            for word in tokenizer.words(part.as_bytes()) {
+                let (cells, len) = (&word.cells, word.cells.len());
                 if let Some(tile) =
-                    spelling.tile_in(word).filter(|&tile| usize::from(tile) < size.cells())
+                    cells.as_tile().filter(|&tile| usize::from(tile) < size.cells() && len <= 2)
                 {
                     run.push(tile);
-                } else if (len == size.cols() || len == size.cells())
-                    && let Some(tiles) = spelling.tiles_in(word)
-                {
-                    run.extend(tiles);
+                } else if (len == size.cols() || len == size.cells()) && !cells.has_junk() {
+                    run.extend(cells.symbols().iter().copied().filter_map(tile_of));
                     line.is_unspaced = true;
-                } else if word.contains(char::is_alphanumeric) {
+                } else if String::from_utf8_lossy(word.text).contains(char::is_alphanumeric) {
                     line.runs.push(std::mem::take(&mut run));
                 }
             }

@@ -1,9 +1,9 @@
 //! Whether a claimed answer is right. Nothing here reads text.
 
 use super::extract::Claim;
+use super::words::MAX_WORD_BYTES;
 use crate::problem::{OutputForm, Paths};
 use crate::puzzle::{Board, Move, Puzzle};
-use crate::read::MAX_WORD_BYTES;
 use crate::search::Answer;
 
 /// What the solver knows about a board.

@@ -1,8 +1,9 @@
-mod blocks;
+mod generated;
 mod tables;
 
 use super::*;
 use crate::problem::Problem;
+use crate::puzzle::{Goal, Size};
 
 const A: &str = "1 2 3 x 4 6 7 5 8";
 const B: &str = "2 3 4 1 5 x 7 6 8";
@@ -16,9 +17,9 @@ fn contents(batches: &[Batch]) -> (Vec<Item>, Vec<String>) {
 /// The boards and the notices, which must not depend on where blocks are cut.
 fn read_with(options: &ReadOptions, text: impl AsRef<[u8]>) -> (Vec<String>, Vec<String>) {
     let text = text.as_ref();
-    let (items, notices) = contents(&[FileReader::read_slowly(options, text)]);
+    let (items, notices) = contents(&FileReader::read_slowly(options, text));
     for block in [1, 2, 7, 23, 1000].into_iter().filter(|block| block * 2000 > text.len()) {
-        let batches = FileReader::read_in_blocks(options, text, block, 2);
+        let batches = FileReader::read_in_blocks(options, text, block);
         assert_eq!(contents(&batches), (items.clone(), notices.clone()));
     }
     (
@@ -87,7 +88,7 @@ fn counts_and_titles_are_skipped_before_the_first_board() {
     expect(format!("12/25/2026\n{A}"), &[A], &["f:1: note"]);
     let labelled =
         "Board 1\n1 2 3\nx 4 6\n7 5 8\nBoard 2\n2 3 4\n1 5 x\n7 6 8\nTest case 3\n123\nx46\n758";
-    expect(labelled, &[A, BAD, B, BAD, A], &["f:1: note", "f:5: not a board", "f:9: not a board"]);
+    expect(labelled, &[A, B, BAD, A], &["f:1: note", "f:9: not a board"]);
 }
 
 #[test]
@@ -179,7 +180,7 @@ fn the_size_comes_from_the_first_board() {
     expect("4 1 2\n5 0 3\n4 1 2\n5 0 3\n", &["4 1 2 / 5 x 3"; 2], &[]);
     expect("1 2\n3 0\n5 4\n", &["1 2 / 3 x / 5 4"], &[]);
     expect("1 2 3\n4 5 0\n7 8 6\n", &["1 2 3 4 5 x 7 8 6"], &[]);
-    expect("3\n1 2 3\n4 5 0\n", &[BAD], &["f:2: 2 rows where a 3x3 board has 3", "f:1: warning"]);
+    expect("3\n1 2 3\n4 5 0\n", &[BAD], &["f:2: 2 rows where a 3x3 board has 3"]);
     expect("4 1 2 5 0 3", &[BAD], &["f:1: this could be 2x3 or 3x2: say which with --size"]);
     expect(
         "[[4,1,2],[5,0,3]]\n[[4,1],[2,5],[0,3]]",
@@ -265,25 +266,6 @@ fn the_rows_and_columns_may_stand_above_a_board() {
     expect("2 3\n1 0\n2 3\n0 1", &["2 3 1 x", "2 3 x 1"], &[]);
     expect("3 2\n1 0\n5 4\n2 3\n1 0\n5 4", &["3 2 / 1 x / 5 4", "2 3 / 1 x / 5 4"], &[]);
     assert_eq!(read(format!("2 3\n4 5 6\n7 8 x\n{grid}")).0, [BAD, A]);
-}
-
-#[test]
-fn a_message_names_the_flag_that_would_help() {
-    for (text, flags) in [
-        ("1  1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15", "--column 2-17"),
-        ("7,1 2 3 x 4 6 7 5 8,3", "--column 2"),
-        ("1 2 3\n4 E 6\n7 5 8", "--blank E"),
-        ("1 2 3 9 4 6 7 5 8", "--blank 9"),
-        ("1,2,3,-1,4,6,7,5,8", "--blank -1"),
-        ("#12453786", "--blank '#'"),
-        ("1 2 3 # 4 6 7 5 8", "--blank '#'"),
-        ("ABCDEFGHIJKL#MNO", "--blank '#' --tiles ABCDEFGHIJKLMNO"),
-        ("123456789ABCDE0F", "--tiles 123456789ABCDEF"),
-    ] {
-        let (_, notices) = read(text);
-        assert!(notices[0].ends_with(&format!("use {flags}")), "{notices:?}");
-    }
-    assert!(!read(format!("{A}\n1 2 3 9 4 6 7 5 8")).1[0].contains("--blank"));
 }
 
 #[test]

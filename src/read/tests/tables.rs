@@ -66,9 +66,9 @@ fn a_bad_first_cell_of_a_column_keeps_its_place() {
 
 #[test]
 fn a_title_is_not_taken_for_the_header() {
-    expect(format!("Puzzle,,\nid,board,expected\n1,{A},3"), &[A], &[]);
-    expect(format!("Puzzle,week 3\nid,board\n1,{A}"), &[A], &[]);
-    expect("Puzzle, set 1\n1,2,3,0,4,6,7,5,8", &[A], &[]);
+    expect(format!("Puzzle,,\nid,board,expected\n1,{A},3"), &[A], &["f:1: note"]);
+    expect(format!("Puzzle,week 3\nid,board\n1,{A}"), &[A], &["f:1: note"]);
+    expect("Puzzle, set 1\n1,2,3,0,4,6,7,5,8", &[A], &["f:1: note"]);
     expect(format!("board,kind\n{A},puzzle"), &[A], &[]);
 }
 
@@ -119,7 +119,7 @@ fn a_column_for_each_cell_under_any_stem() {
     let row = A.replace(' ', ",");
     expect(format!("{}\n0,{row}", names("cell_", 1..10)), &[A], &[]);
     expect(format!("id{}\n0,{row}", names("C ", 0..9)), &[A], &[]);
-    expect(format!("{}\n{A}", &names("c", 1..10)[1..]), &[A], &[]);
+    expect(format!("{}\n{A}", &names("c", 1..10)[1..]), &[A], &["f:1: note"]);
     let options = ReadOptions { goal: Goal::Paired, ..ReadOptions::of(&Problem::default()) };
     let text = format!(
         "{}{}\n0,{},{row}",
@@ -127,8 +127,13 @@ fn a_column_for_each_cell_under_any_stem() {
         names("start_", 1..10),
         B.replace(' ', ",")
     );
-    let puzzle =
-        FileReader::read_slowly(&options, text.as_bytes()).items().next().unwrap().puzzle.unwrap();
+    let puzzle = FileReader::read_slowly(&options, text.as_bytes())
+        .iter()
+        .flat_map(Batch::items)
+        .next()
+        .unwrap()
+        .puzzle
+        .unwrap();
     assert_eq!([puzzle.board, puzzle.goal].map(|board| board.to_string()), [A, B]);
 }
 

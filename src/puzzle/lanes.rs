@@ -1,0 +1,255 @@
+//! 32 small boards side by side, so that one vector instruction works on all of them.
+//!
+//! The same source is compiled for AVX2 and for NEON. Whatever calls it must do so inside
+//! `Vectors::vectorize`, and every function on the way must be inlined.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Bytes as _, Level, mask8x32, u8x16, u8x32, u16x16};
+
+use super::{MAX_RANKED_CELLS, Rank, Size};
+
+pub const LANES: usize = 32;
+
+/// Proof that the processor has the vector instructions.
+#[cfg(target_arch = "x86_64")]
+pub type Vectors = fearless_simd::Avx2;
+#[cfg(target_arch = "aarch64")]
+pub type Vectors = fearless_simd::Neon;
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+pub type Vectors = fearless_simd::Fallback;
+
+pub fn vectors() -> Option<Vectors> {
+    cfg_select! {
+        target_arch = "x86_64" => Level::new().as_avx2(),
+        target_arch = "aarch64" => Level::new().as_neon(),
+        _ => None,
+    }
+}
+
+type Bytes = u8x32<Vectors>;
+
+/// Each index's entry in `table`. An index with its top bit set gives 0.
+#[inline(always)]
+pub fn look_up(table: &[u8; 16], indices: Bytes) -> Bytes {
+    Bytes::block_splat(u8x16::simd_from(indices.simd, *table)).swizzle_dyn_within_blocks(indices)
+}
+
+#[derive(Clone, Copy)]
+pub struct Lanes<const CELLS: usize> {
+    /// The cell of each board's blank.
+    blank: Bytes,
+    /// The tiles in row order, without the blank. The last vector is not used.
+    tiles: [Bytes; CELLS],
+}
+
+/// `count`, plus 1 in each lane in which `mask` is set.
+#[inline(always)]
+fn counted(count: Bytes, mask: mask8x32<Vectors>) -> Bytes {
+    count - mask.to_vector().cast_unsigned()
+}
+
+impl<const CELLS: usize> Lanes<CELLS> {
+    /// The boards with these tiles in each cell. The first 0 is the blank, and no tile is out of range.
+    #[inline(always)]
+    pub fn from_cells(cells: [Bytes; CELLS]) -> Lanes<CELLS> {
+        let simd = cells[0].simd;
+        let mut lanes = Lanes { blank: Bytes::splat(simd, 0), tiles: cells };
+        let mut is_past_blank = mask8x32::splat(simd, false);
+        for cell in 0..CELLS - 1 {
+            is_past_blank |= cells[cell].simd_eq(0);
+            lanes.blank = counted(lanes.blank, is_past_blank);
+            lanes.tiles[cell] = is_past_blank.select(cells[cell + 1], cells[cell]);
+        }
+        lanes.blank = Bytes::splat(simd, CELLS as u8 - 1) - lanes.blank;
+        lanes
+    }
+
+    /// Whether each board has every tile.
+    #[inline(always)]
+    pub fn are_valid(&self) -> mask8x32<Vectors> {
+        const BIT_OF_TILE: [u8; 16] = [0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0];
+        let (mut seen, mut highest) = (Bytes::splat(self.blank.simd, 0), self.tiles[0]);
+        for &tile in &self.tiles[..CELLS - 1] {
+            (seen, highest) = (seen | look_up(&BIT_OF_TILE, tile), highest.max(tile));
+        }
+        // A byte has no bit left for the tile 9.
+        let has_all = seen.simd_eq(((1u32 << (CELLS - 1)) - 1) as u8);
+        if CELLS == MAX_RANKED_CELLS { has_all & highest.simd_eq(9) } else { has_all }
+    }
+
+    /// What [`Rank::of`] gives for each board that is valid.
+    #[inline(always)]
+    pub fn ranks(&self, size: Size) -> [Rank; LANES] {
+        let zero = Bytes::splat(self.blank.simd, 0);
+        // The rank's digits, by their bases: the blank's cell, and then the Lehmer code.
+        let mut digits = [zero; MAX_RANKED_CELLS + 1];
+        digits[CELLS] = self.blank;
+        let mut parity = zero;
+        for tile in 0..CELLS - 2 {
+            let digit = &mut digits[CELLS - 1 - tile];
+            for later in tile + 1..CELLS - 1 {
+                *digit = counted(
+                    *digit,
+                    self.tiles[tile].cast_signed().simd_gt(self.tiles[later].cast_signed()),
+                );
+            }
+            parity ^= *digit;
+        }
+        if CELLS.is_multiple_of(2) {
+            parity ^= look_up(&size.row_parities(), self.blank);
+        }
+        // The digits are joined into four bytes, those into two words, and those into the rank.
+        let a = join(digits[10], 9, digits[9]);
+        let b = join(digits[8], 7, digits[7]);
+        let c = join(join(digits[6], 5, digits[5]), 4, digits[4]);
+        let d = join(join(digits[3], 2, digits[2]), 2, parity & 1);
+        let ((a, b), (c, d)) = ((a.widen(), b.widen()), (c.widen(), d.widen()));
+        let mut ranks = [0; LANES];
+        for (half, (high, low)) in
+            [(a.0 * 56 + b.0, c.0 * 12 + d.0), (a.1 * 56 + b.1, c.1 * 12 + d.1)]
+                .into_iter()
+                .enumerate()
+        {
+            let (high, low) = (high.widen(), low.widen());
+            (high.0 * 1440 + low.0).store_slice(&mut ranks[16 * half..][..8]);
+            (high.1 * 1440 + low.1).store_slice(&mut ranks[16 * half + 8..][..8]);
+        }
+        ranks.map(Rank)
+    }
+
+    /// The boards that have these ranks.
+    #[inline(always)]
+    fn from_ranks(simd: Vectors, ranks: [Rank; LANES]) -> Lanes<CELLS> {
+        // The compiler turns each of these loops over the lanes into a few vector instructions.
+        let mut words = [[0u16; LANES]; 2];
+        for lane in 0..LANES {
+            let index = ranks[lane].index();
+            (words[0][lane], words[1][lane]) = ((index % 720) as u16, (index / 720) as u16);
+        }
+        let zero = Bytes::splat(simd, 0);
+        let mut lanes = Lanes { blank: zero, tiles: [zero; CELLS] };
+        let digits = [
+            take_digit::<2>(simd, &mut words[0]),
+            take_digit::<3>(simd, &mut words[0]),
+            take_digit::<4>(simd, &mut words[0]),
+            take_digit::<5>(simd, &mut words[0]),
+            take_digit::<6>(simd, &mut words[0]),
+            take_digit::<7>(simd, &mut words[1]),
+            take_digit::<8>(simd, &mut words[1]),
+            take_digit::<9>(simd, &mut words[1]),
+            take_digit::<10>(simd, &mut words[1]),
+        ];
+        lanes.blank = digits[CELLS - 2];
+        // Each digit says how many later tiles are smaller, so the later ones that are not move up by one.
+        for tile in (0..CELLS - 2).rev() {
+            lanes.tiles[tile] = digits[CELLS - 3 - tile];
+            for later in tile + 1..CELLS - 1 {
+                lanes.tiles[later] =
+                    counted(lanes.tiles[later], lanes.tiles[later].simd_ge(lanes.tiles[tile]));
+            }
+        }
+        for tile in &mut lanes.tiles {
+            *tile += 1;
+        }
+        lanes
+    }
+
+    /// The boards with their tiles renamed so that those of `goals` are in order.
+    #[inline(always)]
+    fn relative_to(&self, goals: &Lanes<CELLS>) -> Lanes<CELLS> {
+        let zero = Bytes::splat(self.blank.simd, 0);
+        let mut renamed = Lanes { blank: self.blank, tiles: [zero; CELLS] };
+        for tile in 0..CELLS - 1 {
+            for name in 0..CELLS - 1 {
+                renamed.tiles[tile] |= self.tiles[tile]
+                    .simd_eq(goals.tiles[name])
+                    .select(zero + (name as u8 + 1), zero);
+            }
+        }
+        renamed
+    }
+}
+
+/// `high * base + low`, which must fit in a byte.
+#[inline(always)]
+fn join(high: Bytes, base: u16, low: Bytes) -> Bytes {
+    (high.bitcast::<u16x16<Vectors>>() * base).bitcast::<Bytes>() + low
+}
+
+#[inline(always)]
+fn take_digit<const BASE: u16>(simd: Vectors, words: &mut [u16; LANES]) -> Bytes {
+    let mut digits = [0; LANES];
+    for lane in 0..LANES {
+        (digits[lane], words[lane]) = ((words[lane] % BASE) as u8, words[lane] / BASE);
+    }
+    Bytes::simd_from(simd, digits)
+}
+
+/// Appends [`Rank::relative_to`] for each board and its goal.
+pub fn relative_ranks(pairs: &[[Rank; 2]], size: Size, ranks: &mut Vec<Rank>) {
+    #[inline(always)]
+    fn of_groups<const CELLS: usize>(
+        simd: Vectors,
+        groups: &[[[Rank; 2]; LANES]],
+        size: Size,
+        ranks: &mut Vec<Rank>,
+    ) {
+        for group in groups {
+            let boards = Lanes::<CELLS>::from_ranks(simd, group.map(|[board, _]| board));
+            let goals = Lanes::from_ranks(simd, group.map(|[_, goal]| goal));
+            ranks.extend_from_slice(&boards.relative_to(&goals).ranks(size));
+        }
+    }
+    let mut rest = pairs;
+    if let Some(simd) = vectors() {
+        let groups;
+        (groups, rest) = pairs.as_chunks();
+        for_cells!(size, |CELLS| simd.vectorize(
+            #[inline(always)]
+            || of_groups::<CELLS>(simd, groups, size, ranks)
+        ));
+    }
+    ranks.extend(rest.iter().map(|&[board, goal]| board.relative_to(goal, size)));
+}
+
+/// Evaluates `$body` with the constant `$cells` set to the number of cells of `$size`, which must be ranked.
+macro_rules! for_cells {
+    ($size:expr, |$cells:ident| $body:expr) => {
+        for_cells!($size, |$cells| $body, 4 6 8 9 10)
+    };
+    ($size:expr, |$cells:ident| $body:expr, $($count:literal)*) => {
+        match $size.cells() {
+            $($count => {
+                const $cells: usize = $count;
+                $body
+            })*
+            _ => unreachable!("no other size is ranked"),
+        }
+    };
+}
+pub(crate) use for_cells;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::{Board, factorial};
+
+    #[test]
+    fn vectors_rename_tiles_as_single_boards_do() {
+        for size in Size::all().filter(|size| size.cells() <= MAX_RANKED_CELLS) {
+            let rank = |seed: u64| {
+                Rank::of(Board::nth(size, (seed * 104_729 % factorial(size.cells())) as u32))
+            };
+            let pairs: Vec<[Rank; 2]> =
+                (0..5000).map(|nth| [rank(nth), rank(nth * nth + 7)]).collect();
+            let mut ranks = Vec::new();
+            relative_ranks(&pairs, size, &mut ranks);
+            assert!(
+                ranks
+                    .into_iter()
+                    .eq(pairs.iter().map(|&[board, goal]| board.relative_to(goal, size))),
+                "{size}"
+            );
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! The message for an invalid board, with the flag that would read it.
+//!
+//! A flag is suggested only if the text is a valid board under it, and no other board is left out.
+
+use super::cause::Cause;
+use super::cells::tile_of;
+use super::csv::{self, SPACES};
+use super::dialect::{Dialect, Form};
+use super::one_board::ambiguity;
+use super::options::ReadOptions;
+use super::record::{Invalid, Notation};
+use super::row::Syntax;
+use super::tokenizer::{Comments, Tokenizer};
+use super::{json, titles};
+use crate::problem::Spelling;
+use crate::puzzle::Size;
+use crate::support::escape::{excerpt, shell_word};
+
+const DELIMITERS: [u8; 5] = [b',', b';', b'\t', b'|', SPACES];
+const ALPHABETS: [&str; 4] =
+    ["abcdefghijklmno", "ABCDEFGHIJKLMNO", "123456789abcdef", "123456789ABCDEF"];
+/// No board is looked for in a longer text, or deeper in an object.
+const MAX_BOARD_BYTES: usize = 256;
+const MAX_DEPTH: usize = 4;
+
+pub fn explain(invalid: &Invalid, record: &[u8], dialect: &Dialect<'_>) -> String {
+    let Invalid { cause, text, .. } = invalid;
+    let notation = &dialect.notation;
+    if dialect.is_proven {
+        return format!("{cause} (in {})", excerpt(text));
+    }
+    let board = match &dialect.form {
+        Form::Text(_) => text.clone(),
+        Form::Table(_) => {
+            let fields =
+                dialect.cell_ranges(record).into_iter().map(|range| json::unquoted(&record[range]));
+            fields.collect::<Vec<_>>().join(&b' ')
+        }
+    };
+    let cells = notation.tokenizer.cells(&board);
+    let is_size_open = notation.options.size.is_none() && !matches!(cause, Cause::Rows { .. });
+    if is_size_open && let Some(cause) = ambiguity(&cells, notation.options.is_paired()) {
+        return format!("{cause} (in {})", excerpt(text));
+    }
+    let advice = match &dialect.form {
+        Form::Table(table) if table.syntax == Syntax::Json && board.is_empty() => {
+            json_field(record, notation)
+        }
+        Form::Table(_) => spelling(&board, notation.options),
+        Form::Text(_) => spelling(&board, notation.options).or_else(|| fields(text, notation)),
+    };
+    format!("{cause} (in {}){}", excerpt(text), advice.unwrap_or_default())
+}
+
+/// The end of the note about a line that is skipped as a title.
+pub fn for_title(title: &[u8], notation: &Notation<'_>) -> String {
+    let starts_a_name = |pair: &[u8]| {
+        b",;\t|".contains(&pair[0]) && (pair[1].is_ascii_alphabetic() || pair[0] == b'|')
+    };
+    match spelling(title, notation.options) {
+        Some(advice) => advice,
+        None if title.windows(2).any(starts_a_name) => {
+            "; if it is a header, name the board's column with --column".into()
+        }
+        None => String::new(),
+    }
+}
+
+/// Whether `text` is a board of the size that is given, or else of a usual one.
+fn is_board(text: &[u8], tokenizer: &Tokenizer, options: &ReadOptions) -> bool {
+    let cells = tokenizer.cells(text);
+    let is_likely = |size: &Size| size.is_square() && size.rows() > 2 || cells.shows_rows();
+    match options.size {
+        Some(size) => cells.fit(size, options.is_paired()),
+        None => matches!(cells.sizes(options.is_paired())[..], [size] if is_likely(&size)),
+    }
+}
+
+pub fn has_hash_blank(line: &[u8], options: &ReadOptions) -> bool {
+    line.len() <= MAX_BOARD_BYTES
+        && line.contains(&b'#')
+        && is_board(line, &Tokenizer::new(&Spelling::new("#", None)), options)
+        && !is_board(line, &Tokenizer::new(&options.spelling), options)
+}
+
+/// Suggests the `--blank` and `--tiles` under which `text` is a board.
+fn spelling(text: &[u8], options: &ReadOptions) -> Option<String> {
+    if !options.spelling.is_usual() || text.len() > MAX_BOARD_BYTES {
+        return None;
+    }
+    // A `#` may start a comment, or be the blank among lettered tiles.
+    [Comments::HashNeedsWords, Comments::None]
+        .into_iter()
+        .find_map(|comments| spelling_under(comments, text, options))
+}
+
+fn spelling_under(comments: Comments, text: &[u8], options: &ReadOptions) -> Option<String> {
+    let mut usual = Tokenizer::new(&options.spelling);
+    usual.comments = comments;
+    if is_board(text, &usual, options) {
+        return None;
+    }
+    let words: Vec<_> =
+        usual.words(text).map(|word| String::from_utf8_lossy(word.text).into_owned()).collect();
+    // A spaced board's blank is one of its words, and an unspaced board's one of its characters.
+    let blanks: Vec<String> =
+        if words.len() > 4 { words } else { words.concat().chars().map(String::from).collect() };
+    let tiles = blanks
+        .len()
+        .checked_sub(1)
+        .map(|tiles| if options.is_paired() && tiles > 16 { tiles / 2 } else { tiles })?;
+    let alphabets = ALPHABETS.into_iter().filter_map(|alphabet| alphabet.get(..tiles)).map(Some);
+    for alphabet in std::iter::once(None).chain(alphabets) {
+        for blank in &blanks {
+            let spelling = Spelling::new(blank, alphabet);
+            let is_tile = (1..=tiles as u8).any(|tile| spelling.text_of(tile) == *blank);
+            if is_tile
+                || spelling.is_usual()
+                || !is_board(text, &Tokenizer::new(&spelling), options)
+            {
+                continue;
+            }
+            let is_usual_blank = matches!(usual.cells(blank.as_bytes()).symbols(), &[symbol] if tile_of(symbol) == Some(0));
+            let blank =
+                Some(format!("--blank {}", shell_word(blank.as_ref()))).filter(|_| !is_usual_blank);
+            let flags: Vec<String> =
+                blank.into_iter().chain(alphabet.map(|tiles| format!("--tiles {tiles}"))).collect();
+            return Some(format!("; if that is how it spells a board, use {}", flags.join(" ")));
+        }
+    }
+    None
+}
+
+/// Suggests the `--column` that picks the board out of `line`. An index in front may equal the last
+/// tile, so there can be two.
+fn fields(line: &[u8], notation: &Notation<'_>) -> Option<String> {
+    const MAX_FIELDS: usize = 64;
+    let Notation { options, tokenizer, .. } = notation;
+    let widths = options.size.map_or(vec![16, 9, 1], |size| vec![size.cells(), 1]);
+    let line = line.trim_ascii().strip_prefix(b"|").unwrap_or(line);
+    for fields in DELIMITERS.map(|delimiter| csv::split(line, delimiter)) {
+        for &width in
+            widths.iter().filter(|&&width| width < fields.len() && fields.len() <= MAX_FIELDS)
+        {
+            let holds_board = |first: &usize| {
+                let text = fields[*first..first + width].join(&b' ');
+                titles::holds_most_of_a_board(&text, tokenizer)
+                    && is_board(&text, tokenizer, options)
+            };
+            let firsts: Vec<usize> = (0..=fields.len() - width).filter(holds_board).collect();
+            let name = |first: &usize| {
+                if width == 1 {
+                    (first + 1).to_string()
+                } else {
+                    format!("{}-{}", first + 1, first + width)
+                }
+            };
+            match firsts[..] {
+                [] => {}
+                [first, .., last] if last - first >= width => {
+                    return Some(several_boards(line, notation));
+                }
+                _ => {
+                    let columns = firsts.iter().map(name).collect::<Vec<_>>().join(" or ");
+                    return Some(format!(
+                        "; if the other fields are not part of the board, use --column {columns}"
+                    ));
+                }
+            }
+        }
+    }
+    None
+}
+
+fn several_boards(line: &[u8], notation: &Notation<'_>) -> String {
+    let is_pair = !notation.tokenizer.cells(line).sizes(true).is_empty();
+    let or_paired =
+        if is_pair { ", or if the second is the goal of the first, use --goal paired" } else { "" };
+    format!("; put each board on a line of its own{or_paired}")
+}
+
+/// Suggests the `--column` that names the board in a JSON object.
+fn json_field(line: &[u8], notation: &Notation<'_>) -> Option<String> {
+    let members = json::members(line, MAX_DEPTH).ok()?;
+    let value = |member: &json::Member<'_>| json::unquoted(&line[member.value.clone()]);
+    let key = |member: &json::Member<'_>| {
+        shell_word(String::from_utf8_lossy(&member.key).as_ref().as_ref())
+    };
+    let boards = members
+        .iter()
+        .filter(|member| is_board(&value(member), &notation.tokenizer, notation.options));
+    let keys: Vec<String> = boards.map(key).take(3).collect();
+    if !keys.is_empty() {
+        return Some(format!("; use --column {}", keys.join(" or ")));
+    }
+    let has_a_list =
+        members.iter().any(|member| line[member.value.start] == b'[' && member.value.len() > 40);
+    let or_list = if has_a_list {
+        ", or if one field lists all the boards, save that list alone"
+    } else {
+        ""
+    };
+    Some(format!("; name the board's field with --column{or_list}"))
+}

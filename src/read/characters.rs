@@ -1,0 +1,85 @@
+//! Characters as people type them, and as spreadsheets write them.
+
+/// Stands for a character that takes no room, such as a byte-order mark.
+pub const ZERO_WIDTH: char = '\u{200B}';
+
+/// Returns the first character of `text`, which must not be empty, in its plain form, and its length.
+///
+/// Bytes that are not UTF-8 count as Latin-1, which has the same `×` and no-break space.
+#[inline(always)]
+pub fn first_char(text: &[u8]) -> (char, usize) {
+    match *text {
+        [byte @ ..0x80, ..] => (byte.into(), 1),
+        // These are the full-width forms of `!` to `_`, the digits among them.
+        [0xEF, 0xBC, last @ 0x81..=0xBF, ..] => ((last - 0x60).into(), 3),
+        [0xEF, 0xBD, 0x98, ..] => ('x', 3),
+        [0xC2, 0xA0, ..] => (' ', 2),
+        [0xE3, 0x80, 0x80, ..] => (' ', 3),
+        _ => first_rare_char(text),
+    }
+}
+
+fn first_rare_char(text: &[u8]) -> (char, usize) {
+    let start = text[..text.len().min(4)].utf8_chunks().next();
+    match start.and_then(|chunk| chunk.valid().chars().next()) {
+        Some(c) => (plain_form(c), c.len_utf8()),
+        None => (plain_form(text[0].into()), 1),
+    }
+}
+
+/// The ASCII character that a typographic or full-width one stands for, or else the character itself.
+pub fn plain_form(c: char) -> char {
+    match c {
+        '\u{FEFF}' | '\u{200B}'..='\u{200F}' | '\u{2060}' => ZERO_WIDTH,
+        '\u{FF01}'..='\u{FF5E}' => char::from((u32::from(c) - 0xFEE0) as u8),
+        '×' => 'x',
+        '、' => ',',
+        '‘' | '’' | '“' | '”' => '"',
+        '│' | '┃' | '║' => '|',
+        '–' | '—' | '−' | '\u{2500}'..='\u{257F}' => '-',
+        _ if !c.is_ascii() && c.is_whitespace() => ' ',
+        _ => c,
+    }
+}
+
+/// The visible characters of `text`, each in its plain form.
+pub fn plain_chars(mut text: &[u8]) -> impl Iterator<Item = char> {
+    let all = std::iter::from_fn(move || {
+        text.first()?;
+        let (c, len) = first_char(text);
+        text = &text[len..];
+        Some(c)
+    });
+    all.filter(|&c| c != ZERO_WIDTH)
+}
+
+/// Whether `text` starts with a spreadsheet's error value, such as `#N/A`.
+pub fn starts_with_error_value(text: &[u8]) -> bool {
+    // In English, German and French.
+    const ERRORS: &str = "N/A DIV/0! VALUE! REF! NAME? NUM! NULL! SPILL! CALC! ERROR! FIELD! BLOCKED! \
+        CONNECT! BUSY! UNKNOWN! GETTING_DATA WERT! BEZUG! ZAHL! VALEUR! NOM? NOMBRE! NUL!";
+    matches!(text, [b'#', b'A'..=b'Z', ..])
+        && ERRORS.split(' ').any(|error| text[1..].starts_with(error.as_bytes()))
+}
+
+/// Whether `text` is what a spreadsheet shows in a column that is too narrow for its number.
+pub fn is_hidden_number(text: &[u8]) -> bool {
+    let text = text.trim_ascii();
+    text.len() >= 3 && text.iter().all(|&byte| byte == b'#')
+}
+
+/// `3.0` as `3`: spreadsheets and data frames write whole numbers that way.
+pub fn without_zero_fraction(word: &[u8], point: u8) -> &[u8] {
+    match word.iter().position(|&byte| byte == point) {
+        Some(at @ 1..) if word.len() > at + 1 && word[at + 1..].iter().all(|&b| b == b'0') => {
+            &word[..at]
+        }
+        _ => word,
+    }
+}
+
+/// The number that `text` is, however it is typeset: `3`, `3.0`, `３`, `−1`.
+pub fn whole_number(text: &[u8]) -> Option<i64> {
+    let plain: String = plain_chars(text).collect();
+    str::from_utf8(without_zero_fraction(plain.trim().as_bytes(), b'.')).ok()?.parse().ok()
+}

@@ -1,0 +1,66 @@
+//! The line on which each of some boards starts.
+
+#[derive(Clone, Debug, Default)]
+pub struct LineNumbers {
+    first: u64,
+    len: usize,
+    /// How far each line is below the first. This is empty as long as they all follow each other.
+    offsets: Vec<u32>,
+}
+
+impl LineNumbers {
+    pub fn get(&self, index: usize) -> u64 {
+        self.first + self.offsets.get(index).map_or(index as u64, |&offset| offset.into())
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, line: u64) {
+        self.extend_evenly(line, 1, 1);
+    }
+
+    /// Adds `count` lines that are `step` apart, starting at `line`.
+    #[inline(always)]
+    pub(super) fn extend_evenly(&mut self, line: u64, step: u64, count: usize) {
+        if self.len == 0 {
+            self.first = line;
+        }
+        let offset = (line - self.first) as u32;
+        if count > 0 && (step != 1 || offset as usize != self.len || !self.offsets.is_empty()) {
+            self.list_offsets();
+            self.offsets.extend((0..count as u32).map(|nth| offset + nth * step as u32));
+        }
+        self.len += count;
+    }
+
+    /// Puts a line above each of the boards that `indices` name, in order, among the last `count`.
+    pub(super) fn insert_lines(
+        &mut self,
+        count: usize,
+        indices: impl ExactSizeIterator<Item = usize>,
+    ) {
+        if indices.len() > 0 {
+            self.list_offsets();
+            let mut inserted = vec![0; count];
+            indices.for_each(|index| inserted[index] += 1);
+            let mut total = 0;
+            for (offset, lines) in self.offsets[self.len - count..].iter_mut().zip(inserted) {
+                total += lines;
+                *offset += total;
+            }
+        }
+    }
+
+    fn list_offsets(&mut self) {
+        self.offsets.extend(self.offsets.len() as u32..self.len as u32);
+    }
+
+    pub(super) fn shift(&mut self, lines: u64) {
+        self.first += lines;
+    }
+
+    /// The lines of `count` boards, which are every `step`th from index `start`.
+    pub(super) fn select(&self, start: usize, step: usize, count: usize) -> LineNumbers {
+        let offset = |nth: usize| (self.get(start + nth * step) - self.first) as u32;
+        LineNumbers { first: self.first, len: count, offsets: (0..count).map(offset).collect() }
+    }
+}

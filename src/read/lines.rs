@@ -1,0 +1,172 @@
+//! Text of which more may still come, and its lines.
+//!
+//! Whatever reads a [`Text`] either gives an answer that no further text could change, or says that it is
+//! [`Unfinished`]. That is why the result is the same wherever a file is cut into blocks.
+
+use super::cells::Cells;
+use super::options::MAX_LINE_BYTES;
+use super::tokenizer::Tokenizer;
+
+/// The answer depends on text that has not come yet.
+#[derive(Debug)]
+pub struct Unfinished;
+
+#[derive(Clone, Copy)]
+pub struct Text<'t> {
+    pub bytes: &'t [u8],
+    /// Whether the file ends with these bytes.
+    pub is_last: bool,
+}
+
+pub fn find_line_end(bytes: &[u8]) -> Option<usize> {
+    memchr::memchr2(b'\n', b'\r', bytes)
+}
+
+pub fn count_line_ends(bytes: &[u8]) -> u64 {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', bytes);
+    ends.filter(|&at| !bytes[at..].starts_with(b"\r\n")).count() as u64
+}
+
+impl<'t> Text<'t> {
+    pub fn after(self, len: usize) -> Text<'t> {
+        Text { bytes: &self.bytes[len..], ..self }
+    }
+
+    /// As much of the first line as has come, up to the limit on its length.
+    pub fn start_of_first_line(self) -> &'t [u8] {
+        let start = &self.bytes[..self.bytes.len().min(MAX_LINE_BYTES)];
+        &start[..find_line_end(start).unwrap_or(start.len())]
+    }
+
+    pub fn starts_with_long_line(self) -> bool {
+        self.start_of_first_line().len() == MAX_LINE_BYTES
+    }
+
+    /// Returns where the line that holds index `at` ends, and where the next line starts.
+    #[inline(always)]
+    pub fn end_of_line(self, at: usize) -> Result<(usize, usize), Unfinished> {
+        let end = match self.bytes.get(at) {
+            Some(b'\n' | b'\r') => at,
+            _ => find_line_end(&self.bytes[at..]).map_or(self.bytes.len(), |len| at + len),
+        };
+        match self.bytes[end..] {
+            [b'\r', b'\n', ..] => Ok((end, end + 2)),
+            [] | [b'\r'] if !self.is_last => Err(Unfinished),
+            [] => Ok((end, end)),
+            _ => Ok((end, end + 1)),
+        }
+    }
+
+    pub fn first_line(self, tokenizer: &Tokenizer) -> Result<Line<'t>, Unfinished> {
+        let mut line = Line::empty(tokenizer);
+        line.read(self, tokenizer)?;
+        Ok(line)
+    }
+}
+
+pub struct Line<'t> {
+    /// The line without its line end.
+    pub text: &'t [u8],
+    /// Its byte range in the text that was being read, with its line end.
+    pub start: usize,
+    pub end: usize,
+    /// How many lines of that text stand above it.
+    pub number: u64,
+    /// Whether skipped lines came right before it.
+    pub after_gap: bool,
+    pub cells: Cells,
+}
+
+impl<'t> Line<'t> {
+    #[inline(always)]
+    pub fn empty(tokenizer: &Tokenizer) -> Line<'t> {
+        Line {
+            text: b"",
+            start: 0,
+            end: 0,
+            number: 0,
+            after_gap: false,
+            cells: tokenizer.no_cells(),
+        }
+    }
+
+    /// Makes this the first line of `text`. Reading in place spares a copy that would cost as much again.
+    #[inline(always)]
+    pub fn read(&mut self, text: Text<'t>, tokenizer: &Tokenizer) -> Result<(), Unfinished> {
+        self.cells.clear();
+        let start = &text.bytes[..text.bytes.len().min(MAX_LINE_BYTES)];
+        let (end, len) = text.end_of_line(tokenizer.add_line(start, &mut self.cells))?;
+        (self.text, self.end) = (&text.bytes[..end], len);
+        Ok(())
+    }
+
+    pub fn is_too_long(&self) -> bool {
+        self.text.len() >= MAX_LINE_BYTES
+    }
+
+    /// Whether the line is empty, a comment or a rule.
+    #[inline(always)]
+    pub fn is_skipped(&self, tokenizer: &Tokenizer) -> bool {
+        let has_a_tile = self.cells.symbols().first().is_some_and(|first| (1..10).contains(first));
+        !has_a_tile
+            && !self.is_too_long()
+            && (self.cells.is_empty() || tokenizer.is_rule(self.text))
+    }
+}
+
+/// Looks ahead at the lines that have something on them.
+#[derive(Clone)]
+pub struct Lines<'t> {
+    text: Text<'t>,
+    tokenizer: &'t Tokenizer,
+    at: usize,
+    number: u64,
+}
+
+impl<'t> Lines<'t> {
+    pub fn new(text: Text<'t>, tokenizer: &'t Tokenizer) -> Lines<'t> {
+        Lines { text, tokenizer, at: 0, number: 0 }
+    }
+
+    /// Starts below `line`, which is one of the lines of `text`.
+    pub fn below(line: &Line<'_>, text: Text<'t>, tokenizer: &'t Tokenizer) -> Lines<'t> {
+        Lines { text, tokenizer, at: line.end, number: line.number + 1 }
+    }
+
+    /// Returns `None` at the end of the file, and also once the reader has looked as far as it will.
+    pub fn next(&mut self) -> Result<Option<Line<'t>>, Unfinished> {
+        let mut line = Line::empty(self.tokenizer);
+        Ok(if self.read_next(&mut line)? { Some(line) } else { None })
+    }
+
+    /// Like [`Lines::next`], but reads into `line`, and returns whether there was one.
+    #[inline(always)]
+    pub fn read_next(&mut self, line: &mut Line<'t>) -> Result<bool, Unfinished> {
+        line.after_gap = false;
+        while self.at < MAX_LINE_BYTES && !(self.at == self.text.bytes.len() && self.text.is_last) {
+            line.read(self.text.after(self.at), self.tokenizer)?;
+            (line.start, line.end, line.number) = (self.at, self.at + line.end, self.number);
+            (self.at, self.number) = (line.end, line.number + 1);
+            if !line.is_skipped(self.tokenizer) {
+                return Ok(true);
+            }
+            line.after_gap = true;
+        }
+        Ok(false)
+    }
+
+    /// The next lines for which `is_wanted` holds, up to `most` of them.
+    pub fn take_while(
+        &mut self,
+        most: usize,
+        is_wanted: impl Fn(&Line<'_>) -> bool,
+    ) -> Result<Vec<Line<'t>>, Unfinished> {
+        let mut lines = Vec::new();
+        while lines.len() < most
+            && let Some(line) = self.next()?.filter(&is_wanted)
+        {
+            lines.push(line);
+        }
+        Ok(lines)
+    }
+}

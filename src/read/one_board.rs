@@ -1,0 +1,71 @@
+//! One board on its own, as a flag or a caller of the library gives it.
+
+use std::str::FromStr;
+
+use super::cause::Cause;
+use super::cells::Cells;
+use super::tokenizer::Tokenizer;
+use crate::problem::Spelling;
+use crate::puzzle::{Board, MAX_CELLS, Size};
+
+/// Why some text is not a [`Board`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ParseBoardError(Cause);
+
+/// Whether `text` is all small numbers, more than any board has, with the tiles 16 and 17 among them.
+pub fn is_too_large(text: &[u8], tokenizer: &Tokenizer) -> bool {
+    let has_tile = |tile: u8| tokenizer.words(text).any(|word| word.cells.as_tile() == Some(tile));
+    tokenizer.words(text).all(|word| word.cells.len() <= 3)
+        && tokenizer.words(text).count() > MAX_CELLS + 1
+        && has_tile(16)
+        && has_tile(17)
+}
+
+/// The size that best explains `cells`, which are no valid board.
+pub fn likely_size(cells: &Cells, paired: bool) -> Size {
+    let count = cells.count(Size::FIFTEEN_PUZZLE);
+    let per_board = if paired && count > MAX_CELLS + 1 { count / 2 } else { count };
+    if (13..=MAX_CELLS + 1).contains(&per_board) {
+        Size::FIFTEEN_PUZZLE
+    } else {
+        Size::EIGHT_PUZZLE
+    }
+}
+
+/// The cause for cells that are a valid board of several sizes, if they are.
+pub fn ambiguity(cells: &Cells, paired: bool) -> Option<Cause> {
+    let sizes = cells.sizes(paired);
+    let short = if sizes.get(1)?.cells() == 8 { " (or a 3x3 board that lacks its 8)" } else { "" };
+    let names = sizes.iter().map(Size::to_string).collect::<Vec<_>>().join(" or ");
+    Some(Cause::Other(format!("this could be {names}{short}: say which with --size")))
+}
+
+/// One board from `text`, which must show its size if `size` is not given.
+fn parse_board(text: &str, size: Option<Size>) -> Result<Board, Cause> {
+    let (text, tokenizer) = (text.as_bytes(), Tokenizer::new(&Spelling::default()));
+    let cells = tokenizer.cells(text);
+    let size = match size {
+        _ if cells.has_junk() => return Err(tokenizer.stray_word(text)),
+        Some(size) => size,
+        None if is_too_large(text, &tokenizer) => return Err(Cause::TooLarge),
+        None if let Some(cause) = ambiguity(&cells, false) => return Err(cause),
+        None => cells.sizes(false).pop().unwrap_or(likely_size(&cells, false)),
+    };
+    cells.boards(size).map(|[board]| board)
+}
+
+/// The [`GoalParser`](crate::problem::GoalParser) for problems.
+pub fn parse_goal(text: &str, size: Option<Size>) -> Result<Board, String> {
+    parse_board(text, size).map_err(|cause| cause.to_string())
+}
+
+/// Reads the spellings that `tilejudge solve` does. A board that is not square must show its rows,
+/// as in `1 2 3 / 4 5 x` or `[[1,2,3],[4,5,0]]`.
+impl FromStr for Board {
+    type Err = ParseBoardError;
+
+    fn from_str(text: &str) -> Result<Board, ParseBoardError> {
+        parse_board(text, None).map_err(ParseBoardError)
+    }
+}

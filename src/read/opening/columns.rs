@@ -1,0 +1,164 @@
+//! Whether a line starts a table: as its header, or under `--column N` as its first row.
+
+use std::ops::Range;
+
+use crate::read::characters::whole_number;
+use crate::read::csv::{self, SPACES};
+use crate::read::header::{Header, column_name, numbered_columns};
+use crate::read::lines::{Line, Lines, Text, Unfinished};
+use crate::read::record::Notation;
+use crate::read::row::Syntax;
+use crate::read::table::Table;
+use crate::read::titles::holds_most_of_a_board;
+
+/// A header is never split at spaces, as its names may hold some.
+const HEADER_DELIMITERS: [u8; 4] = [b'|', b',', b';', b'\t'];
+const ROW_DELIMITERS: [u8; 5] = [b',', b';', b'\t', SPACES, b'|'];
+
+/// The table that `line` is the header of, if it names the board's column and the next line bears that out.
+pub fn table_under(
+    line: &Line<'_>,
+    text: Text<'_>,
+    notation: &Notation<'_>,
+) -> Result<Option<Table>, Unfinished> {
+    let Some((delimiter, header)) = header_in(line.text, notation) else { return Ok(None) };
+    let is_title = notation.options.column.is_none()
+        && Lines::below(line, text, &notation.tokenizer)
+            .next()?
+            .is_some_and(|next| shows_a_title(&header, delimiter, &next, notation));
+    Ok(if is_title { None } else { Some(Table { syntax: Syntax::Delimited(delimiter), header }) })
+}
+
+/// Whether `next` shows that what looked like a header is a title, such as `Puzzle, week 3`.
+fn shows_a_title(header: &Header, delimiter: u8, next: &Line<'_>, notation: &Notation<'_>) -> bool {
+    let fields = csv::split(next.text, delimiter);
+    let has_digits = |field: &&[u8]| field.iter().any(u8::is_ascii_digit);
+    if !fields.get(header.board[0]).is_some_and(has_digits)
+        && header_in(next.text, notation).is_some()
+    {
+        return true;
+    }
+    let is_other_shape = fields.len() != header.names.len() && !next.text.contains(&b'"');
+    let is_plain_text =
+        header.board.len() > fields.len() && (fields.len() == 1 || notation.is_board(next.text));
+    is_other_shape
+        && !has_one_column(header)
+        && (header.names[header.board[0]] == "puzzle" || is_plain_text)
+}
+
+/// Whether the board's is the only column. In Markdown there is an empty one on each side of it.
+pub fn has_one_column(header: &Header) -> bool {
+    header.names.iter().filter(|name| !name.is_empty()).count() == 1
+        && (header.board == [0] || header.names.len() == 3 && header.board == [1])
+}
+
+/// `line` as a header, under the delimiter that gives it the most columns.
+fn header_in(line: &[u8], notation: &Notation<'_>) -> Option<(u8, Header)> {
+    let Notation { options, tokenizer, .. } = notation;
+    // Most first lines are boards, in which every character is a cell or a separator.
+    if options.column.is_none() && !line.starts_with(b"#") && !tokenizer.cells(line).has_junk() {
+        return None;
+    }
+    let wanted = options.column.as_deref().map(|name| column_name(name.as_bytes()));
+    let split = |delimiter: u8| {
+        let mut names: Vec<String> = csv::split(line, delimiter)
+            .into_iter()
+            .map(|field| column_name(&csv::unquoted(field)))
+            .collect();
+        // A comment may trail the header as it may any other line.
+        let last = names.last_mut()?;
+        if !last.starts_with('#') && wanted.as_ref() != Some(last) {
+            *last = column_name(tokenizer.before_comment(last.as_bytes()));
+        }
+        Some((delimiter, Header::named(names, options)?))
+    };
+    let found = HEADER_DELIMITERS
+        .into_iter()
+        .filter_map(split)
+        .max_by_key(|(_, header)| header.names.len())?;
+    // A number may be a column's name, but the row that has it as its id is no header.
+    let columns = options.column.as_deref().and_then(numbered_columns);
+    let is_a_row =
+        columns.is_some_and(|columns| delimiter_of_board(line, &columns, notation).is_some());
+    let is_comment =
+        tokenizer.before_comment(line.trim_ascii_start()).is_empty() && found.1.names[0] != "#";
+    if is_a_row || is_comment { None } else { Some(found) }
+}
+
+/// The table whose first row is `line`, if that has a board in `columns`, or starts with an id.
+/// The `title` above it is its header, if it has enough fields.
+pub fn table_from(
+    line: &[u8],
+    title: &[u8],
+    columns: &Range<usize>,
+    notation: &Notation<'_>,
+) -> Option<Table> {
+    let starts_with_id = |&delimiter: &u8| {
+        let fields = csv::split(line, delimiter);
+        delimiter != SPACES
+            && fields.len() >= columns.end.max(2)
+            && whole_number(fields[0]).is_some()
+    };
+    if only_numbers_the_columns(line) {
+        return None;
+    }
+    let delimiter = delimiter_of_board(line, columns, notation)
+        .or_else(|| ROW_DELIMITERS.into_iter().find(starts_with_id))?;
+    let mut names: Vec<String> =
+        csv::split(title, delimiter).into_iter().map(column_name).collect();
+    if names.len() < columns.end.max(2) {
+        names.clear();
+    }
+    let header = Header::new(names, shifted(columns, line, delimiter).collect(), notation.options);
+    Some(Table { syntax: Syntax::Delimited(delimiter), header })
+}
+
+/// The bar that starts a Markdown row has no column before it.
+fn shifted(columns: &Range<usize>, line: &[u8], delimiter: u8) -> Range<usize> {
+    let shift = usize::from(delimiter == b'|' && line.trim_ascii_start().starts_with(b"|"));
+    columns.start + shift..columns.end.saturating_add(shift)
+}
+
+/// The delimiter with which `line` has a board in `columns`, perhaps a mistyped one.
+fn delimiter_of_board(line: &[u8], columns: &Range<usize>, notation: &Notation<'_>) -> Option<u8> {
+    // A Markdown row has spaces in it too, so there the bars come first.
+    let is_markdown = line.trim_ascii_start().starts_with(b"|");
+    let delimiters = if is_markdown { &b"|"[..] } else { &ROW_DELIMITERS };
+    let first_with = |is_wanted: &dyn Fn(&[u8]) -> bool| {
+        delimiters.iter().copied().find(|&delimiter| {
+            let fields = csv::split(line, delimiter);
+            fields
+                .get(shifted(columns, line, delimiter))
+                .is_some_and(|fields| is_wanted(&fields.join(&b' ')))
+        })
+    };
+    first_with(&|text| notation.is_board(text))
+        .or_else(|| first_with(&|text| holds_most_of_a_board(text, &notation.tokenizer)))
+}
+
+/// Whether `line` is a header such as `id,1,2,…,9`, or a data frame's `,0,1,…,8`.
+pub fn only_numbers_the_columns(line: &[u8]) -> bool {
+    HEADER_DELIMITERS.into_iter().any(|delimiter| match &csv::split(line, delimiter)[..] {
+        [id, rest @ ..] if whole_number(id).is_none() => {
+            counts_from(1, rest) >= 4 && !id.is_empty() && id.len() > 1
+                || counts_from(0, rest) >= 4 && id.is_empty()
+        }
+        _ => false,
+    })
+}
+
+/// Whether `line` is `0,1,…,8`, which is a board, and also the header that pandas gives to unnamed columns.
+pub fn may_number_the_columns(line: &[u8]) -> bool {
+    HEADER_DELIMITERS.into_iter().any(|delimiter| {
+        let fields = csv::split(line, delimiter);
+        fields.len() >= 4 && counts_from(0, &fields) == fields.len()
+    })
+}
+
+/// How many of the first `fields` count up from `first`.
+fn counts_from(first: i64, fields: &[&[u8]]) -> usize {
+    (first..)
+        .zip(fields)
+        .take_while(|(number, field)| whole_number(&csv::unquoted(field)) == Some(*number))
+        .count()
+}

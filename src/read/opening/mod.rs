@@ -1,0 +1,268 @@
+//! A file's opening, from which its [`Dialect`] is decided.
+//!
+//! [`Opening::step`] takes the lines from the top, and asks the same questions of each, in order. Is it
+//! JSON? Is it a table's header? Is it a comment, a size, a count or a title? The first line that is
+//! none of these starts the boards.
+
+mod columns;
+mod numbers;
+mod preamble;
+mod size;
+
+use preamble::Preamble;
+use size::FirstBoards;
+
+use super::cause::Cause;
+use super::characters::is_hidden_number;
+use super::dialect::{Dialect, Form};
+use super::header::{Header, numbered_columns};
+use super::lines::{Line, Lines, Text, Unfinished};
+use super::notice::Level;
+use super::options::ReadOptions;
+use super::record::{Content, Notation};
+use super::row::Syntax;
+use super::table::Table;
+use super::text::{PERHAPS_HIDDEN_NUMBER, PlainText};
+use super::titles::{Label, is_title};
+use super::tokenizer::{Comments, Tokenizer};
+use super::{advice, array, json};
+use crate::puzzle::{Board, Size};
+use crate::support::escape::excerpt;
+
+const BINARY: &str = "this is not text: it is binary, or UTF-16 with no byte-order mark";
+const UNUSED_GOAL: &str = "the `goal` column is used only with --goal paired";
+const PERHAPS_A_HEADER: &str = "this line is read as a board, but pandas writes its header this \
+    way too: if it is a header, delete it, and if it is a board, put a # comment above it";
+
+/// What the first line of some text turns out to be.
+pub enum Step<'a> {
+    /// It stands above the boards, and has this length.
+    Skip(usize),
+    /// It starts the boards.
+    Boards(Box<Dialect<'a>>),
+    /// It starts one JSON value that holds all the boards.
+    Document,
+    Refuse(String),
+}
+
+pub struct Opening<'a> {
+    /// What has been decided so far. Its size is that of the options, or else a stand-in.
+    dialect: Dialect<'a>,
+    pub preamble: Preamble,
+    /// What there is to say so far, each with its line.
+    pub notices: Vec<(Level, u64, String)>,
+    /// The number of the line that is being looked at.
+    line: u64,
+    /// Whether the file's name says that a spreadsheet or a data frame may have written it.
+    is_named_as_table: bool,
+    /// Whether it is settled what `#` means.
+    knows_hash: bool,
+}
+
+impl<'a> Opening<'a> {
+    pub fn new(file: &str, options: &'a ReadOptions) -> Opening<'a> {
+        let (size, file) = (options.size.unwrap_or(Size::EIGHT_PUZZLE), file.to_lowercase());
+        let notation = Notation { options, tokenizer: Tokenizer::new(&options.spelling), size };
+        Opening {
+            knows_hash: notation.tokenizer.comments != Comments::Usual,
+            dialect: Dialect { notation, form: Form::Text(PlainText::default()), is_proven: false },
+            preamble: Preamble::default(),
+            notices: Vec::new(),
+            line: 1,
+            is_named_as_table: [".csv", ".tsv", ".xlsx"].iter().any(|kind| file.contains(kind)),
+        }
+    }
+
+    /// An opening for the items of a JSON array, of which none is a title.
+    pub fn of_items(options: &'a ReadOptions, are_objects: bool) -> Opening<'a> {
+        let mut opening = Opening::new("", options);
+        opening.preamble.has_text = true;
+        if !are_objects && options.column.is_none() {
+            opening.dialect.form = Form::single_column();
+        }
+        opening
+    }
+
+    /// Whether a header has been read, so that only boards can follow.
+    pub fn is_under_header(&self) -> bool {
+        self.dialect.is_table()
+    }
+
+    /// Deals with the first line of `text`, which is line `line` of the file.
+    pub fn step(&mut self, text: Text<'_>, line: u64) -> Result<Step<'a>, Unfinished> {
+        self.line = line;
+        let step = if text.start_of_first_line().contains(&0) {
+            Step::Refuse(BINARY.into())
+        } else if self.is_under_header() {
+            self.step_under_header(text)?
+        } else if !self.preamble.has_text && self.starts_document(text)? {
+            Step::Document
+        } else {
+            self.step_above_boards(text)?
+        };
+        if let Step::Skip(len) = step {
+            self.preamble.has_text |= text.bytes[..len].iter().any(u8::is_ascii_graphic);
+        }
+        Ok(step)
+    }
+
+    fn step_above_boards(&mut self, text: Text<'_>) -> Result<Step<'a>, Unfinished> {
+        self.decide_what_hash_means(text)?;
+        let notation = &self.dialect.notation;
+        let Notation { options, tokenizer, .. } = notation;
+        let line = text.first_line(tokenizer)?;
+        if json::starts_object(line.text) {
+            let header = Header::of_json(line.text, options, &mut Vec::new()).unwrap_or_default();
+            return self.start_boards(Form::Table(Table { syntax: Syntax::Json, header }), text);
+        }
+        if let Some(table) = columns::table_under(&line, text, notation)? {
+            return Ok(self.take_header(table, &line));
+        }
+        if line.is_skipped(tokenizer) {
+            if is_hidden_number(line.text) {
+                self.preamble.hidden_number.get_or_insert(self.line);
+            }
+        } else if let Some(column) = &options.column {
+            // With a column to find, nothing above its table is a board.
+            let title = &self.preamble.last_title;
+            let table_from = |columns| columns::table_from(line.text, title, &columns, notation);
+            match numbered_columns(column).and_then(table_from) {
+                Some(table) => return self.start_boards(Form::Table(table), text),
+                None => self.skip_title(&line),
+            }
+        } else if self.preamble.size.is_none()
+            && let Some(size) = numbers::stated_size(&line, text, notation)?
+        {
+            self.preamble.size = Some(size);
+            self.preamble.labels.push(Label::Size(vec![size.rows() as i64, size.cols() as i64]));
+        } else if self.preamble.number.is_none()
+            && let Some(number) = numbers::count(&line, text, notation)?
+        {
+            self.preamble.number = Some((number, self.line));
+        } else if options.size_first && Label::side(notation.size).matches(line.text, tokenizer) {
+            // The problem puts this side length above each board.
+        } else if is_title(line.text, tokenizer) && !line.is_too_long()
+            || columns::only_numbers_the_columns(line.text)
+        {
+            self.skip_title(&line);
+        } else {
+            return self.start_boards(self.dialect.form.clone(), text);
+        }
+        Ok(Step::Skip(line.end))
+    }
+
+    fn step_under_header(&mut self, text: Text<'_>) -> Result<Step<'a>, Unfinished> {
+        if text
+            .first_line(&self.dialect.notation.tokenizer)?
+            .is_skipped(&self.dialect.notation.tokenizer)
+            && let record = self.dialect.first_record(text)?
+            && matches!(record.content, Content::Skipped)
+        {
+            record.warning.into_iter().for_each(|warning| self.warn(self.line, warning));
+            return Ok(Step::Skip(record.len));
+        }
+        self.start_boards(self.dialect.form.clone(), text)
+    }
+
+    /// Whether the file is one JSON value. If a board starts on its first line, it is read as plain text.
+    fn starts_document(&self, text: Text<'_>) -> Result<bool, Unfinished> {
+        let (line, notation) = (text.start_of_first_line(), &self.dialect.notation);
+        if !matches!(line.trim_ascii(), [b'[', ..] | b"{") {
+            return Ok(false);
+        }
+        if line.trim_ascii().len() > 1 && !text.starts_with_long_line() {
+            let Some(first) = Lines::new(text, &notation.tokenizer).next()? else {
+                return Ok(false);
+            };
+            let shape = self.first_boards(&self.dialect, text.after(first.start)).plain_shape()?;
+            if shape.is_some_and(|shape| shape.is_proven) {
+                return Ok(false);
+            }
+        }
+        array::is_document(text, notation)
+    }
+
+    /// Where `#` is the blank, a board that starts with it looks like a comment, and must not vanish.
+    /// But a comment may also number the columns. The first line that is no comment shows which it is.
+    fn decide_what_hash_means(&mut self, text: Text<'_>) -> Result<(), Unfinished> {
+        let Notation { options, tokenizer, .. } = &mut self.dialect.notation;
+        let has_hash_blank = |line: Line<'_>| advice::has_hash_blank(line.text, options);
+        if !self.knows_hash && has_hash_blank(text.first_line(tokenizer)?) {
+            if Lines::new(text, tokenizer).next()?.is_none_or(has_hash_blank) {
+                tokenizer.comments = Comments::HashNeedsWords;
+            }
+            self.knows_hash = true;
+        }
+        Ok(())
+    }
+
+    fn skip_title(&mut self, line: &Line<'_>) {
+        let note = self.preamble.add_title(line.text, &self.dialect.notation);
+        self.notices.extend(note.map(|note| (Level::Note, self.line, note)));
+    }
+
+    fn warn(&mut self, line: u64, text: &str) {
+        self.notices.push((Level::Warning, line, text.into()));
+    }
+
+    fn take_header(&mut self, table: Table, line: &Line<'_>) -> Step<'a> {
+        let options = self.dialect.notation.options;
+        if let (Some(name), None) = (&options.expected_column, table.header.expected) {
+            return Step::Refuse(format!("the table has no column named {}", excerpt(name)));
+        }
+        self.warn_of_unused_goal(&table);
+        let has_one_column = columns::has_one_column(&table.header);
+        self.dialect.form = if has_one_column { Form::single_column() } else { Form::Table(table) };
+        // `Puzzle #1` names the board's column, but is also a label.
+        self.preamble.labels =
+            Vec::from_iter(Label::of_title(line.text, &self.dialect.notation.tokenizer));
+        self.preamble.hidden_number = None;
+        Step::Skip(line.end)
+    }
+
+    fn warn_of_unused_goal(&mut self, table: &Table) {
+        if !table.header.goal.is_empty() && !self.dialect.notation.options.is_paired() {
+            self.warn(self.line, UNUSED_GOAL);
+        }
+    }
+
+    fn first_boards<'s>(&self, dialect: &'s Dialect<'s>, text: Text<'s>) -> FirstBoards<'s> {
+        let given = dialect.notation.options.size.or(self.preamble.size);
+        FirstBoards { dialect, text, given, number: self.preamble.number.map(|(number, _)| number) }
+    }
+
+    /// Decides the rest of the dialect from the boards that `text` starts with.
+    fn start_boards(&mut self, form: Form, text: Text<'_>) -> Result<Step<'a>, Unfinished> {
+        let mut dialect = Dialect { form, ..self.dialect.clone() };
+        if let Form::Text(plain) = &mut dialect.form {
+            plain.labels = self.preamble.labels.clone();
+        }
+        let first = text.first_line(&dialect.notation.tokenizer)?.text;
+        let Some(shape) = self.first_boards(&dialect, text).shape()? else {
+            return Ok(Step::Refuse(Cause::TooLarge.to_string()));
+        };
+        let (size, options) = (shape.size, dialect.notation.options);
+        (dialect.notation.size, dialect.is_proven) = (size, shape.is_proven);
+        match &mut dialect.form {
+            Form::Text(plain) => {
+                plain.settle(shape.layout, first);
+                let number = self.preamble.number.map(|(number, _)| number as usize);
+                if options.size_first || plain.has_grids() && number == Some(size.rows()) {
+                    plain.labels.push(Label::side(size));
+                }
+                if let (Some(line), true) = (self.preamble.hidden_number, plain.has_numbers) {
+                    self.warn(line, PERHAPS_HIDDEN_NUMBER);
+                }
+            }
+            Form::Table(table) if !self.is_under_header() => self.warn_of_unused_goal(table),
+            Form::Table(_) => {}
+        }
+        // Where `0,1,2,…` is the goal, it is a likely first case.
+        let is_the_goal = options.goal.fixed(size) == Some(Board::ordered(size, 0));
+        let may_be_header = self.line == 1 && (self.is_named_as_table || !is_the_goal);
+        if may_be_header && columns::may_number_the_columns(first) {
+            self.warn(1, PERHAPS_A_HEADER);
+        }
+        Ok(Step::Boards(Box::new(dialect)))
+    }
+}

@@ -1,0 +1,66 @@
+//! What has been seen above the boards: titles, a lone number and the size.
+
+use crate::puzzle::Size;
+use crate::read::advice;
+use crate::read::header::numbered_columns;
+use crate::read::options::{MAX_LINE_BYTES, ReadOptions};
+use crate::read::record::Notation;
+use crate::read::titles::Label;
+use crate::support::escape::excerpt;
+
+const MAX_TITLES_NOTED: u64 = 3;
+const MAX_LABELS: usize = 3;
+
+#[derive(Default)]
+pub struct Preamble {
+    /// The lone number, and its line.
+    pub number: Option<(u64, u64)>,
+    /// The size that a `ROWS COLS` line gave.
+    pub size: Option<Size>,
+    /// The last few lines that may stand above each board too.
+    pub labels: Vec<Label>,
+    pub last_title: Vec<u8>,
+    /// The first line that is only `#` signs.
+    pub hidden_number: Option<u64>,
+    /// Whether any line has had something on it, be it only a comment.
+    pub has_text: bool,
+    titles: u64,
+    first_title: String,
+}
+
+impl Preamble {
+    /// Takes `line` as a title. Returns the note about it, if it gets one.
+    pub fn add_title(&mut self, line: &[u8], notation: &Notation<'_>) -> Option<String> {
+        let title = &line[..line.len().min(MAX_LINE_BYTES)];
+        self.labels.drain(..self.labels.len().saturating_sub(MAX_LABELS - 1));
+        self.labels.extend(Label::of_title(title, &notation.tokenizer));
+        (self.titles, self.last_title) = (self.titles + 1, title.to_vec());
+        if self.titles == 1 {
+            self.first_title = format!("; the file starts {}", excerpt(title));
+        }
+        let ending = match notation.options.column.as_deref().map(numbered_columns) {
+            _ if self.titles > MAX_TITLES_NOTED => return None,
+            None => advice::for_title(title, notation),
+            Some(Some(_)) => " or a header".into(),
+            // A header with that name is still to come, or else the file gets an error.
+            Some(None) => return None,
+        };
+        Some(format!("skipped {} as a title{ending}", excerpt(title)))
+    }
+
+    /// What is wrong with a file that has nothing else, and the line that shows it.
+    pub fn why_no_board(&self, options: &ReadOptions) -> Option<(Option<u64>, String)> {
+        let reason = match (&options.column, self.number) {
+            (Some(column), _) if numbered_columns(column).is_some() => {
+                format!("no line has a board in --column {column}; fields count from 1")
+            }
+            (Some(column), _) => {
+                format!("no header has a column named {}{}", excerpt(column), self.first_title)
+            }
+            (None, Some((number @ 1.., _))) => format!("no board after the number {number}"),
+            (None, None) if self.has_text => "there is text but no board".into(),
+            (None, _) => return None,
+        };
+        Some((self.number.map(|(_, line)| line), reason))
+    }
+}

@@ -1,0 +1,168 @@
+//! One row of a table, split into its fields, and the board in them.
+
+use std::borrow::Cow;
+
+use super::cause::Cause;
+use super::cells::Cells;
+use super::characters::{is_hidden_number, whole_number, without_zero_fraction};
+use super::csv::{self, Fields, SPACES};
+use super::header::{Header, column_name};
+use super::json;
+use super::record::{Content, Notation};
+use super::tokenizer::Tokenizer;
+use crate::puzzle::Board;
+use crate::support::counted;
+use crate::support::escape::excerpt;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    Delimited(u8),
+    /// Each row is an object, and brings its own header.
+    Json,
+}
+
+pub struct Row<'r> {
+    pub syntax: Syntax,
+    pub header: Cow<'r, Header>,
+    pub text: &'r [u8],
+    pub fields: &'r Fields,
+}
+
+impl Row<'_> {
+    /// The board in the usual case. Where this gives none, [`Row::content`] still may.
+    #[inline(always)]
+    pub fn usual_board(&self, notation: &Notation<'_>) -> Option<Board> {
+        let Notation { options, tokenizer, size } = notation;
+        if options.keep_expected
+            || options.is_paired()
+            || self.fields.len() != self.header.names.len()
+        {
+            return None;
+        }
+        let mut cells = tokenizer.no_cells();
+        self.add_cells(&self.header.board, tokenizer, &mut cells).ok()?;
+        cells.usual_board(*size)
+    }
+
+    pub fn content(
+        &self,
+        notation: &Notation<'_>,
+        expected: &mut String,
+    ) -> Result<Content, Cause> {
+        let Notation { options, tokenizer, size } = notation;
+        let mut cells = tokenizer.no_cells();
+        if let Err(cause) = self.add_cells(&self.header.board, tokenizer, &mut cells) {
+            return if self.repeats_header() { Ok(Content::Skipped) } else { Err(cause) };
+        }
+        if self.fields.len() > self.header.names.len() && self.is_joined_to_another(notation) {
+            return Err("two rows are on one line: put a line end between them".into());
+        }
+        if options.keep_expected {
+            *expected = self.expected(notation)?;
+        }
+        if !options.is_paired() || self.header.goal.is_empty() {
+            return notation.content(&cells, options.is_paired());
+        }
+        let mut goal = tokenizer.no_cells();
+        self.add_cells(&self.header.goal, tokenizer, &mut goal)?;
+        let ([board], [goal]) = (cells.boards(*size)?, goal.boards(*size)?);
+        Ok(Content::Pair(board, goal))
+    }
+
+    #[inline(always)]
+    fn field(&self, column: usize) -> Cow<'_, [u8]> {
+        let field = self.fields.get(column).map_or(&b""[..], |range| &self.text[range.clone()]);
+        match self.syntax {
+            Syntax::Delimited(SPACES) => field.into(),
+            Syntax::Delimited(_) => csv::unquoted(field),
+            Syntax::Json => json::unquoted(field),
+        }
+    }
+
+    /// Adds the cells of one column, or of a column each.
+    #[inline(always)]
+    fn add_cells(
+        &self,
+        columns: &[usize],
+        tokenizer: &Tokenizer,
+        cells: &mut Cells,
+    ) -> Result<(), Cause> {
+        for &column in columns {
+            let field = self.field(column);
+            // Where tables are split by semicolons, a single number may be written `3,0`.
+            let text = if columns.len() > 1 && field.len() > 2 {
+                without_zero_fraction(field.trim_ascii(), b',')
+            } else {
+                &field
+            };
+            let before = cells.len();
+            tokenizer.add_field(text, cells);
+            if cells.has_junk() {
+                return Err(tokenizer.stray_word(text));
+            }
+            if cells.len() == before {
+                return Err(self.why_empty(column, columns));
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn why_empty(&self, column: usize, columns: &[usize]) -> Cause {
+        let found = counted(self.fields.len() as u64, "field");
+        let name = self.header.describe(column);
+        Cause::Other(match self.header.names.len() {
+            _ if is_hidden_number(&self.field(column)) => {
+                format!(
+                    "the column {name} was too narrow for the spreadsheet to show its number: widen it, and save again"
+                )
+            }
+            _ if column < self.fields.len() => format!("the column {name} is empty"),
+            0 => format!("{found} where --column needs {}", columns[columns.len() - 1] + 1),
+            names => format!("{found} where the header has {names}"),
+        })
+    }
+
+    /// Whether this row is the header again, as where two files were joined.
+    fn repeats_header(&self) -> bool {
+        let column = self.header.board[0];
+        self.syntax != Syntax::Json
+            && self
+                .header
+                .names
+                .get(column)
+                .is_some_and(|name| !name.is_empty() && *name == column_name(&self.field(column)))
+    }
+
+    /// Whether the row has the fields of two, and a second board among them.
+    fn is_joined_to_another(&self, notation: &Notation<'_>) -> bool {
+        let columns = self.header.names.len();
+        columns > 1 && self.fields.len() == 2 * columns - 1 && {
+            let shifted: Vec<usize> =
+                self.header.board.iter().map(|column| column + columns - 1).collect();
+            let mut cells = notation.tokenizer.no_cells();
+            self.add_cells(&shifted, &notation.tokenizer, &mut cells).is_ok()
+                && cells.len() >= notation.size.cells()
+        }
+    }
+
+    /// The expected answer, or nothing if the row has none. A column that was asked for must be there.
+    fn expected(&self, notation: &Notation<'_>) -> Result<String, Cause> {
+        let Some(column) = self.header.expected.filter(|&column| column < self.fields.len()) else {
+            return match &notation.options.expected_column {
+                Some(name) => {
+                    Err(Cause::Other(format!("the row has no --expected-column {}", excerpt(name))))
+                }
+                None => Ok(String::new()),
+            };
+        };
+        let field = self.field(column);
+        let value = without_zero_fraction(field.trim_ascii(), b',');
+        let value =
+            if value.contains(&b'\n') { value } else { notation.tokenizer.before_comment(value) };
+        Ok(match whole_number(value) {
+            Some(number) => number.to_string(),
+            None => String::from_utf8_lossy(value).trim().into(),
+        })
+    }
+}

@@ -1,0 +1,265 @@
+//! A window of text as streams of bits, with one bit for each byte.
+//!
+//! Questions about the text become arithmetic on such streams, with no branch. A shift looks at the
+//! neighbouring byte, and the carry of an addition runs along a field or a comment to its end.
+
+use std::ops::{BitAnd, BitOr, Not};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x32, u8x32};
+
+use crate::puzzle::{Vectors, look_up};
+
+/// How many bytes are looked at together. A record that is longer is not for the vector path.
+pub const WINDOW: usize = 4096;
+pub const WORDS: usize = WINDOW / 64;
+/// The longest text that can be searched for. A window is followed by this many more bytes.
+pub const MAX_PATTERN: usize = 8;
+
+#[derive(Clone, Copy)]
+pub struct Bits(pub [u64; WORDS]);
+
+/// Some ASCII bytes. For each value of a byte's low four bits, it has a bit for each value of the high four.
+#[derive(Clone, Copy, PartialEq)]
+pub struct ByteSet([u8; 16]);
+
+impl ByteSet {
+    pub fn of(is_member: impl Fn(u8) -> bool) -> ByteSet {
+        let mut table = [0; 16];
+        for byte in (0..128).filter(|&byte| is_member(byte)) {
+            table[usize::from(byte & 15)] |= 1 << (byte >> 4);
+        }
+        ByteSet(table)
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, bytes: u8x32<Vectors>) -> mask8x32<Vectors> {
+        // No set has every bit for one value of the low four, so no byte beyond ASCII is in one.
+        const BIT: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 255, 255, 255, 255, 255, 255, 255, 255];
+        let high_bit = look_up(&BIT, bytes >> 4);
+        (look_up(&self.0, bytes & 15) & high_bit).simd_eq(high_bit)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Window<'t> {
+    simd: Vectors,
+    bytes: &'t [u8; WINDOW + MAX_PATTERN],
+    /// A bit for each of the `RARE` bytes that the window has.
+    rare: u8,
+    /// The lowest of its bytes as signed numbers, so that any byte beyond ASCII makes it negative.
+    pub lowest: i8,
+}
+
+/// Most windows lack most of these. One pass finds out which, and spares a search for each.
+const RARE: [u8; 8] = *b"\r\t/#\"\\[.";
+
+/// The bits of the bytes for which `$test` holds. This is a macro, because a closure would not be
+/// compiled for the vector instructions.
+macro_rules! bits_where {
+    ($window:expr, |$at:ident| $test:expr) => {{
+        let mut halves = [[0; 4]; 2 * WORDS];
+        for (index, half) in halves.iter_mut().enumerate() {
+            let $at = 32 * index;
+            *half = ($test.to_bitmask() as u32).to_le_bytes();
+        }
+        let words = halves.as_flattened().as_chunks().0;
+        Bits::from_words(|index| u64::from_le_bytes(words[index]))
+    }};
+}
+
+impl<'t> Window<'t> {
+    #[inline(always)]
+    pub fn new(simd: Vectors, bytes: &'t [u8; WINDOW + MAX_PATTERN]) -> Window<'t> {
+        const BY_LOW_AND_HIGH_BITS: [[u8; 16]; 2] = {
+            let (mut tables, mut index) = ([[0; 16]; 2], 0);
+            while index < RARE.len() {
+                tables[0][RARE[index] as usize % 16] |= 1 << index;
+                tables[1][RARE[index] as usize / 16] |= 1 << index;
+                index += 1;
+            }
+            tables
+        };
+        let (window, [by_low, by_high]) =
+            (Window { simd, bytes, rare: 0, lowest: 0 }, &BY_LOW_AND_HIGH_BITS);
+        let (mut rare, mut lowest) = (u8x32::splat(simd, 0), window.load(0).cast_signed());
+        for at in (0..WINDOW).step_by(32) {
+            let bytes = window.load(at);
+            rare |= look_up(by_low, bytes & 15) & look_up(by_high, bytes >> 4);
+            lowest = lowest.min(bytes.cast_signed());
+        }
+        Window {
+            rare: rare.iter().fold(0, |all, lane| all | lane),
+            lowest: lowest.reduce_min(),
+            ..window
+        }
+    }
+
+    /// This is false only if the window has no such byte.
+    #[inline(always)]
+    pub fn may_have(self, byte: u8) -> bool {
+        RARE.iter().position(|&rare| rare == byte).is_none_or(|index| self.rare >> index & 1 == 1)
+    }
+
+    #[inline(always)]
+    pub fn load(self, at: usize) -> u8x32<Vectors> {
+        u8x32::from_slice(self.simd, &self.bytes[at..at + 32])
+    }
+
+    #[inline(always)]
+    pub fn find(self, byte: u8) -> Bits {
+        if self.may_have(byte) {
+            bits_where!(self, |at| self.load(at).simd_eq(byte))
+        } else {
+            Bits::NONE
+        }
+    }
+
+    /// Finds `byte` and the one that is 32 above it, such as `[` and `{`.
+    #[inline(always)]
+    pub fn find_either_case(self, byte: u8) -> Bits {
+        bits_where!(self, |at| (self.load(at) & !0x20).simd_eq(byte))
+    }
+
+    #[inline(always)]
+    pub fn find_range(self, first: u8, last: u8) -> Bits {
+        bits_where!(self, |at| (self.load(at) - first).simd_le(last - first))
+    }
+
+    #[inline(always)]
+    pub fn find_set(self, set: &ByteSet) -> Bits {
+        bits_where!(self, |at| set.contains(self.load(at)))
+    }
+
+    /// The first byte of each match of `pattern`.
+    #[inline(always)]
+    pub fn find_text(self, pattern: &[u8]) -> Bits {
+        bits_where!(self, |at| {
+            let mut matches = mask8x32::splat(self.simd, true);
+            for (offset, &byte) in pattern.iter().enumerate().take(MAX_PATTERN) {
+                matches &= self.load(at + offset).simd_eq(byte);
+            }
+            matches
+        })
+    }
+}
+
+impl Bits {
+    pub const NONE: Bits = Bits([0; WORDS]);
+
+    #[inline(always)]
+    fn from_words(word: impl Fn(usize) -> u64) -> Bits {
+        let mut bits = Bits::NONE;
+        for index in 0..WORDS {
+            bits.0[index] = word(index);
+        }
+        bits
+    }
+
+    /// The bits of the first `len` bytes, which must be fewer than a window has.
+    #[inline(always)]
+    pub fn first(len: usize) -> Bits {
+        let mut bits = Bits::NONE;
+        bits.0[..len / 64].fill(u64::MAX);
+        bits.0[len / 64] = (1 << (len % 64)) - 1;
+        bits
+    }
+
+    #[inline(always)]
+    pub fn any(&self) -> bool {
+        self.0.iter().fold(0, |all, word| all | word) != 0
+    }
+
+    #[inline(always)]
+    pub fn first_set(&self) -> Option<usize> {
+        if !self.any() {
+            return None;
+        }
+        let index = self.0.iter().position(|&word| word != 0)?;
+        Some(64 * index + self.0[index].trailing_zeros() as usize)
+    }
+
+    /// The byte after each of these.
+    #[inline(always)]
+    pub fn next(self) -> Bits {
+        let mut bits = Bits::NONE;
+        bits.0[0] = self.0[0] << 1;
+        for index in 1..WORDS {
+            bits.0[index] = self.0[index] << 1 | self.0[index - 1] >> 63;
+        }
+        bits
+    }
+
+    /// The byte before each of these.
+    #[inline(always)]
+    pub fn previous(self) -> Bits {
+        let mut bits = Bits::NONE;
+        bits.0[WORDS - 1] = self.0[WORDS - 1] >> 1;
+        for index in 0..WORDS - 1 {
+            bits.0[index] = self.0[index] >> 1 | self.0[index + 1] << 63;
+        }
+        bits
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Bits) -> Bits {
+        let (mut sum, mut carry) = (Bits::NONE, false);
+        for index in 0..WORDS {
+            (sum.0[index], carry) = self.0[index].carrying_add(other.0[index], carry);
+        }
+        sum
+    }
+
+    /// Moves each of these bits forward to the first byte that is not in `run`.
+    #[inline(always)]
+    pub fn skip(self, run: Bits) -> Bits {
+        self.plus(run) & !run
+    }
+
+    /// The bytes of `run` that are reached from one of these bits without leaving it.
+    #[inline(always)]
+    pub fn spread(self, run: Bits) -> Bits {
+        let starts = self & run;
+        (!starts.plus(run) | starts) & run
+    }
+
+    /// The bytes from the first of these up to the second, from the third up to the fourth, and so on.
+    #[inline(always)]
+    pub fn between_pairs(self) -> Bits {
+        let mut bits = self;
+        for shift in [1, 2, 4, 8, 16, 32] {
+            bits = Bits::from_words(|index| bits.0[index] ^ bits.0[index] << shift);
+        }
+        for index in 1..WORDS {
+            bits.0[index] ^= (bits.0[index - 1] >> 63).wrapping_neg();
+        }
+        bits
+    }
+}
+
+impl BitAnd for Bits {
+    type Output = Bits;
+
+    #[inline(always)]
+    fn bitand(self, other: Bits) -> Bits {
+        Bits::from_words(|index| self.0[index] & other.0[index])
+    }
+}
+
+impl BitOr for Bits {
+    type Output = Bits;
+
+    #[inline(always)]
+    fn bitor(self, other: Bits) -> Bits {
+        Bits::from_words(|index| self.0[index] | other.0[index])
+    }
+}
+
+impl Not for Bits {
+    type Output = Bits;
+
+    #[inline(always)]
+    fn not(self) -> Bits {
+        Bits::from_words(|index| !self.0[index])
+    }
+}

@@ -1,0 +1,221 @@
+//! The model of a file's records, from the first few that the dialect's own rules have read.
+
+use super::bits::WINDOW;
+use super::select::{Form, Selection};
+use super::squeeze::Squeezed;
+use super::template::{JOINED, MAX_MODEL_BYTES, Model};
+use crate::puzzle::Vectors;
+use crate::read::cells::tile_of;
+use crate::read::csv;
+use crate::read::dialect::{self, Dialect};
+use crate::read::lines::{Lines, Text};
+use crate::read::record::Content;
+use crate::read::row::Syntax;
+use crate::read::tokenizer::Comments;
+
+const RECORDS_SAMPLED: usize = 48;
+
+/// A valid board, with the lines between it and the board before.
+pub struct Sample<'t> {
+    text: &'t [u8],
+    lines: u64,
+    /// Where the board's own record starts, and how many lines stand above it.
+    board_start: usize,
+    lines_above_board: u64,
+}
+
+/// The samples that `text` starts with. The first board gives none, as what stands above it is not known.
+pub fn samples<'t>(dialect: &Dialect<'_>, text: Text<'t>) -> Vec<Sample<'t>> {
+    let (mut samples, mut at, mut since_last_board) = (Vec::new(), 0, None);
+    if matches!(&dialect.form, dialect::Form::Text(plain) if plain.may_take_a_label_for_a_row(&dialect.notation))
+    {
+        return samples;
+    }
+    for _ in 0..RECORDS_SAMPLED {
+        let Ok(record) = dialect.first_record(Text { is_last: false, ..text.after(at) }) else {
+            break;
+        };
+        let end = at + record.len;
+        // A record that is valid only because of the lines below it cannot stand for others.
+        let alone = Text { bytes: &text.bytes[at..text.bytes.len().min(end + 1)], is_last: false };
+        since_last_board = match (&record.content, since_last_board) {
+            _ if record.warning.is_some() => None,
+            (Content::Skipped, Some((start, lines))) => Some((start, lines + record.lines)),
+            (Content::Skipped | Content::Invalid(_), _) => None,
+            (_, Some((start, lines)))
+                if end - start < WINDOW / 2 && dialect.first_record(alone).is_ok() =>
+            {
+                let text = &text.bytes[start..end];
+                samples.push(Sample {
+                    text,
+                    lines: lines + record.lines,
+                    board_start: at - start,
+                    lines_above_board: lines,
+                });
+                Some((end, 0))
+            }
+            _ => Some((end, 0)),
+        };
+        at = end;
+    }
+    samples
+}
+
+pub fn commonest<T: PartialEq>(mut all: Vec<T>) -> Option<T> {
+    let index = (0..all.len())
+        .max_by_key(|&index| all.iter().filter(|other| **other == all[index]).count())?;
+    Some(all.swap_remove(index))
+}
+
+impl Sample<'_> {
+    /// The model for text that is not squeezed.
+    pub fn exact(&self, dialect: &Dialect<'_>) -> Option<Model> {
+        let tokenizer = &dialect.notation.tokenizer;
+        // In these cases, cells that change places can change what the bytes around them mean.
+        let is_unsafe = tokenizer.comments != Comments::Usual
+            || !tokenizer.long_blank().is_empty()
+            || self.text.ends_with(b"\r");
+        let cells = self.cell_indices(dialect);
+        if is_unsafe || cells.iter().any(|&cell| !self.text[cell].is_ascii()) {
+            return None;
+        }
+        self.model(self.text.to_vec(), cells, 0, dialect)
+    }
+
+    /// The model for squeezed text, with the selection that gives it.
+    pub fn squeezed(
+        &self,
+        simd: Vectors,
+        dialect: &Dialect<'_>,
+        buffer: &mut Squeezed,
+    ) -> Option<(Selection, Model)> {
+        let (padded, tokenizer) = ([self.text, b" "].concat(), &dialect.notation.tokenizer);
+        let mut long_blank = tokenizer.long_blank().into_bytes();
+        if long_blank.is_empty() && memchr::memmem::find(self.text, "×".as_bytes()).is_some() {
+            long_blank = "×".into();
+        }
+        // Empty lines above a record are dropped, so that there may be any number. Those within it stay.
+        for keeps_empty_lines in [false, true] {
+            let selection = Selection::new(
+                self.form(dialect)?,
+                tokenizer,
+                long_blank.clone(),
+                keeps_empty_lines,
+            )?;
+            buffer.squeeze(simd, &selection, &padded);
+            if buffer.is_cut_short {
+                return None;
+            }
+            if buffer.gaps().iter().all(|&gap| gap == 0) {
+                let cells =
+                    self.cell_indices(dialect).into_iter().map(|cell| buffer.index_of(cell));
+                let text =
+                    buffer.padded_text()[..buffer.index_of(self.text.len() - 1)? + 1].to_vec();
+                let model = self.model(
+                    text,
+                    cells.collect::<Option<_>>()?,
+                    buffer.gaps().len() as u64,
+                    dialect,
+                )?;
+                return Some((
+                    selection,
+                    Model { has_long_blank: !long_blank.is_empty(), ..model },
+                ));
+            }
+        }
+        None
+    }
+
+    fn model(
+        &self,
+        mut text: Vec<u8>,
+        cells: Vec<usize>,
+        lines_dropped: u64,
+        dialect: &Dialect<'_>,
+    ) -> Option<Model> {
+        let size = dialect.notation.size;
+        let boards = match dialect
+            .first_record(Text { bytes: self.record(), is_last: true })
+            .ok()?
+            .content
+        {
+            Content::Pair(..) => 2,
+            _ => 1,
+        };
+        if cells.len() != boards * size.cells() || text.len() > MAX_MODEL_BYTES {
+            return None;
+        }
+        cells.iter().for_each(|&cell| text[cell] &= JOINED);
+        Some(Model {
+            text,
+            cells: cells.chunks(size.cells()).map(<[usize]>::to_vec).collect(),
+            lines: self.lines - lines_dropped,
+            lines_above_board: self.lines_above_board - lines_dropped,
+            has_long_blank: false,
+        })
+    }
+
+    fn record(&self) -> &[u8] {
+        &self.text[self.board_start..]
+    }
+
+    /// The index of each cell's first byte, in the order of the board and then of its goal.
+    fn cell_indices(&self, dialect: &Dialect<'_>) -> Vec<usize> {
+        let (record, tokenizer) = (self.record(), &dialect.notation.tokenizer);
+        let mut indices = Vec::new();
+        for range in dialect.cell_ranges(record) {
+            let part = Text { bytes: &record[range.clone()], is_last: true };
+            if matches!(Lines::new(part, tokenizer).next(), Ok(Some(_)))
+                || matches!(dialect.form, dialect::Form::Table(_))
+            {
+                let cells =
+                    tokenizer.symbols(part.bytes).filter(|(symbol, _)| tile_of(*symbol).is_some());
+                indices.extend(cells.map(|(_, cell)| self.board_start + range.start + cell.start));
+            }
+        }
+        indices
+    }
+
+    fn form(&self, dialect: &Dialect<'_>) -> Option<Form> {
+        let table = match &dialect.form {
+            dialect::Form::Text(plain) => {
+                return Some(Form::Text { has_labels: plain.has_titles() });
+            }
+            dialect::Form::Table(table) => table,
+        };
+        let record = self.record();
+        let columns: Vec<usize> = match table.syntax {
+            Syntax::Delimited(_) => table.header.columns_read(dialect.notation.options),
+            Syntax::Json => {
+                // Every other piece between quotes is outside all strings.
+                let colons_before = |at: usize| {
+                    record[..at]
+                        .split(|&byte| byte == b'"')
+                        .step_by(2)
+                        .flatten()
+                        .filter(|&&byte| byte == b':')
+                        .count()
+                };
+                dialect
+                    .cell_ranges(record)
+                    .into_iter()
+                    .map(|field| colons_before(field.start))
+                    .collect()
+            }
+        };
+        let is_wanted =
+            (0..=*columns.iter().max()?).map(|column| columns.contains(&column)).collect();
+        match table.syntax {
+            // A row with more fields than the header may be two rows, which only the dialect's rules can tell.
+            Syntax::Delimited(delimiter)
+                if delimiter != csv::SPACES
+                    && !table.header.names.is_empty()
+                    && csv::split(record, delimiter).len() > table.header.names.len() + 1 =>
+            {
+                None
+            }
+            Syntax::Delimited(delimiter) => Some(Form::Delimited { delimiter, is_wanted }),
+            Syntax::Json => Some(Form::Json { is_wanted }),
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Which bytes of a window matter, under a dialect.
+//!
+//! Two records whose kept bytes differ only in their cells must mean the same to the dialect's own
+//! rules. Wherever that might not hold, a byte is marked as doubtful, and the vector path stops there.
+
+use super::bits::{Bits, ByteSet, MAX_PATTERN, Window};
+use super::json::mark_json;
+use super::marks::{Marks, line_starts, rest_of, wanted_fields};
+use crate::read::cells::{JUNK, SPACE};
+use crate::read::csv::SPACES;
+use crate::read::tokenizer::{Comments, Tokenizer};
+
+#[derive(Clone, PartialEq)]
+pub struct Selection {
+    form: Form,
+    /// The separators that only part cells, and those together with the ones that end rows.
+    spaces: ByteSet,
+    separators: ByteSet,
+    /// The letters that are no cells.
+    letters: ByteSet,
+    long_blank: Vec<u8>,
+    hash_starts_comments: bool,
+    pub keeps_empty_lines: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Form {
+    Text {
+        has_labels: bool,
+    },
+    /// For each field up to the last that holds cells, whether it does.
+    Delimited {
+        delimiter: u8,
+        is_wanted: Vec<bool>,
+    },
+    /// The same for the values after each colon.
+    Json {
+        is_wanted: Vec<bool>,
+    },
+}
+
+impl Selection {
+    /// Returns `None` if the blank is too long to search for.
+    pub fn new(
+        form: Form,
+        tokenizer: &Tokenizer,
+        long_blank: Vec<u8>,
+        keeps_empty_lines: bool,
+    ) -> Option<Selection> {
+        if long_blank.len() > MAX_PATTERN {
+            return None;
+        }
+        Some(Selection {
+            form,
+            spaces: ByteSet::of(|byte| tokenizer.symbol_of(byte) == SPACE || byte == b'\r'),
+            separators: ByteSet::of(|byte| tokenizer.symbol_of(byte) >= SPACE),
+            letters: ByteSet::of(|byte| {
+                byte.is_ascii_alphabetic() && tokenizer.symbol_of(byte) == JUNK
+            }),
+            long_blank,
+            hash_starts_comments: tokenizer.comments == Comments::Usual,
+            keeps_empty_lines,
+        })
+    }
+
+    #[inline(always)]
+    pub fn mark(&self, window: Window<'_>) -> Marks {
+        let line_feeds = window.find(b'\n');
+        let returns = window.find(b'\r');
+        let line_ends = line_feeds | returns & !line_feeds.previous();
+        let (in_words, spaces) = match self.form {
+            Form::Json { .. } => (Bits::NONE, Bits::NONE),
+            _ => (!window.find_set(&self.separators), window.find_set(&self.spaces) & !line_ends),
+        };
+        let mut marks = Marks {
+            kept: !spaces,
+            stand_ins: Bits::NONE,
+            joined: in_words & in_words.next(),
+            doubtful: Bits::NONE,
+            line_ends,
+            filler: spaces,
+        };
+        let (mut blanks, mut rest_of_blanks) = (Bits::NONE, Bits::NONE);
+        if !self.long_blank.is_empty() {
+            blanks = window.find_text(&self.long_blank);
+            rest_of_blanks = rest_of(blanks, self.long_blank.len());
+        }
+        let cell_text = match &self.form {
+            Form::Text { has_labels } => {
+                self.mark_text(window, *has_labels, blanks | rest_of_blanks, &mut marks)
+            }
+            Form::Delimited { delimiter, is_wanted } => {
+                self.mark_fields(window, *delimiter, is_wanted, returns, &mut marks)
+            }
+            Form::Json { is_wanted } => mark_json(window, is_wanted, returns, &mut marks),
+        };
+        if !self.long_blank.is_empty() {
+            marks.doubtful = marks.doubtful | blanks & rest_of_blanks & cell_text;
+            marks.stand_ins = marks.stand_ins | blanks & cell_text;
+            marks.kept = marks.kept & !(rest_of_blanks & cell_text);
+        }
+        marks
+    }
+
+    /// Drops comments, and the digits of a label's numbers. Returns the bytes that may be cells.
+    #[inline(always)]
+    fn mark_text(
+        &self,
+        window: Window<'_>,
+        has_labels: bool,
+        long_blanks: Bits,
+        marks: &mut Marks,
+    ) -> Bits {
+        let (in_lines, slashes) = (!marks.line_ends, window.find(b'/'));
+        let hashes = if self.hash_starts_comments { window.find(b'#') } else { Bits::NONE };
+        let starts = hashes | slashes & slashes.previous();
+        if starts.any() {
+            let comments = starts.spread(in_lines);
+            // These may be a spreadsheet's `#N/A` or `#####`.
+            if (hashes.next() & !marks.filler).any() {
+                let capitals = window.find_range(b'A', b'Z');
+                let is_value = (capitals & (capitals | slashes).previous()
+                    | hashes & hashes.previous())
+                .previous();
+                marks.doubtful = hashes & is_value & !(comments & comments.next());
+            }
+            marks.kept = marks.kept & !comments;
+            marks.filler = marks.filler | comments;
+        }
+        if !self.hash_starts_comments {
+            // With letters after it, `#` is a comment and no cell.
+            marks.doubtful =
+                window.find(b'#').spread(in_lines) & window.find_set(&self.letters) & marks.kept;
+        }
+        if !has_labels {
+            return marks.kept;
+        }
+        let in_labels =
+            (window.find_set(&self.letters) & marks.kept & !long_blanks).spread(in_lines);
+        let digits = window.find_range(b'0', b'9') & in_labels & marks.kept;
+        marks.stand_ins = digits & !digits.next();
+        marks.kept = marks.kept & !digits | marks.stand_ins;
+        marks.kept & !in_labels
+    }
+
+    /// Keeps the delimiters, and the fields that are wanted. Returns the bytes of those.
+    #[inline(always)]
+    fn mark_fields(
+        &self,
+        window: Window<'_>,
+        delimiter: u8,
+        is_wanted: &[bool],
+        returns: Bits,
+        marks: &mut Marks,
+    ) -> Bits {
+        let (line_ends, starts) = (marks.line_ends, line_starts(marks.line_ends));
+        let mut blanks = returns & !line_ends;
+        let delimiters = if delimiter == SPACES {
+            blanks = blanks | window.find(b' ') | window.find(b'\t');
+            (!blanks & !line_ends & !starts.skip(blanks)).previous() & blanks
+        } else {
+            unquoted_delimiters(window, delimiter, returns, marks)
+        };
+        let (wanted, passed) = wanted_fields(starts, delimiters, line_ends, is_wanted);
+        // A comment may start a line, or stand within a field. Other white space may come before it.
+        if window.may_have(b'#') || window.may_have(b'/') {
+            let (slashes, hashes) = (window.find(b'/'), window.find(b'#'));
+            let in_field =
+                if self.hash_starts_comments { hashes } else { window.find_set(&self.letters) };
+            let before_text = starts.skip(marks.filler & !delimiters);
+            marks.doubtful = marks.doubtful
+                | (in_field | slashes & slashes.previous()) & wanted
+                | (hashes | slashes) & before_text;
+        }
+        let kept_delimiters = if delimiter == SPACES { passed } else { delimiters };
+        marks.kept = marks.kept & wanted | kept_delimiters | line_ends;
+        marks.joined = marks.joined & wanted & wanted.next();
+        marks.filler = blanks;
+        wanted
+    }
+}
+
+#[inline(always)]
+fn unquoted_delimiters(
+    window: Window<'_>,
+    delimiter: u8,
+    returns: Bits,
+    marks: &mut Marks,
+) -> Bits {
+    let (delimiters, quotes) = (window.find(delimiter), window.find(b'"'));
+    if !quotes.any() {
+        return delimiters;
+    }
+    // Pairing the quotes is right only if each stands at the edge of a field, or is doubled.
+    let quoted = quotes.between_pairs();
+    let edges = delimiters | quotes | marks.line_ends | returns;
+    marks.doubtful = quotes & quoted & !line_starts(edges)
+        | quotes & !quoted & !edges.previous()
+        | quoted & marks.line_ends;
+    delimiters & !quoted
+}

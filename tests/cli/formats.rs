@@ -1,0 +1,210 @@
+//! Files that come from spreadsheets, data frames and models: each gives its answers, or says what to do.
+
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use rust_xlsxwriter::Workbook;
+
+use crate::common::*;
+
+fn gzipped(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// A workbook with these rows on its first sheet. What looks like a number is stored as one.
+fn workbook(rows: &[&[&str]]) -> Vec<u8> {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
+    for (row, cells) in (0..).zip(rows) {
+        for (column, cell) in (0..).zip(*cells) {
+            match cell.parse::<f64>() {
+                Ok(number) => sheet.write(row, column, number).unwrap(),
+                Err(_) => sheet.write(row, column, *cell).unwrap(),
+            };
+        }
+    }
+    workbook.add_worksheet().write(0, 0, "12345678x").unwrap();
+    workbook.save_to_buffer().unwrap()
+}
+
+#[test]
+fn what_a_spreadsheet_has_damaged_keeps_its_place() {
+    for damaged in
+        ["8.13E+08", "8,13E+08", "1.2e8", "NaN", "null", "N/A", "#N/A", "3.14", "-5", "?"]
+    {
+        let ran = pipe("solve", format!("{damaged}\n123046758\n")).says(2, &format!("`{damaged}`"));
+        assert_eq!(ran.out, "invalid\n3\n");
+    }
+    for (header, rest) in [("board", ""), ("board,moves", ",3")] {
+        let text = format!("{header}\n123456708{rest}\n#########{rest}\n123046758{rest}\n");
+        assert_eq!(pipe("solve", text).says(2, "narrow").out, "1\ninvalid\n3\n");
+    }
+    for text in ["#########\n123046758\n", "123046758\n#########\n"] {
+        assert_eq!(pipe("solve", text).says(0, "warning: a line of # signs").out, "3\n");
+    }
+    assert_eq!(pipe("solve", "#########\n1 2 3 0 4 6 7 5 8\n#########\n").err, "");
+}
+
+#[test]
+fn a_first_line_that_may_be_a_header_gets_a_warning() {
+    let folder = TestFolder::new();
+    let text = "0,1,2,3,4,5,6,7,8\n1,2,3,0,4,6,7,5,8\n";
+    folder.write("a.csv", text);
+    for flags in ["", "--goal blank-first", "--column 1-9"] {
+        folder
+            .run(&format!("solve a.csv {flags}"))
+            .says(0, "a.csv:1: warning: this line is read as a board, but pandas");
+    }
+    assert_eq!(pipe("solve", format!("# boards\n{text}")).err, "");
+    assert_eq!(pipe("solve --problem columbia", text).err, "");
+}
+
+#[test]
+fn a_label_may_stand_above_each_board() {
+    let (a, b) = ("1 2 3\n0 4 6\n7 5 8\n", "1 2 3\n4 5 6\n7 0 8\n");
+    for label in
+        ["Case N:", "Puzzle #N", "=== Test N (N moves) ===", "第N题", "Start:", "Case N\n3 3"]
+    {
+        let [first, second, third] = ["9", "10", "123456"].map(|number| label.replace('N', number));
+        assert_eq!(
+            pipe("solve", format!("{first}\n{a}{second}\n{b}\n{third}\n{a}")).ok(),
+            "3\n1\n3\n",
+            "{label}"
+        );
+        let ran = pipe("solve", format!("{first}\n{a}{second}\n{third}\n{b}"));
+        assert_eq!(ran.says(2, "no board under this line").out, "3\ninvalid\n1\n");
+    }
+}
+
+#[test]
+fn json_arrays_are_read_however_they_are_laid_out() {
+    let boards = [[1, 2, 3, 0, 4, 6, 7, 5, 8], [1, 2, 3, 4, 5, 6, 7, 0, 8]];
+    let grids = boards.map(|board| board.as_chunks::<3>().0.to_vec());
+    for value in [
+        serde_json::json!(boards),
+        serde_json::json!(grids),
+        serde_json::json!(["123x46758", "1 2 3\n4 5 6\n7 x 8"]),
+        serde_json::json!([123046758, 123456708]),
+        serde_json::json!([{"id": 1, "board": grids[0]}, {"state": "1234567x8"}]),
+    ] {
+        assert_eq!(pipe("solve", format!("{value}")).ok(), "3\n1\n", "{value}");
+        assert_eq!(pipe("solve", format!("{value:#}\n")).ok(), "3\n1\n", "{value:#}");
+    }
+    for one in [serde_json::json!(grids[0]), serde_json::json!({"board": boards[0]})] {
+        assert_eq!(pipe("solve", format!("{one:#}")).ok(), "3\n");
+    }
+    let many = format!("[{}\"\", null, []]", "\"123x46758\",".repeat(20_000));
+    assert!(
+        pipe("solve", many).says(2, ":20001: the cell is empty").out
+            == "3\n".repeat(20_000) + &"invalid\n".repeat(3)
+    );
+    pipe("solve", "[\n {\"board\": \"123x46758\"},\n\n {\"board\": \"12\"}\n]")
+        .says(2, "<stdin>:4: 2 cells");
+    pipe("solve", "[\n {\"board\": \"123x46758\"},\n {\"board\": ")
+        .says(2, "<stdin>:3: the JSON is damaged");
+}
+
+#[test]
+fn a_record_may_be_long() {
+    let reasoning = "Let me think. ".repeat(5000);
+    let json = format!("{{\"reasoning\": \"{reasoning}\", \"board\": \"123x46758\"}}\n");
+    assert_eq!(pipe("solve", json.repeat(3)).ok(), "3\n3\n3\n");
+    let row = format!("\"{}\",123x46758\n", reasoning.replace(". ", ".\n"));
+    assert_eq!(pipe("solve", format!("reasoning,board\n{row}{row}")).ok(), "3\n3\n");
+    let too_long = format!("note,board\n{},123x46758\na,1234567x8\n", "a".repeat(17 << 20));
+    assert_eq!(pipe("solve", too_long).says(2, "the limit is 16 MiB").out, "invalid\n1\n");
+}
+
+#[test]
+fn two_rows_on_one_line_are_reported() {
+    let ran = pipe("solve", "id,board,moves\n1,123x46758,32,1234567x8,1\n3,1234567x8,1\n");
+    assert_eq!(ran.says(2, ":2: two rows are on one line").out, "invalid\n1\n");
+}
+
+#[test]
+fn markdown_workbooks_and_compressed_files_need_no_flag() {
+    let markdown = "# Boards\n\n| id | **Board** | moves |\n|:--|---|--:|\n| 1 | `123x46758` | 3 |\n| 2 | 1 2 3 / 4 5 6 / 7 x 8 | 1 |\n";
+    let table = workbook(&[
+        &["Week 3"],
+        &[],
+        &["id", "board", "moves"],
+        &["a", "123046758", "3"],
+        &["b, \"c\"", "1,2,3\n4,5,6\n7,0,8", "1"],
+    ]);
+    let folder = TestFolder::new();
+    for bytes in [markdown.as_bytes().to_vec(), gzipped(markdown), gzipped(&table), table] {
+        folder.write("boards", &bytes);
+        assert_eq!(folder.run("solve boards").ok(), "3\n1\n");
+        assert_eq!(pipe("solve --column 2", &bytes).ok(), "3\n1\n");
+        folder.run("grade boards").says(0, "2 of 2 cases passed");
+    }
+    let bare =
+        workbook(&[&["", "1", "2", "3", "0", "4", "6", "7", "5", "8"], &[], &["", "12346758"]]);
+    assert_eq!(pipe("solve", bare).says(2, "<stdin>:3: 8 cells").out, "3\ninvalid\n");
+    let long = gzipped("123x46758\n".repeat(50_000));
+    assert!(pipe("solve", &long).ok() == "3\n".repeat(50_000));
+    pipe("solve", &long[..long.len() - 9]).says(2, "cannot read it");
+}
+
+#[test]
+fn programs_get_a_compressed_case_as_text() {
+    let folder = TestFolder::new();
+    folder.write("1.txt.gz", gzipped("1 2 3 x 4 6 7 5 8\n"));
+    finish(folder.shell(r#""$0" grade 1.txt.gz -- sh -c 'grep -q "^1 2 3 x" && echo 3'"#))
+        .says(0, "1 of 1 case passed");
+}
+
+#[test]
+fn other_formats_are_named_with_a_way_to_convert_them() {
+    for (start, named) in [
+        (&b"PAR1\x15\x04"[..], "Parquet: save it as CSV"),
+        (b"\x80\x04\x95\x17", "a Python pickle: "),
+        (b"\x93NUMPY\x01", "a NumPy array: "),
+        (b"PK\x03\x04\x14", "no sound .xlsx workbook"),
+    ] {
+        let folder = TestFolder::new();
+        folder.write("large", [start, &[0; 20_000]].concat());
+        folder.run("solve large").says(2, named);
+        pipe("solve", start).says(2, named);
+    }
+}
+
+#[test]
+fn a_case_that_is_a_table_has_its_own_message_under_a_counted_problem() {
+    let folder = TestFolder::new();
+    folder.write("cases/1.in", "board,goal\n123x46758,12345678x\n");
+    folder.write("cases/1.ans", "rdr\n");
+    folder
+        .run("grade cases --problem uva652")
+        .says(2, "1.in is a table, but the problem's programs read a count");
+}
+
+#[test]
+fn following_the_advice_of_a_message_reads_every_board() {
+    for (text, answers) in [
+        ("1  1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n", "1\n"),
+        ("7,1 2 3 x 4 6 7 5 8,3\n8,1234567x8,1\n", "3\n1\n"),
+        ("Case 1: 1 2 3 x 4 6 7 5 8\nCase 2: 1 2 3 4 5 6 7 x 8\n", "3\n1\n"),
+        (",0,1,2,3,4,5,6,7,8\n0,1,2,3,0,4,6,7,5,8\n", "3\n"),
+        ("| n | start |\n|---|---|\n| 1 | 123x46758 |\n", "3\n"),
+        ("#12453786\n1234567#8\n12345678#\n", "4\n1\n0\n"),
+        ("1 2 3\n4 E 6\n7 5 8\n", "2\n"),
+        ("1 2 3 4 5 6 7 9 8\n", "1\n"),
+        ("[1, 2, 3, 4, 5, 6, 7, None, 8]\n", "1\n"),
+        ("ABCDEFGHIJKL#MNO\n", "3\n"),
+        ("board,moves\n123946758,3\n", "3\n"),
+        ("123x46758 12345678x\n", "3\n"),
+        (r#"{"board":[1,2,3,-1,4,6,7,5,8]}"#, "3\n"),
+        (r#"{"info":{"board":[[1,2,3],[0,4,6],[7,5,8]]}}"#, "3\n"),
+        (r#"[{"first state": "123x46758"}, {"first state": "1234567x8"}]"#, "3\n1\n"),
+    ] {
+        let ran = pipe("solve", text).says(2, "use --");
+        let flags = ran.err.lines().find_map(|line| line.rsplit_once("use --")).unwrap().1;
+        assert_eq!(pipe(&format!("solve --{flags}"), text).ok(), answers, "{text}: {}", ran.err);
+    }
+    let three = pipe("solve", "('123x46758', '1234567x8', '12345678x')\n");
+    assert!(!three.says(2, "put each board on a line of its own").err.contains("--column"));
+}
