@@ -173,7 +173,7 @@ def spellings(bench: Bench) -> None:
 
 
 def right_answers(bench: Bench, boards: Path, *flags: Word) -> Path:
-    """The answers of the `ida` engine, which ranks no board, to `DISTINCT_BOARDS` boards, repeated."""
+    """The answers to `DISTINCT_BOARDS` boards from the `ida` engine, repeated as the boards are."""
     distinct = sorted(set(lines := boards.read_text().splitlines()[:DISTINCT_BOARDS]))
     few = bench.write("distinct", "\n".join(distinct))
     answers = tilejudge("solve", few, "--engine", "ida", *flags).save(bench.folder / "right")

@@ -219,6 +219,28 @@ fn every_board_is_read_in_its_place_or_reported_for_any_block_size() {
 }
 
 #[test]
+fn the_vector_path_and_the_blocks_change_nothing_whichever_bytes_are_damaged() {
+    const LIKELY: &[u8] = b"01289xE_.-  \t,;:\"\\#//|[]{}nt\r\n\n\x01\xb1";
+    for seed in 5000..8000 {
+        let File { options, mut text, .. } = random_file(seed, 150, usize::MAX);
+        let dice = &mut Dice(Xoshiro256PlusPlus::seed_from_u64(!seed));
+        for _ in 0..dice.below(12) {
+            let at = dice.below(text.len());
+            let (removed, added) = dice.pick(&[(0, 1), (1, 0), (1, 1), (0, 2)]);
+            text.splice(
+                at..at + removed,
+                (0..added).map(|_| dice.pick(LIKELY)).collect::<Vec<_>>(),
+            );
+        }
+        let slowly = contents(&FileReader::read_slowly(&options, &text));
+        for block in [1 + dice.below(3000), usize::MAX] {
+            let batches = FileReader::read_in_blocks(&options, &text, block);
+            assert!(contents(&batches) == slowly, "seed {seed}, blocks of {block}");
+        }
+    }
+}
+
+#[test]
 fn every_board_is_answered_in_its_place_for_any_job_count() {
     let writer = &AnswerWriter::plain(&Problem::default().output);
     let pools =
