@@ -62,13 +62,14 @@ fn check_reader(options: u8, block: u8, text: &[u8]) {
         ..ReadOptions::of(&Problem::default())
     };
     // Repeating the end makes the long regular stretches that the vector path is for.
-    let text = [
-        text,
-        &text[text.len() / 2..].repeat(if options & 32 != 0 && block >= 64 { 45 } else { 0 }),
-    ]
-    .concat();
+    let (end, is_repeated) = (&text[text.len() / 2..], options & 32 != 0 && block >= 64);
+    let text = [text, &end.repeat(if is_repeated { 900 / (end.len() + 1) } else { 0 })].concat();
     let whole = FileReader::read_slowly(&read_options, &text);
-    let pieces = FileReader::read_in_blocks(&read_options, &text, usize::from(block).pow(2) + 1);
+    let pieces = FileReader::read_in_blocks(
+        &read_options,
+        &text,
+        usize::from(block).pow(2) / 16 + text.len() / 12 + 1,
+    );
     let notices = || whole.iter().flat_map(|batch| &batch.notices);
     assert!(pieces.iter().flat_map(Batch::items).eq(whole.iter().flat_map(Batch::items)));
     assert!(pieces.iter().flat_map(|piece| &piece.notices).eq(notices()));

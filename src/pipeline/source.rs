@@ -133,7 +133,8 @@ impl<'a> Source<'a> {
     }
 }
 
-/// Returns the file's text, but for the start of it that is put in `unread`.
+/// Opens a file as text. A large file of plain text goes into `unread`, for workers to read by offset.
+/// What is returned then holds only whatever is appended to it later.
 ///
 /// Sending every file through `as_text` would be simpler. But a decoder must read in order, on one
 /// core, and the speed on large files comes from all workers reading at once.

@@ -2,10 +2,13 @@
 //!
 //! A flag is suggested only if the text is a valid board under it, and no other board is left out.
 
+use serde_json::value::RawValue;
+
 use super::cause::Cause;
 use super::cells::tile_of;
-use super::csv::{self, SPACES};
+use super::csv::{self, DELIMITERS};
 use super::dialect::{Dialect, Form};
+use super::lines::count_line_ends;
 use super::one_board::ambiguity;
 use super::options::ReadOptions;
 use super::record::{Invalid, Notation};
@@ -16,7 +19,6 @@ use crate::problem::Spelling;
 use crate::puzzle::Size;
 use crate::support::escape::{excerpt, shell_word};
 
-const DELIMITERS: [u8; 5] = [b',', b';', b'\t', b'|', SPACES];
 const ALPHABETS: [&str; 4] =
     ["abcdefghijklmno", "ABCDEFGHIJKLMNO", "123456789abcdef", "123456789ABCDEF"];
 /// No board is looked for in a longer text, or deeper in an object.
@@ -43,10 +45,10 @@ pub fn explain(invalid: &Invalid, record: &[u8], dialect: &Dialect<'_>) -> Strin
         return format!("{cause} (in {})", excerpt(text));
     }
     let advice = match &dialect.form {
-        Form::Table(table) if table.syntax == Syntax::Json && board.is_empty() => {
-            json_field(record, notation)
-        }
+        Form::Table(table) if table.syntax == Syntax::Json => spelling(&board, notation.options)
+            .or_else(|| json_field(record, board.is_empty(), notation)),
         Form::Table(_) => spelling(&board, notation.options),
+        Form::Text(_) if count_line_ends(record) > 1 => spelling(&board, notation.options),
         Form::Text(_) => spelling(&board, notation.options).or_else(|| fields(text, notation)),
     };
     format!("{cause} (in {}){}", excerpt(text), advice.unwrap_or_default())
@@ -179,26 +181,35 @@ fn several_boards(line: &[u8], notation: &Notation<'_>) -> String {
     format!("; put each board on a line of its own{or_paired}")
 }
 
-/// Suggests the `--column` that names the board in a JSON object.
-fn json_field(line: &[u8], notation: &Notation<'_>) -> Option<String> {
+/// Suggests the `--column` that names the board in a JSON object, if it `lacks_a_board` and holds just one.
+fn json_field(line: &[u8], lacks_a_board: bool, notation: &Notation<'_>) -> Option<String> {
+    let Notation { options, tokenizer, .. } = notation;
     let members = json::members(line, MAX_DEPTH).ok()?;
     let value = |member: &json::Member<'_>| json::unquoted(&line[member.value.clone()]);
     let key = |member: &json::Member<'_>| {
         shell_word(String::from_utf8_lossy(&member.key).as_ref().as_ref())
     };
-    let boards = members
+    let keys: Vec<String> = members
         .iter()
-        .filter(|member| is_board(&value(member), &notation.tokenizer, notation.options));
-    let keys: Vec<String> = boards.map(key).take(3).collect();
-    if !keys.is_empty() {
-        return Some(format!("; use --column {}", keys.join(" or ")));
-    }
-    let has_a_list =
-        members.iter().any(|member| line[member.value.start] == b'[' && member.value.len() > 40);
-    let or_list = if has_a_list {
-        ", or if one field lists all the boards, save that list alone"
-    } else {
-        ""
+        .filter(|member| is_board(&value(member), tokenizer, options))
+        .map(key)
+        .collect();
+    let is_a_list_of_boards = |member: &json::Member<'_>| {
+        let items = serde_json::from_slice::<Vec<&RawValue>>(&line[member.value.clone()])
+            .unwrap_or_default();
+        items.iter().any(|item| titles::holds_most_of_a_board(item.get().as_bytes(), tokenizer))
     };
-    Some(format!("; name the board's field with --column{or_list}"))
+    let is_numbered = |key: &String| key.split('.').any(|step| step.parse::<u64>().is_ok());
+    if keys.iter().any(is_numbered)
+        || members.iter().any(is_a_list_of_boards)
+            && keys.first().is_none_or(|key| key == "columns")
+    {
+        Some("; if this one object holds all the boards, save them as a list, as pandas does with orient='records'".into())
+    } else if !lacks_a_board {
+        None
+    } else if keys.is_empty() {
+        Some("; name the board's field with --column".into())
+    } else {
+        Some(format!("; use --column {}", keys[..keys.len().min(3)].join(" or ")))
+    }
 }

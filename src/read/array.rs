@@ -5,47 +5,38 @@ use serde_json::value::RawValue;
 
 use super::json;
 use super::lines::{Text, Unfinished, count_line_ends};
+use super::one_board::is_too_large;
 use super::options::MAX_LINE_BYTES;
 use super::record::Notation;
 use super::tokenizer::Tokenizer;
+use crate::puzzle::{MAX_CELLS, Size};
 
-/// A row of a board has at most this many cells.
-const MAX_ROW_CELLS: usize = 8;
-
-/// Whether `text`, which starts with a bracket, is one JSON value that holds boards or records.
+/// Whether `text`, which starts with a bracket, is one JSON value and no mere line of a board.
 pub fn is_document(text: Text<'_>, notation: &Notation<'_>) -> Result<bool, Unfinished> {
     let start = json::as_str(&text.bytes[..text.bytes.len().min(MAX_LINE_BYTES)]);
+    // A number that is cut off, as in `1.`, would be an error of another kind.
+    let parsed =
+        serde_json::from_str::<IgnoredAny>(start.trim_end_matches(['.', 'e', 'E', '+', '-']));
+    let is_unfinished = parsed.as_ref().is_err_and(serde_json::Error::is_eof);
     let is_cut_off = start.len() == MAX_LINE_BYTES;
-    let parsed = serde_json::from_str::<IgnoredAny>(&start);
-    let may_go_on = parsed.as_ref().err().is_none_or(serde_json::Error::is_eof);
-    if may_go_on && !is_cut_off && !text.is_last {
+    if (parsed.is_ok() || is_unfinished) && !is_cut_off && !text.is_last {
         return Err(Unfinished);
     }
-    let inside = start.trim_start().strip_prefix('[').unwrap_or(&start);
-    if json::starts_object(inside.as_bytes()) {
-        return Ok(true);
-    }
-    let Some(Ok(first)) =
-        serde_json::Deserializer::from_str(inside).into_iter::<&RawValue>().next()
-    else {
-        // The first item is a bare number, which `serde_json` will not end at a comma.
-        return Ok(may_go_on && first_number_is_a_board(inside)
-            || parsed.is_ok() && is_one_board(&start, &notation.tokenizer));
-    };
-    let cells = notation.tokenizer.cells(&json::unquoted(first.get().as_bytes()));
-    let is_no_row = cells.len() > MAX_ROW_CELLS && cells.words() != MAX_ROW_CELLS
-        || cells.shows_rows()
-        || notation.options.size.is_some_and(|size| cells.fit(size, false));
-    Ok(may_go_on && is_no_row || parsed.is_ok() && is_one_board(&start, &notation.tokenizer))
+    let has_records = json::starts_object(start.trim_start().trim_start_matches('[').as_bytes());
+    let is_one_line = count_line_ends(start.trim().as_bytes()) == 0;
+    Ok(has_records
+        || is_unfinished && is_cut_off
+        || parsed.is_ok() && !(is_one_line && is_one_board(&start, notation)))
 }
 
-fn first_number_is_a_board(items: &str) -> bool {
-    items.trim_start().bytes().take_while(u8::is_ascii_digit).count() >= MAX_ROW_CELLS
-}
-
-fn is_one_board(document: &str, tokenizer: &Tokenizer) -> bool {
-    document.len() < MAX_LINE_BYTES
-        && !tokenizer.cells(document.replace(['\n', '\r'], " ").as_bytes()).sizes(false).is_empty()
+/// Whether `document` is one board, perhaps a mistyped one, and no list of boards.
+fn is_one_board(document: &str, notation: &Notation<'_>) -> bool {
+    let Notation { options, tokenizer, .. } = notation;
+    let most_cells =
+        options.size.map_or(MAX_CELLS, Size::cells) * (1 + usize::from(options.is_paired())) + 1;
+    let mut words = tokenizer.words(document.as_bytes()).enumerate();
+    words.all(|(index, word)| index < most_cells && word.cells.len() <= "null".len())
+        || document.len() < MAX_LINE_BYTES && is_too_large(document.as_bytes(), tokenizer)
 }
 
 /// The items of a document, each of which becomes a line.
@@ -61,16 +52,16 @@ pub struct Items<'t> {
 
 impl<'t> Items<'t> {
     /// `document` is an array, or objects that follow each other. The error has its line and its cause.
-    pub fn of(document: &'t str, tokenizer: &Tokenizer) -> Result<Items<'t>, (u64, String)> {
-        let is_array = document.trim_start().starts_with('[') && !is_one_board(document, tokenizer);
+    pub fn of(document: &'t str, notation: &Notation<'_>) -> Result<Items<'t>, (u64, String)> {
+        let is_array = document.trim_start().starts_with('[')
+            && (document.contains('{') || !is_one_board(document, notation));
         let items: Result<Vec<&RawValue>, _> = if is_array {
             serde_json::from_str(document)
         } else {
             serde_json::Deserializer::from_str(document).into_iter().collect()
         };
         let items = items.map_err(|error| {
-            let cause =
-                error.to_string().replace(&format!("at line {} column", error.line()), "at column");
+            let cause = json::describe(&error, document);
             (
                 error.line().saturating_sub(1) as u64,
                 format!("the JSON is damaged, so no board is read: {cause}"),
@@ -99,12 +90,15 @@ impl<'t> Items<'t> {
         text.resize(text.len() + empty_lines as usize, b'\n');
         self.lines_written += empty_lines + 1;
 
+        // In a string, a line end parts rows.
+        let line_end = if item.get().starts_with('"') { b';' } else { b' ' };
         let item = json::unquoted(item.get().as_bytes());
         let has_a_cell =
             item.iter().take(4).take_while(|byte| !b"#/".contains(byte)).any(u8::is_ascii_digit);
         if item.starts_with(b"{\"") || has_a_cell || !tokenizer.is_rule(&item) {
             text.extend(
-                item.iter().map(|&byte| if byte == b'\n' || byte == b'\r' { b' ' } else { byte }),
+                item.iter()
+                    .map(|&byte| if byte == b'\n' || byte == b'\r' { line_end } else { byte }),
             );
         } else {
             // An empty line would be skipped, but an empty cell keeps its place.

@@ -20,7 +20,7 @@ pub const ROW_END: Symbol = 0x41;
 /// Room for a 4x4 board and its goal, with two digits for every tile.
 const CAPACITY: usize = 4 * MAX_CELLS;
 const NO_TILE: u8 = u8::MAX;
-const USUAL_SIZES: [Size; 2] = [Size::EIGHT_PUZZLE, Size::FIFTEEN_PUZZLE];
+pub const USUAL_SIZES: [Size; 2] = [Size::EIGHT_PUZZLE, Size::FIFTEEN_PUZZLE];
 
 /// The tile that `symbol` stands for, with 0 for the blank.
 pub fn tile_of(symbol: Symbol) -> Option<u8> {

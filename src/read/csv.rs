@@ -11,6 +11,10 @@ use super::options::MAX_RECORD_BYTES;
 
 /// As a delimiter, it stands for any run of spaces and tabs, and quotes mean nothing.
 pub const SPACES: u8 = b' ';
+pub const DELIMITERS: [u8; 5] = [b',', b';', b'\t', b'|', SPACES];
+
+/// With more fields of several lines than this, stray quotes have chained rows together.
+const MAX_LONG_FIELDS: usize = 200;
 
 /// The byte range of each field of a row, with its quotes.
 pub type Fields = Vec<Range<usize>>;
@@ -44,7 +48,7 @@ pub fn scan(text: Text<'_>, delimiter: u8, fields: &mut Fields) -> Result<Extent
         text.end_of_line(0).map(|(end, len)| Extent { end, len, lines: 1, flaw: Some(flaw) })
     };
     let ends_field = |byte: &u8| *byte == delimiter || matches!(byte, b'\n' | b'\r');
-    let (mut at, mut lines) = (0, 1);
+    let (mut at, mut lines, mut long_fields) = (0, 1, 0);
     fields.clear();
     if delimiter == SPACES {
         let (end, len) = text.end_of_line(0)?;
@@ -61,7 +65,10 @@ pub fn scan(text: Text<'_>, delimiter: u8, fields: &mut Fields) -> Result<Extent
             at += len;
             let line_ends = count_line_ends(&bytes[start..at]);
             // A quote on a later line that does not end a field opens one, so ours was never closed.
-            if line_ends > 0 && !bytes.get(at).is_none_or(ends_field) {
+            long_fields += usize::from(line_ends > 0);
+            if line_ends > 0 && !bytes.get(at).is_none_or(ends_field)
+                || long_fields > MAX_LONG_FIELDS
+            {
                 return flawed(UNCLOSED);
             }
             lines += line_ends;

@@ -41,9 +41,9 @@ impl Dialect<'_> {
         }
     }
 
-    /// The same as [`Dialect::record`], for callers that are in no hurry.
+    /// The same as [`Dialect::record`], for a caller that reads only a few, and so keeps no scratch.
     #[inline(never)]
-    pub fn first_record(&self, text: Text<'_>) -> Result<Record, Unfinished> {
+    pub fn one_record(&self, text: Text<'_>) -> Result<Record, Unfinished> {
         self.record(text, &mut Scratch::default())
     }
 

@@ -19,7 +19,7 @@ use super::notice::Level;
 use super::opening::{Opening, Step};
 use super::options::{MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, MAX_RECORD_BYTES, ReadOptions};
 use super::parser::{ParsedAhead, Parser};
-use super::tokenizer::Tokenizer;
+use super::record::Notation;
 use crate::support::counted;
 
 pub struct FileReader<'a> {
@@ -208,18 +208,28 @@ impl<'a> FileReader<'a> {
     /// Reads the items of the JSON value that has been gathered, as if each were a line of the file.
     fn read_document(&mut self) {
         const BYTES_AT_ONCE: usize = 128 << 10;
-        let (bytes, tokenizer) =
-            (std::mem::take(&mut self.carried), Tokenizer::new(&self.options.spelling));
+        let (bytes, notation) = (std::mem::take(&mut self.carried), Notation::new(self.options));
         let document = json::as_str(&bytes);
-        let mut items = match Items::of(&document, &tokenizer) {
+        let mut items = match Items::of(&document, &notation) {
             Ok(items) => items,
+            // Python allows a comma after the last item. With a board on each line, such a list is plain text.
+            Err(_)
+                if document
+                    .lines()
+                    .nth(1)
+                    .is_some_and(|line| notation.is_board(line.as_bytes())) =>
+            {
+                self.stage = Stage::Opening(Box::new(Opening::of_items(self.options, false)));
+                self.carried = bytes.clone();
+                return self.read_carried(bytes.len(), true);
+            }
             Err((lines_above, reason)) => {
                 return self.refuse(Some(self.line + lines_above), reason);
             }
         };
-        self.stage = Stage::Opening(Box::new(Opening::of_items(self.options, items.are_objects)));
+        self.stage = Stage::Opening(Box::new(Opening::of_items(self.options, !items.are_objects)));
         let mut text = Vec::new();
-        while items.write_next(&mut text, &tokenizer) {
+        while items.write_next(&mut text, &notation.tokenizer) {
             if text.len() >= BYTES_AT_ONCE {
                 self.append(&text);
                 text.clear();

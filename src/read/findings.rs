@@ -49,10 +49,8 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// Adds a board that starts on the next line.
     #[inline(always)]
-    pub fn add_board(&mut self, board: Board, goal: Option<Board>) {
-        let line = self.lines;
+    pub fn add_board(&mut self, line: u64, board: Board, goal: Option<Board>) {
         if board.size().cells() > MAX_RANKED_CELLS {
             return self.list.push(Found::Large { line, board, goal });
         }

@@ -1,6 +1,6 @@
 //! A file's bytes as UTF-8 text, whether it is compressed, a workbook, or text already.
 
-use std::io::{self, Cursor, Read, Write};
+use std::io::{self, Cursor, Read};
 
 use calamine::{Data, Reader, Xlsx};
 use encoding_rs::{Encoding, UTF_8};
@@ -16,17 +16,20 @@ const ZIP: &[u8] = b"PK\x03\x04";
 /// A full sheet, with a million rows of twenty columns, unpacks to less than this.
 const MAX_UNPACKED_BYTES: u128 = 1 << 30;
 
+/// No sheet has more columns than this, unless it is damaged.
+const MAX_COLUMNS: usize = 1 << 14;
+
 /// The formats that are not read: how each starts, what it is, and how to convert it.
 const OTHER_FORMATS: [(&[u8], &str, &str); 13] = [
     (
         b"PAR1",
         "Parquet",
-        "save it as CSV, as `pandas.read_parquet(FILE).to_csv('boards.csv')` does",
+        "save it as JSON, as `pandas.read_parquet(FILE).to_json('boards.json', orient='records')` does",
     ),
     (
         b"ARRO",
         "Arrow or Feather",
-        "save it as CSV, as `pandas.read_feather(FILE).to_csv('boards.csv')` does",
+        "save it as JSON, as `pandas.read_feather(FILE).to_json('boards.json', orient='records')` does",
     ),
     (b"\x80\x02", "a Python pickle", FROM_PICKLE),
     (b"\x80\x03", "a Python pickle", FROM_PICKLE),
@@ -44,7 +47,7 @@ const OTHER_FORMATS: [(&[u8], &str, &str); 13] = [
     (b"BZh9", "compressed with bzip2", "unpack it, or pipe it through `bzip2 -dc`"),
     (b"7z\xbc\xaf", "a 7-Zip archive", "unpack it"),
 ];
-const FROM_PICKLE: &str = "if you trust it, load it in Python, and save its boards with `json.dump`, or a data frame with `to_csv`";
+const FROM_PICKLE: &str = "if you trust it, load it in Python, and save its boards with `json.dump`, or a data frame with `to_json(orient='records')`";
 
 /// Whether a file that starts with `signature` is UTF-8 as it stands, so that workers can read its parts at once.
 pub fn is_plain_text(signature: &[u8]) -> bool {
@@ -94,7 +97,7 @@ fn first_sheet(workbook: impl Read) -> io::Result<Vec<u8>> {
     };
     let damaged = |error: calamine::XlsxError| {
         io::Error::other(format!(
-            "it is a zip, but no sound .xlsx workbook ({error}): unpack it, or save it as .xlsx or CSV"
+            "it is a zip, but no sound .xlsx workbook ({error}): unpack an archive, and save any other spreadsheet as .xlsx or CSV"
         ))
     };
     let mut bytes = Vec::new();
@@ -107,29 +110,60 @@ fn first_sheet(workbook: impl Read) -> io::Result<Vec<u8>> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let name = workbook.sheet_names().into_iter().next().unwrap_or_default();
     let mut cells = workbook.worksheet_cells_reader(&name).map_err(damaged)?;
-    let (mut text, mut at) = (Vec::new(), (0, 0));
+    let mut sheet = SheetText::default();
     while let Some(cell) = cells.next_cell().map_err(damaged)? {
-        let (row, column) = cell.get_position();
-        let value = Data::from(cell.get_value().clone()).to_string();
-        if value.is_empty() {
-            continue;
+        let value = match Data::from(cell.get_value().clone()) {
+            // Its number of days would pass for a count.
+            Data::DateTime(_) => "(date)".into(),
+            value => value.to_string(),
+        };
+        if !value.is_empty() {
+            sheet.add(cell.get_position(), value);
         }
-        let line_ends = row.saturating_sub(at.0) as usize;
-        let commas = if line_ends > 0 {
-            column
-        } else {
-            column.saturating_sub(at.1).max(u32::from(!text.is_empty()))
-        } as usize;
-        if text.len() + line_ends + commas + value.len() > MAX_DOCUMENT_BYTES {
+        if sheet.text.len() > MAX_DOCUMENT_BYTES {
             return Err(too_large());
         }
-        text.extend(std::iter::repeat_n(b'\n', line_ends).chain(std::iter::repeat_n(b',', commas)));
-        at = (row, column);
-        if value.contains([',', '"', '\n', '\r']) {
-            write!(text, "\"{}\"", value.replace('"', "\"\"").replace(['\n', '\r'], " "))?;
-        } else {
-            text.extend(value.as_bytes());
-        }
     }
-    Ok(text)
+    sheet.end_row();
+    Ok(sheet.text.into_bytes())
+}
+
+/// A sheet as CSV, written as its cells come.
+#[derive(Default)]
+struct SheetText {
+    text: String,
+    row: u32,
+    fields: Vec<String>,
+    /// The most fields that a row has had so far. Later rows are padded to that.
+    width: usize,
+}
+
+impl SheetText {
+    fn add(&mut self, (row, column): (u32, u32), value: String) {
+        while self.row < row && self.text.len() <= MAX_DOCUMENT_BYTES {
+            self.end_row();
+        }
+        self.fields.resize(self.fields.len().max(column as usize).min(MAX_COLUMNS), String::new());
+        self.fields.push(value);
+    }
+
+    fn end_row(&mut self) {
+        self.width = self.width.max(self.fields.len());
+        let is_alone = self.fields.len() <= 1;
+        self.fields.resize(self.width, String::new());
+        for (index, field) in self.fields.drain(..).enumerate() {
+            self.text += if index > 0 { "," } else { "" };
+            // Unquoted, an id such as `#1` would start a comment, and a lone empty cell be an empty line.
+            let is_unclear =
+                field.starts_with(['#', '/']) && !is_alone || field.is_empty() && self.width == 1;
+            if is_unclear || field.contains([',', '"', '\n', '\r']) {
+                self.text +=
+                    &format!("\"{}\"", field.replace('"', "\"\"").replace(['\n', '\r'], ";"));
+            } else {
+                self.text += &field;
+            }
+        }
+        self.text.push('\n');
+        self.row += 1;
+    }
 }

@@ -80,7 +80,7 @@ pub fn sound_grid(
     let (len, lines) = (row.end, row.number + 1);
     match Board::from_packed(size, tiles) {
         Some(board) if gaps == 0 || gaps == size.rows() - 1 => {
-            Ok(Some(Record { len, lines, content: Content::Board(board), warning: None }))
+            Ok(Some(Record::new(len, lines, Content::Board(board))))
         }
         _ => Ok(None),
     }

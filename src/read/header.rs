@@ -70,7 +70,10 @@ impl Header {
         fields.clear();
         fields.extend(members.iter().map(|member| member.value.clone()));
         let keys = || members.iter().map(|member| &*member.key);
-        if !members.is_empty() && keys().eq(self.names.iter().map(String::as_bytes)) {
+        if members.len() == self.names.len()
+            && !self.names.is_empty()
+            && keys().zip(&self.names).all(|(key, name)| key.eq_ignore_ascii_case(name.as_bytes()))
+        {
             return Ok(Cow::Borrowed(self));
         }
         let header = Header::named(keys().map(column_name).collect(), options);

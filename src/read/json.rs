@@ -40,6 +40,12 @@ pub fn range_of(value: &RawValue, text: &str) -> Range<usize> {
     start..start + value.get().len()
 }
 
+/// The cause of `error` in `text`. It leaves out the line, which would mislead beside the file's.
+pub fn describe(error: &serde_json::Error, text: &str) -> String {
+    let hint = if text.contains("NaN") { "; JSON has no NaN, so write null" } else { "" };
+    error.to_string().replace(&format!("at line {} column", error.line()), "at column") + hint
+}
+
 struct Entries;
 
 impl<'t> Visitor<'t> for Entries {
@@ -65,10 +71,8 @@ pub fn members(line: &[u8], depth: usize) -> Result<Vec<Member<'_>>, String> {
     let mut parser = serde_json::Deserializer::from_str(text.trim_start_matches('\u{FEFF}'));
     let entries =
         parser.deserialize_map(Entries).and_then(|entries| parser.end().map(|()| entries));
-    // The error's line number is always 1, which would mislead beside the file's.
-    let entries = entries.map_err(|error| {
-        format!("this is not a JSON object: {error}").replace("at line 1 column", "at column")
-    })?;
+    let entries = entries
+        .map_err(|error| format!("this is not a JSON object: {}", describe(&error, &text)))?;
     let mut all = Vec::with_capacity(entries.len());
     for (key, value) in entries {
         let (key, value) = (unquoted(&line[range_of(key, &text)]), range_of(value, &text));

@@ -1,7 +1,7 @@
 //! Text to boards. [`FileReader`] is the way in, and `docs/input.md` lists what it accepts.
 //!
 //! A file's dialect is decided once, from its opening. After that the file is a row of records, and
-//! each is read with no guessing and with no memory of those before it.
+//! each is read by fixed rules, with no memory of those before it.
 //!
 //! | Step | Files |
 //! |---|---|

@@ -55,7 +55,7 @@ impl<'a> Parser<'a> {
         let text = Text { bytes: block, is_last: false };
         let (mut start, mut valid) = (text.end_of_line(0).ok()?.1, 0);
         for _ in 0..RECORDS_TRIED {
-            let Ok(record) = self.dialect.first_record(text.after(start)) else { break };
+            let Ok(record) = self.dialect.one_record(text.after(start)) else { break };
             start += record.len;
             match record.content {
                 Content::Skipped => {}
@@ -112,20 +112,21 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     fn add(&self, record: &Record, text: &[u8], scratch: &mut Scratch, found: &mut Findings) {
         let options = self.dialect.notation.options;
+        let line = found.lines + record.lines_above;
         if let Some(text) = record.warning {
-            found.list.push(Found::Warning { line: found.lines, text });
+            found.list.push(Found::Warning { line, text });
         }
         match &record.content {
             Content::Skipped => {}
-            Content::Board(board) => found.add_board(*board, None),
-            Content::Pair(board, goal) => found.add_board(*board, Some(*goal)),
+            Content::Board(board) => found.add_board(line, *board, None),
+            Content::Pair(board, goal) => found.add_board(line, *board, Some(*goal)),
             Content::Invalid(invalid) => {
                 let mut explanation = None;
                 if found.explained < options.most_explanations() {
                     found.explained += 1;
                     explanation = Some(advice::explain(invalid, text, &self.dialect));
                 }
-                let (line, with_goal) = (found.lines + invalid.line, invalid.with_goal);
+                let with_goal = invalid.with_goal;
                 found.list.push(Found::Invalid { line, explanation, with_goal });
             }
         }

@@ -10,6 +10,8 @@ pub struct Record {
     /// Its length in bytes, with its last line end.
     pub len: usize,
     pub lines: u64,
+    /// How many of them stand above the board, or above the line that shows why it is invalid.
+    pub lines_above: u64,
     pub content: Content,
     /// Something to say about it. Each warning is given only once for a file.
     pub warning: Option<&'static str>,
@@ -27,15 +29,17 @@ pub struct Invalid {
     pub cause: Cause,
     /// What the message quotes.
     pub text: Vec<u8>,
-    /// How many of the record's lines stand above the one that shows the cause.
-    pub line: u64,
     /// Whether the text stands for a goal too, where boards are paired with goals.
     pub with_goal: bool,
 }
 
 impl Record {
+    pub fn new(len: usize, lines: u64, content: Content) -> Record {
+        Record { len, lines, lines_above: 0, content, warning: None }
+    }
+
     pub fn of_one_line(len: usize, content: Content) -> Record {
-        Record { len, lines: 1, content, warning: None }
+        Record::new(len, 1, content)
     }
 }
 
@@ -45,7 +49,7 @@ impl Content {
         /// Advice looks at this much of the text, and a message quotes less.
         const KEPT_BYTES: usize = 4096;
         let text = text[..text.len().min(KEPT_BYTES)].to_vec();
-        Content::Invalid(Box::new(Invalid { cause, text, line: 0, with_goal }))
+        Content::Invalid(Box::new(Invalid { cause, text, with_goal }))
     }
 
     pub fn is_valid(&self) -> bool {
@@ -62,6 +66,12 @@ pub struct Notation<'a> {
 }
 
 impl<'a> Notation<'a> {
+    /// Its size is a stand-in, unless the options give one.
+    pub fn new(options: &'a ReadOptions) -> Notation<'a> {
+        let size = options.size.unwrap_or(Size::EIGHT_PUZZLE);
+        Notation { options, tokenizer: Tokenizer::new(&options.spelling), size }
+    }
+
     pub fn under(&self, size: Size) -> Notation<'a> {
         Notation { size, ..self.clone() }
     }

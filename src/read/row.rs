@@ -9,7 +9,6 @@ use super::csv::{self, Fields, SPACES};
 use super::header::{Header, column_name};
 use super::json;
 use super::record::{Content, Notation};
-use super::tokenizer::Tokenizer;
 use crate::puzzle::Board;
 use crate::support::counted;
 use crate::support::escape::excerpt;
@@ -40,7 +39,7 @@ impl Row<'_> {
             return None;
         }
         let mut cells = tokenizer.no_cells();
-        self.add_cells(&self.header.board, tokenizer, &mut cells).ok()?;
+        self.add_cells(&self.header.board, notation, &mut cells).ok()?;
         cells.usual_board(*size)
     }
 
@@ -51,7 +50,7 @@ impl Row<'_> {
     ) -> Result<Content, Cause> {
         let Notation { options, tokenizer, size } = notation;
         let mut cells = tokenizer.no_cells();
-        if let Err(cause) = self.add_cells(&self.header.board, tokenizer, &mut cells) {
+        if let Err(cause) = self.add_cells(&self.header.board, notation, &mut cells) {
             return if self.repeats_header() { Ok(Content::Skipped) } else { Err(cause) };
         }
         if self.fields.len() > self.header.names.len() && self.is_joined_to_another(notation) {
@@ -64,7 +63,7 @@ impl Row<'_> {
             return notation.content(&cells, options.is_paired());
         }
         let mut goal = tokenizer.no_cells();
-        self.add_cells(&self.header.goal, tokenizer, &mut goal)?;
+        self.add_cells(&self.header.goal, notation, &mut goal)?;
         let ([board], [goal]) = (cells.boards(*size)?, goal.boards(*size)?);
         Ok(Content::Pair(board, goal))
     }
@@ -84,13 +83,14 @@ impl Row<'_> {
     fn add_cells(
         &self,
         columns: &[usize],
-        tokenizer: &Tokenizer,
+        notation: &Notation<'_>,
         cells: &mut Cells,
     ) -> Result<(), Cause> {
+        let Notation { tokenizer, size, .. } = notation;
         for &column in columns {
             let field = self.field(column);
             // Where tables are split by semicolons, a single number may be written `3,0`.
-            let text = if columns.len() > 1 && field.len() > 2 {
+            let text = if columns.len() >= size.cells() && field.len() > 2 {
                 without_zero_fraction(field.trim_ascii(), b',')
             } else {
                 &field
@@ -141,7 +141,7 @@ impl Row<'_> {
             let shifted: Vec<usize> =
                 self.header.board.iter().map(|column| column + columns - 1).collect();
             let mut cells = notation.tokenizer.no_cells();
-            self.add_cells(&shifted, &notation.tokenizer, &mut cells).is_ok()
+            self.add_cells(&shifted, notation, &mut cells).is_ok()
                 && cells.len() >= notation.size.cells()
         }
     }

@@ -65,7 +65,7 @@ impl Table {
         };
         let swallows_a_row = extent.lines > 1 && self.has_row_below_first_line(text);
         let warning = if swallows_a_row { Some(SWALLOWED_ROW) } else { None };
-        Ok(Record { len: extent.len, lines: extent.lines, content, warning })
+        Ok(Record { warning, ..Record::new(extent.len, extent.lines, content) })
     }
 
     /// The byte ranges of the fields that hold the board and its goal, in the row that `text` starts with.

@@ -69,7 +69,7 @@ impl PlainText {
     /// Takes in the layout of the first boards, and the first line of them.
     pub fn settle(&mut self, layout: Option<Layout>, first_line: &[u8]) {
         self.layout = layout;
-        // Under `Board`, a grid is not three rows of a table.
+        // Above grids, a line such as `Board` is a title, and no header of a column.
         self.is_column &= !self.has_grids();
         self.has_numbers =
             !self.has_grids() && first_line.trim_ascii().iter().all(u8::is_ascii_digit);
@@ -83,13 +83,13 @@ impl PlainText {
         self.labels.iter().any(|label| matches!(label, Label::Title { .. }))
     }
 
-    /// `3 2` above a 3x2 grid could also be its first row.
+    /// `3 2` above a 3x2 grid could also be its first row, and so could `12.` above a 3x3 one.
     pub fn may_take_a_label_for_a_row(&self, notation: &Notation<'_>) -> bool {
-        notation.size.cols() == 2
-            && self
-                .labels
-                .iter()
-                .any(|label| matches!(label, Label::Size(numbers) if numbers.len() == 2))
+        self.labels.iter().any(|label| match label {
+            Label::Title { .. } => false,
+            Label::Ordinal => true,
+            Label::Size(numbers) => numbers.len() == notation.size.cols(),
+        })
     }
 
     fn without_cells(&self, line: &Line<'_>) -> Record {
@@ -98,7 +98,7 @@ impl PlainText {
             Record::of_one_line(line.end, Content::invalid(cause.into(), line.text, false))
         };
         match line.text.trim_ascii() {
-            b"\"\"" if self.is_column => invalid("the cell is empty"),
+            [b'"' | b'|', ..] if self.is_column => invalid("the cell is empty"),
             text if is_hidden_number(text) && self.is_column => invalid(HIDDEN_NUMBER),
             text if is_hidden_number(text) && self.has_numbers => {
                 Record { warning: Some(PERHAPS_HIDDEN_NUMBER), ..skipped }
@@ -121,7 +121,8 @@ impl PlainText {
         if line.is_too_long() {
             return invalid("the line is too long: the limit is 64 KiB");
         }
-        if line.is_skipped(&notation.tokenizer) {
+        // In a column, `-` stands for a value that is missing.
+        if line.is_skipped(&notation.tokenizer) && !(self.is_column && line.cells.len() == 1) {
             return Ok(Record::of_one_line(line.end, Content::Skipped));
         }
         if let Some(label) = self.label(line, text, notation)? {
@@ -153,10 +154,16 @@ impl PlainText {
         let skipped = Record::of_one_line(line.end, Content::Skipped);
         let mut below = Lines::below(line, text, &notation.tokenizer);
         if self.may_take_a_label_for_a_row(notation) && grid::is_sound_row(line, notation) {
+            // It is a label if a board follows. That joins its record, lest its first row pass for a label too.
             let Some(next) = below.next()? else { return Ok(None) };
-            let has_board = next.cells.fit(notation.size, false)
-                || grid::sound_grid(&next, text, notation)?.is_some();
-            return Ok(if has_board { Some(skipped) } else { None });
+            let as_line =
+                Record::new(next.end, next.number + 1, whole_line(&next, notation).content);
+            let board = if as_line.content.is_valid() {
+                Some(as_line)
+            } else {
+                grid::sound_grid(&next, text, notation)?
+            };
+            return Ok(board.map(|board| Record { lines_above: next.number, ..board }));
         }
         let (mut len, mut lines) = (line.end, 1);
         while let Some(next) = below.next()? {
@@ -167,7 +174,7 @@ impl PlainText {
             }
         }
         let content = Content::invalid("there is no board under this line".into(), line.text, true);
-        Ok(Some(Record { len, lines, content, warning: None }))
+        Ok(Some(Record::new(len, lines, content)))
     }
 
     fn starts_grid(
@@ -176,7 +183,7 @@ impl PlainText {
         text: Text<'_>,
         notation: &Notation<'_>,
     ) -> Result<bool, Unfinished> {
-        if !grid::is_row(line, notation) {
+        if !grid::is_row(line, notation) || line.is_skipped(&notation.tokenizer) {
             return Ok(false);
         }
         if grid::is_sound_row(line, notation) || self.has_grids() {
@@ -209,28 +216,23 @@ impl PlainText {
             rows = &rows
                 [..rows.iter().take_while(|row| grid::is_sound_row(row, notation)).count().max(1)];
         }
-        let mut content = match grid::board(rows, notation) {
-            Ok(board) => Content::Board(board),
-            Err((index, cause)) => {
-                let texts: Vec<&[u8]> = rows.iter().map(|row| row.text.trim_ascii()).collect();
-                let mut content = Content::invalid(cause, &texts.join(&b" / "[..]), false);
-                if let Content::Invalid(invalid) = &mut content {
-                    invalid.line = rows[index].number;
+        let (first, last) = (&rows[0], &rows[rows.len() - 1]);
+        let (shown, content) = match grid::board(rows, notation) {
+            Ok(board) => (first, Content::Board(board)),
+            Err((index, mut cause)) => {
+                // With nothing between the grids, the rows since a lost one may have made valid boards.
+                let has_gap = all.get(rows.len()).is_some_and(|next| next.after_gap);
+                if matches!(cause, Cause::Rows { found, .. } if found < size.rows())
+                    && self.has_grids()
+                    && !has_gap
+                {
+                    cause = Cause::Other(format!("{cause}: a row is missing here or above"));
                 }
-                content
+                let texts: Vec<&[u8]> = rows.iter().map(|row| row.text.trim_ascii()).collect();
+                (&rows[index], Content::invalid(cause, &texts.join(&b" / "[..]), false))
             }
         };
-        // With nothing between the grids, the rows since a lost one may have made valid boards.
-        if let Content::Invalid(invalid) = &mut content
-            && matches!(invalid.cause, Cause::Rows { found, .. } if found < size.rows())
-            && self.has_grids()
-            && !all.get(rows.len()).is_some_and(|next| next.after_gap)
-        {
-            invalid.cause =
-                Cause::Other(format!("{}: a row is missing here or above", invalid.cause));
-        }
-        let last = &rows[rows.len() - 1];
-        Ok(Record { len: last.end, lines: last.number + 1, content, warning: None })
+        Ok(Record { lines_above: shown.number, ..Record::new(last.end, last.number + 1, content) })
     }
 }
 

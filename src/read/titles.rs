@@ -5,6 +5,7 @@
 
 use super::cells::{JUNK, tile_of};
 use super::characters::{plain_chars, whole_number};
+use super::lines::{Line, Lines, Text, Unfinished};
 use super::tokenizer::{Tokenizer, Word};
 use crate::puzzle::{MAX_CELLS, Size};
 
@@ -12,13 +13,24 @@ use crate::puzzle::{MAX_CELLS, Size};
 const MISSING_VALUES: [&str; 7] = ["null", "none", "na", "<na>", "true", "false", "invalid"];
 /// With this many different tiles, a line was meant as a board.
 const MOST_OF_A_BOARD: u32 = 5;
+/// A word with this many cells is no number of a label.
+pub const CELLS_OF_A_BOARD: usize = 9;
 
 pub fn is_title(line: &[u8], tokenizer: &Tokenizer) -> bool {
-    has_words(line, tokenizer) && !holds_most_of_a_board(line, tokenizer) || is_date(line)
+    has_words(line, tokenizer) && !holds_most_of_a_board(line, tokenizer)
+        || is_date(line)
+        || ordinal(line).is_some_and(|number| number <= 1)
 }
 
 pub fn has_words(line: &[u8], tokenizer: &Tokenizer) -> bool {
-    tokenizer.words(line).any(|word| is_prose(&word))
+    let is_a_letter = |word: Word<'_>| {
+        word.cells.has_junk() && matches!(word.text, [letter] if letter.is_ascii_alphabetic())
+    };
+    let (letters, words) = tokenizer.words(line).fold((0, 0), |(letters, words), word| {
+        (letters + usize::from(is_a_letter(word)), words + 1)
+    });
+    // Single letters count only if most of the line is such, as in the header `a,b,c`.
+    tokenizer.words(line).any(|word| is_prose(&word)) || letters > 2 && 2 * letters > words
 }
 
 /// `Case`, `T=9` and `Q1` are prose. `12a` and `y` are mistyped cells, and `8.13E+08` is a number.
@@ -33,6 +45,18 @@ fn is_prose(word: &Word<'_>) -> bool {
     // Text in an unknown encoding has letters too, whatever it decodes to.
     let has_a_letter = text.contains(char::is_alphabetic) || str::from_utf8(word.text).is_err();
     has_a_letter && !is_value
+}
+
+/// The number in a line such as `1.`, `2)`, `3:` or `[4]`.
+fn ordinal(line: &[u8]) -> Option<i64> {
+    match line.trim_ascii() {
+        [b'[' | b'(', digits @ .., b']' | b')'] | [digits @ .., b'.' | b':' | b')']
+            if digits.len() < 8 =>
+        {
+            whole_number(digits)
+        }
+        _ => None,
+    }
 }
 
 /// Whether `line` is a date with a year of four digits, such as `12/25/2026` or `2026-12-25`.
@@ -64,6 +88,9 @@ pub fn holds_most_of_a_board(text: &[u8], tokenizer: &Tokenizer) -> bool {
 
 /// The first three words of `line` as whole numbers, or nothing if they are not.
 pub fn numbers_in(line: &[u8], tokenizer: &Tokenizer) -> Vec<i64> {
+    if ordinal(line).is_some() {
+        return Vec::new();
+    }
     let numbers = tokenizer.words(line).take(3).map(|word| whole_number(word.text));
     numbers.collect::<Option<_>>().unwrap_or_default()
 }
@@ -71,8 +98,10 @@ pub fn numbers_in(line: &[u8], tokenizer: &Tokenizer) -> Vec<i64> {
 /// A line that stands above the first board, and may stand above each.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Label {
-    /// A title such as `Case 1:`. Later ones start with the same text, and have no more numbers.
+    /// A title such as `Case 1:`. Later ones start with the same word, and have as many numbers.
     Title { start: String, numbers: usize },
+    /// A number such as `1.` or `1)`.
+    Ordinal,
     /// The side length, or the rows and the columns.
     Size(Vec<i64>),
 }
@@ -85,7 +114,7 @@ impl Label {
         if is_marked && start.contains(char::is_alphabetic) {
             Some(Label::Title { start, numbers })
         } else {
-            None
+            ordinal(title).map(|_| Label::Ordinal)
         }
     }
 
@@ -96,9 +125,15 @@ impl Label {
     pub fn matches(&self, line: &[u8], tokenizer: &Tokenizer) -> bool {
         match self {
             Label::Title { start, numbers } => {
-                let found = start_and_numbers(line, tokenizer);
-                found.0 == *start && found.1 <= *numbers && tokenizer.cells(line).has_junk()
+                let is_a_board = |word: Word<'_>| {
+                    word.cells.symbols().iter().filter(|&&symbol| symbol < JUNK).count()
+                        >= CELLS_OF_A_BOARD
+                };
+                start_and_numbers(line, tokenizer) == (start.clone(), *numbers)
+                    && tokenizer.cells(line).has_junk()
+                    && !tokenizer.words(line).any(is_a_board)
             }
+            Label::Ordinal => ordinal(line).is_some(),
             Label::Size(numbers) => numbers_in(line, tokenizer) == *numbers,
         }
     }
@@ -114,4 +149,22 @@ fn start_and_numbers(line: &[u8], tokenizer: &Tokenizer) -> (String, usize) {
         letters.flat_map(|c| c.to_lowercase()).collect(),
         runs.filter(|run| run[0].is_ascii_digit()).count(),
     )
+}
+
+/// The label that `line` is, if it comes again with other numbers before any board does.
+pub fn repeated_label(
+    line: &Line<'_>,
+    text: Text<'_>,
+    tokenizer: &Tokenizer,
+) -> Result<Option<Label>, Unfinished> {
+    const TITLES_SEARCHED: usize = 4;
+    let Some(label) = Label::of_title(line.text, tokenizer) else { return Ok(None) };
+    let without_digits = |line: &Line<'_>| -> String {
+        plain_chars(line.text).filter(|c| !c.is_ascii_digit()).collect()
+    };
+    let is_no_board =
+        |next: &Line<'_>| label.matches(next.text, tokenizer) || is_title(next.text, tokenizer);
+    let below = Lines::below(line, text, tokenizer).take_while(TITLES_SEARCHED, is_no_board)?;
+    Ok(Some(label)
+        .filter(|_| below.iter().any(|next| without_digits(next) == without_digits(line))))
 }

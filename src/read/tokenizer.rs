@@ -201,11 +201,11 @@ impl Tokenizer {
     pub fn stray_word(&self, text: &[u8]) -> Cause {
         let word =
             self.words(text).find(|word| word.cells.has_junk()).map_or(text, |word| word.text);
-        let is_rounded = word.iter().any(|byte| b"eE".contains(byte))
+        let has_exponent = word.iter().any(|byte| b"eE".contains(byte))
             && word[0].is_ascii_digit()
             && String::from_utf8_lossy(word).parse::<f64>().is_ok();
-        if is_rounded {
-            "a spreadsheet has rounded this board as a number: give its column the format Text, and enter it again".into()
+        if has_exponent {
+            "a number with an exponent may have lost digits: save boards as text, or with all their digits".into()
         } else {
             Cause::Other(format!("{} is not a tile", excerpt(word)))
         }
@@ -234,8 +234,8 @@ impl Tokenizer {
             '/' if self.comments != Comments::None && rest[len..].starts_with(&rest[..len]) => {
                 COMMENT
             }
-            '.' if let Some(zeros) = self.zero_fraction_len(&text[..at], &rest[len..]) => {
-                return (SPACE, len + zeros);
+            '.' if let Some(fraction) = self.zero_fraction_len(&text[..at], &rest[len..]) => {
+                return (SPACE, len + fraction);
             }
             '\0'..='\x7F' => self.ascii[c as usize],
             ZERO_WIDTH => INVISIBLE,
@@ -272,19 +272,24 @@ impl Tokenizer {
                 let following = text[len..].split(ends).next().unwrap_or_default();
                 let is_letter =
                     |&byte: &u8| byte.is_ascii_alphabetic() && self.symbol_of(byte) == JUNK;
-                following.iter().filter(|byte| is_letter(byte)).count() >= 2
+                // One letter among tiles is a mistyped board.
+                let has_a_tile = following.iter().any(|&byte| self.symbol_of(byte) < JUNK);
+                following.iter().filter(|byte| is_letter(byte)).count() > usize::from(has_a_tile)
                     || is_hidden_number(&text[..text.len().min(3)])
             }
             Comments::None => false,
         }
     }
 
-    /// The number of zeros after a point, if the point and the zeros end a word, as in `3.0`.
+    /// The length of what follows a point, if that adds nothing to a word, as in `3.0` and NumPy's `3.000e+00`.
     #[inline(always)]
     fn zero_fraction_len(&self, before: &[u8], after: &[u8]) -> Option<usize> {
         let zeros = after.iter().take_while(|&&byte| byte == b'0').count();
+        let has_exponent =
+            after[zeros..].get(..4).is_some_and(|end| end.eq_ignore_ascii_case(b"e+00"));
+        let len = if has_exponent { zeros + 4 } else { zeros };
         let follows_a_cell = before.last().is_some_and(|&byte| self.symbol_of(byte) < SPACE);
-        let ends_word = || match &after[zeros..] {
+        let ends_word = || match &after[len..] {
             [] | [b'#', ..] => true,
             rest => {
                 u8::try_from(first_char(rest).0).is_ok_and(|byte| self.symbol_of(byte) >= SPACE)
@@ -293,7 +298,7 @@ impl Tokenizer {
         // Under some spellings `.` or `0` is a tile, and then `.0` is two cells.
         let is_free = |byte: u8| tile_of(self.symbol_of(byte)) == Some(0);
         if zeros > 0 && follows_a_cell && ends_word() && is_free(b'0') && is_free(b'.') {
-            Some(zeros)
+            Some(len)
         } else {
             None
         }

@@ -65,17 +65,35 @@ fn a_first_line_that_may_be_a_header_gets_a_warning() {
 #[test]
 fn a_label_may_stand_above_each_board() {
     let (a, b) = ("1 2 3\n0 4 6\n7 5 8\n", "1 2 3\n4 5 6\n7 0 8\n");
-    for label in
-        ["Case N:", "Puzzle #N", "=== Test N (N moves) ===", "第N题", "Start:", "Case N\n3 3"]
-    {
-        let [first, second, third] = ["9", "10", "123456"].map(|number| label.replace('N', number));
+    for label in [
+        "Case N:",
+        "Puzzle #N",
+        "=== Test N (N moves) ===",
+        "第N题",
+        "Start:",
+        "N.",
+        "[N]",
+        "Case N\n3 3",
+    ] {
+        let [first, second, third] = ["1", "12", "123456"].map(|number| label.replace('N', number));
         assert_eq!(
             pipe("solve", format!("{first}\n{a}{second}\n{b}\n{third}\n{a}")).ok(),
             "3\n1\n3\n",
             "{label}"
         );
         let ran = pipe("solve", format!("{first}\n{a}{second}\n{third}\n{b}"));
-        assert_eq!(ran.says(2, "no board under this line").out, "3\ninvalid\n1\n");
+        assert_eq!(ran.says(2, "(in `").out, "3\ninvalid\n1\n");
+    }
+    for other in ["Puzzle 123456078", "Puzzle failed"] {
+        let many = "Puzzle 1\n123456708\n".repeat(100);
+        assert_eq!(
+            pipe("solve", format!("{many}{other}\n123456780\n{many}")).out.lines().nth(100),
+            Some("invalid")
+        );
+    }
+    for missing in ["", "TODO\n"] {
+        let ran = pipe("solve", format!("Case 1:\n{missing}Case 2:\n{a}Case 3:\n{b}"));
+        assert_eq!((ran.code, ran.out), (2, "invalid\n3\n1\n".into()));
     }
 }
 
@@ -91,10 +109,16 @@ fn json_arrays_are_read_however_they_are_laid_out() {
         serde_json::json!([{"id": 1, "board": grids[0]}, {"state": "1234567x8"}]),
     ] {
         assert_eq!(pipe("solve", format!("{value}")).ok(), "3\n1\n", "{value}");
-        assert_eq!(pipe("solve", format!("{value:#}\n")).ok(), "3\n1\n", "{value:#}");
+        assert_eq!(pipe("solve", format!("// boards\n{value:#}\n")).ok(), "3\n1\n", "{value:#}");
     }
     for one in [serde_json::json!(grids[0]), serde_json::json!({"board": boards[0]})] {
         assert_eq!(pipe("solve", format!("{one:#}")).ok(), "3\n");
+    }
+    for long in [
+        format!("[\n{}]\n", "[1,2,3,4,5,6,7,0,8],\n".repeat(4000)),
+        serde_json::json!(vec![boards[1].map(f64::from); 4000]).to_string(),
+    ] {
+        assert!(pipe("solve", long).ok() == "1\n".repeat(4000));
     }
     let many = format!("[{}\"\", null, []]", "\"123x46758\",".repeat(20_000));
     assert!(
@@ -105,6 +129,43 @@ fn json_arrays_are_read_however_they_are_laid_out() {
         .says(2, "<stdin>:4: 2 cells");
     pipe("solve", "[\n {\"board\": \"123x46758\"},\n {\"board\": ")
         .says(2, "<stdin>:3: the JSON is damaged");
+}
+
+#[test]
+fn a_damaged_first_item_of_an_array_keeps_its_place() {
+    for first in ["null", "[]", "12345678", "\"#REF!\"", "[1,2,3,4,5,6,7,8]"] {
+        assert_eq!(
+            pipe("solve", format!("[{first}, \"123x46758\", 123456708]")).out,
+            "invalid\n3\n1\n",
+            "{first}"
+        );
+    }
+    pipe("solve", "[[1,1,3],[0,4,6],[7,5,8]]").says(2, "tile 1 appears twice");
+}
+
+#[test]
+fn one_object_that_holds_all_the_boards_is_not_read_as_one_board() {
+    for text in [
+        r#"{"boards": ["123x46758", "1234567x8"]}"#,
+        r#"{"board": {"0": "123x46758", "1": "1234567x8"}}"#,
+        r#"{"0": {"board": "123x46758"}, "1": {"board": "1234567x8"}}"#,
+        r#"{"columns": [0,1,2,3,4,5,6,7,8], "data": [[1,2,3,0,4,6,7,5,8]]}"#,
+    ] {
+        pipe("solve", text).says(2, "save them as a list");
+    }
+}
+
+#[test]
+fn an_empty_cell_of_a_single_column_keeps_its_place() {
+    let (many, answers) = ("123x46758\n".repeat(200), "3\n".repeat(200));
+    for empty in ["\"\"", "-", "|  |"] {
+        assert_eq!(
+            pipe("solve", format!("board\n{empty}\n{many}{empty}\n{many}")).out,
+            format!("invalid\n{answers}").repeat(2)
+        );
+    }
+    let sheet = workbook(&[&["board"], &["123046758"], &[], &["123456708"]]);
+    assert_eq!(pipe("solve", sheet).out, "3\ninvalid\n1\n");
 }
 
 #[test]
@@ -126,12 +187,12 @@ fn two_rows_on_one_line_are_reported() {
 
 #[test]
 fn markdown_workbooks_and_compressed_files_need_no_flag() {
-    let markdown = "# Boards\n\n| id | **Board** | moves |\n|:--|---|--:|\n| 1 | `123x46758` | 3 |\n| 2 | 1 2 3 / 4 5 6 / 7 x 8 | 1 |\n";
+    let markdown = "# Boards\n\n| # | **Board** | moves |\n|:--|---|--:|\n| 1 | `123x46758` | 3 |\n| 2 | 1 2 3 / 4 5 6 / 7 x 8 | 1 |\n";
     let table = workbook(&[
         &["Week 3"],
         &[],
-        &["id", "board", "moves"],
-        &["a", "123046758", "3"],
+        &["#", "puzzle", "moves", "note"],
+        &["#1", "123046758", "3"],
         &["b, \"c\"", "1,2,3\n4,5,6\n7,0,8", "1"],
     ]);
     let folder = TestFolder::new();
@@ -160,7 +221,7 @@ fn programs_get_a_compressed_case_as_text() {
 #[test]
 fn other_formats_are_named_with_a_way_to_convert_them() {
     for (start, named) in [
-        (&b"PAR1\x15\x04"[..], "Parquet: save it as CSV"),
+        (&b"PAR1\x15\x04"[..], "Parquet: save it as JSON"),
         (b"\x80\x04\x95\x17", "a Python pickle: "),
         (b"\x93NUMPY\x01", "a NumPy array: "),
         (b"PK\x03\x04\x14", "no sound .xlsx workbook"),
@@ -190,6 +251,10 @@ fn following_the_advice_of_a_message_reads_every_board() {
         ("Case 1: 1 2 3 x 4 6 7 5 8\nCase 2: 1 2 3 4 5 6 7 x 8\n", "3\n1\n"),
         (",0,1,2,3,4,5,6,7,8\n0,1,2,3,0,4,6,7,5,8\n", "3\n"),
         ("| n | start |\n|---|---|\n| 1 | 123x46758 |\n", "3\n"),
+        (
+            "|  | 0 | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 |\n|--|\n| 0 | 1 | 2 | 3 | 0 | 4 | 6 | 7 | 5 | 8 |\n",
+            "3\n",
+        ),
         ("#12453786\n1234567#8\n12345678#\n", "4\n1\n0\n"),
         ("1 2 3\n4 E 6\n7 5 8\n", "2\n"),
         ("1 2 3 4 5 6 7 9 8\n", "1\n"),

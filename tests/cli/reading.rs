@@ -88,6 +88,8 @@ fn a_new_form_takes_nothing_from_an_older_one() {
         "#123\nid,board\n1,123x46758\n",
         "1 2 3 #\nx 4 6\n7 5 8\n",
         r#"{"1","2","3","x","4","6","7","5","8"} // moves: 3"#,
+        "a,b,c,d,e,f,g,h,i\n1,2,3,0,4,6,7,5,8\n",
+        ",board,\n0,123046758,\n",
         "a1,a2,a3,a4,a5,a6\n1 2 3\nx 4 6\n7 5 8\n",
     ] {
         assert_eq!(pipe("solve", text).ok(), "3\n", "{text}");

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::read::characters::whole_number;
-use crate::read::csv::{self, SPACES};
+use crate::read::csv::{self, DELIMITERS, SPACES};
 use crate::read::header::{Header, column_name, numbered_columns};
 use crate::read::lines::{Line, Lines, Text, Unfinished};
 use crate::read::record::Notation;
@@ -13,7 +13,6 @@ use crate::read::titles::holds_most_of_a_board;
 
 /// A header is never split at spaces, as its names may hold some.
 const HEADER_DELIMITERS: [u8; 4] = [b'|', b',', b';', b'\t'];
-const ROW_DELIMITERS: [u8; 5] = [b',', b';', b'\t', SPACES, b'|'];
 
 /// The table that `line` is the header of, if it names the board's column and the next line bears that out.
 pub fn table_under(
@@ -42,21 +41,22 @@ fn shows_a_title(header: &Header, delimiter: u8, next: &Line<'_>, notation: &Not
     let is_plain_text =
         header.board.len() > fields.len() && (fields.len() == 1 || notation.is_board(next.text));
     is_other_shape
-        && !has_one_column(header)
+        && header.names.iter().filter(|name| !name.is_empty()).count() > 1
         && (header.names[header.board[0]] == "puzzle" || is_plain_text)
 }
 
 /// Whether the board's is the only column. In Markdown there is an empty one on each side of it.
-pub fn has_one_column(header: &Header) -> bool {
-    header.names.iter().filter(|name| !name.is_empty()).count() == 1
-        && (header.board == [0] || header.names.len() == 3 && header.board == [1])
+pub fn has_one_column(table: &Table) -> bool {
+    let Header { names, board, .. } = &table.header;
+    let first = usize::from(table.syntax == Syntax::Delimited(b'|') && names[0].is_empty());
+    *board == [first] && names[first + 1..].iter().all(String::is_empty)
 }
 
 /// `line` as a header, under the delimiter that gives it the most columns.
 fn header_in(line: &[u8], notation: &Notation<'_>) -> Option<(u8, Header)> {
     let Notation { options, tokenizer, .. } = notation;
     // Most first lines are boards, in which every character is a cell or a separator.
-    if options.column.is_none() && !line.starts_with(b"#") && !tokenizer.cells(line).has_junk() {
+    if options.column.is_none() && !line.contains(&b'#') && !tokenizer.cells(line).has_junk() {
         return None;
     }
     let wanted = options.column.as_deref().map(|name| column_name(name.as_bytes()));
@@ -103,7 +103,7 @@ pub fn table_from(
         return None;
     }
     let delimiter = delimiter_of_board(line, columns, notation)
-        .or_else(|| ROW_DELIMITERS.into_iter().find(starts_with_id))?;
+        .or_else(|| DELIMITERS.into_iter().find(starts_with_id))?;
     let mut names: Vec<String> =
         csv::split(title, delimiter).into_iter().map(column_name).collect();
     if names.len() < columns.end.max(2) {
@@ -123,7 +123,7 @@ fn shifted(columns: &Range<usize>, line: &[u8], delimiter: u8) -> Range<usize> {
 fn delimiter_of_board(line: &[u8], columns: &Range<usize>, notation: &Notation<'_>) -> Option<u8> {
     // A Markdown row has spaces in it too, so there the bars come first.
     let is_markdown = line.trim_ascii_start().starts_with(b"|");
-    let delimiters = if is_markdown { &b"|"[..] } else { &ROW_DELIMITERS };
+    let delimiters = if is_markdown { &b"|"[..] } else { &DELIMITERS };
     let first_with = |is_wanted: &dyn Fn(&[u8]) -> bool| {
         delimiters.iter().copied().find(|&delimiter| {
             let fields = csv::split(line, delimiter);
@@ -136,15 +136,20 @@ fn delimiter_of_board(line: &[u8], columns: &Range<usize>, notation: &Notation<'
         .or_else(|| first_with(&|text| holds_most_of_a_board(text, &notation.tokenizer)))
 }
 
-/// Whether `line` is a header such as `id,1,2,…,9`, or a data frame's `,0,1,…,8`.
+/// Whether `line` is a header such as `id,1,2,…,9`, a data frame's `,0,1,…,8`, or Markdown's `| 0 | 1 | … | 8 |`.
 pub fn only_numbers_the_columns(line: &[u8]) -> bool {
-    HEADER_DELIMITERS.into_iter().any(|delimiter| match &csv::split(line, delimiter)[..] {
-        [id, rest @ ..] if whole_number(id).is_none() => {
-            counts_from(1, rest) >= 4 && !id.is_empty() && id.len() > 1
-                || counts_from(0, rest) >= 4 && id.is_empty()
+    let after_bar = line.strip_prefix(b"|");
+    let is_after_an_id = |delimiter: u8| match &csv::split(after_bar.unwrap_or(line), delimiter)[..]
+    {
+        [id, rest @ ..] if id.trim_ascii().is_empty() => counts_from(0, rest) >= 4,
+        // A single character there may be the blank.
+        [id, rest @ ..] => {
+            id.trim_ascii().len() > 1 && whole_number(id).is_none() && counts_from(1, rest) >= 4
         }
-        _ => false,
-    })
+        [] => false,
+    };
+    HEADER_DELIMITERS.into_iter().any(is_after_an_id)
+        || after_bar.is_some_and(|rest| counts_from(0, &csv::split(rest, b'|')) >= 9)
 }
 
 /// Whether `line` is `0,1,…,8`, which is a board, and also the header that pandas gives to unnamed columns.

@@ -23,10 +23,10 @@ use super::record::{Content, Notation};
 use super::row::Syntax;
 use super::table::Table;
 use super::text::{PERHAPS_HIDDEN_NUMBER, PlainText};
-use super::titles::{Label, is_title};
-use super::tokenizer::{Comments, Tokenizer};
+use super::titles::{Label, is_title, repeated_label};
+use super::tokenizer::Comments;
 use super::{advice, array, json};
-use crate::puzzle::{Board, Size};
+use crate::puzzle::Board;
 use crate::support::escape::excerpt;
 
 const BINARY: &str = "this is not text: it is binary, or UTF-16 with no byte-order mark";
@@ -57,27 +57,28 @@ pub struct Opening<'a> {
     is_named_as_table: bool,
     /// Whether it is settled what `#` means.
     knows_hash: bool,
+    is_within_document: bool,
 }
 
 impl<'a> Opening<'a> {
     pub fn new(file: &str, options: &'a ReadOptions) -> Opening<'a> {
-        let (size, file) = (options.size.unwrap_or(Size::EIGHT_PUZZLE), file.to_lowercase());
-        let notation = Notation { options, tokenizer: Tokenizer::new(&options.spelling), size };
+        let (notation, file) = (Notation::new(options), file.to_lowercase());
         Opening {
             knows_hash: notation.tokenizer.comments != Comments::Usual,
             dialect: Dialect { notation, form: Form::Text(PlainText::default()), is_proven: false },
             preamble: Preamble::default(),
             notices: Vec::new(),
             line: 1,
+            is_within_document: false,
             is_named_as_table: [".csv", ".tsv", ".xlsx"].iter().any(|kind| file.contains(kind)),
         }
     }
 
-    /// An opening for the items of a JSON array, of which none is a title.
-    pub fn of_items(options: &'a ReadOptions, are_objects: bool) -> Opening<'a> {
+    /// An opening for what a JSON array holds. If that is a column of boards, no line of it is a title.
+    pub fn of_items(options: &'a ReadOptions, is_column: bool) -> Opening<'a> {
         let mut opening = Opening::new("", options);
-        opening.preamble.has_text = true;
-        if !are_objects && options.column.is_none() {
+        opening.is_within_document = true;
+        if is_column && options.column.is_none() {
             opening.dialect.form = Form::single_column();
         }
         opening
@@ -95,7 +96,7 @@ impl<'a> Opening<'a> {
             Step::Refuse(BINARY.into())
         } else if self.is_under_header() {
             self.step_under_header(text)?
-        } else if !self.preamble.has_text && self.starts_document(text)? {
+        } else if !self.is_within_document && self.starts_document(text)? {
             Step::Document
         } else {
             self.step_above_boards(text)?
@@ -118,18 +119,20 @@ impl<'a> Opening<'a> {
         if let Some(table) = columns::table_under(&line, text, notation)? {
             return Ok(self.take_header(table, &line));
         }
+        if let Some(columns) = options.column.as_deref().and_then(numbered_columns)
+            && !tokenizer.before_comment(line.text).trim_ascii().is_empty()
+            && let Some(table) =
+                columns::table_from(line.text, &self.preamble.last_title, &columns, notation)
+        {
+            return self.start_boards(Form::Table(table), text);
+        }
         if line.is_skipped(tokenizer) {
             if is_hidden_number(line.text) {
                 self.preamble.hidden_number.get_or_insert(self.line);
             }
-        } else if let Some(column) = &options.column {
+        } else if options.column.is_some() {
             // With a column to find, nothing above its table is a board.
-            let title = &self.preamble.last_title;
-            let table_from = |columns| columns::table_from(line.text, title, &columns, notation);
-            match numbered_columns(column).and_then(table_from) {
-                Some(table) => return self.start_boards(Form::Table(table), text),
-                None => self.skip_title(&line),
-            }
+            self.skip_title(&line);
         } else if self.preamble.size.is_none()
             && let Some(size) = numbers::stated_size(&line, text, notation)?
         {
@@ -144,6 +147,12 @@ impl<'a> Opening<'a> {
         } else if is_title(line.text, tokenizer) && !line.is_too_long()
             || columns::only_numbers_the_columns(line.text)
         {
+            let label = repeated_label(&line, text, tokenizer)?;
+            if label.is_some() {
+                // The first board is missing, and the label keeps its place.
+                self.preamble.labels.extend(label);
+                return self.start_boards(self.dialect.form.clone(), text);
+            }
             self.skip_title(&line);
         } else {
             return self.start_boards(self.dialect.form.clone(), text);
@@ -155,7 +164,7 @@ impl<'a> Opening<'a> {
         if text
             .first_line(&self.dialect.notation.tokenizer)?
             .is_skipped(&self.dialect.notation.tokenizer)
-            && let record = self.dialect.first_record(text)?
+            && let record = self.dialect.one_record(text)?
             && matches!(record.content, Content::Skipped)
         {
             record.warning.into_iter().for_each(|warning| self.warn(self.line, warning));
@@ -211,7 +220,7 @@ impl<'a> Opening<'a> {
             return Step::Refuse(format!("the table has no column named {}", excerpt(name)));
         }
         self.warn_of_unused_goal(&table);
-        let has_one_column = columns::has_one_column(&table.header);
+        let has_one_column = columns::has_one_column(&table);
         self.dialect.form = if has_one_column { Form::single_column() } else { Form::Table(table) };
         // `Puzzle #1` names the board's column, but is also a label.
         self.preamble.labels =

@@ -4,6 +4,7 @@
 //! has come. Otherwise the first lines are read under every size, and the size that reads the most wins.
 
 use crate::puzzle::{MAX_CELLS, Size};
+use crate::read::cells::USUAL_SIZES;
 use crate::read::dialect::{Dialect, Form};
 use crate::read::lines::{Line, Lines, Text, Unfinished};
 use crate::read::one_board::{is_too_large, likely_size};
@@ -15,7 +16,6 @@ use crate::read::{grid, json};
 const LINES_TRIED: u64 = 32;
 /// The widest grid has this many columns.
 const MAX_WIDTH: usize = MAX_CELLS / 2;
-const USUAL: [Size; 2] = [Size::EIGHT_PUZZLE, Size::FIFTEEN_PUZZLE];
 
 pub struct Shape {
     pub size: Size,
@@ -60,13 +60,13 @@ impl FirstBoards<'_> {
                 let has_usual_count = |size: &Size| {
                     cells.count(*size) == size.cells() && !cells.has_junk() && !cells.shows_rows()
                 };
-                if let Some(size) = USUAL.into_iter().find(has_usual_count) {
+                if let Some(size) = USUAL_SIZES.into_iter().find(has_usual_count) {
                     return of_line(size, false);
                 }
             }
             _ => {}
         }
-        for size in self.given.map_or(USUAL.to_vec(), |size| vec![size]) {
+        for size in self.given.map_or(USUAL_SIZES.to_vec(), |size| vec![size]) {
             let notation = &notation.under(size);
             if is_text
                 && let Some(grid) = grid::sound_grid(
@@ -100,7 +100,7 @@ impl FirstBoards<'_> {
         for size in Size::all().filter(|&size| self.given.is_none_or(|given| given == size)) {
             let (score, layout) = self.try_size(size, &rows)?;
             tried.push((
-                (score, USUAL.contains(&size)),
+                (score, USUAL_SIZES.contains(&size)),
                 Shape { size, layout, is_proven: layout.is_some() },
             ));
         }
@@ -154,7 +154,7 @@ impl FirstBoards<'_> {
             && at < MAX_LINE_BYTES
             && !(self.text.is_last && at == self.text.bytes.len())
         {
-            let record = dialect.first_record(self.text.after(at))?;
+            let record = dialect.one_record(self.text.after(at))?;
             if record.content.is_valid() {
                 layout.get_or_insert(Layout::of(record.lines, size));
                 (boards, score) = (boards + 1, score + record.lines as i64);

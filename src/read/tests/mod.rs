@@ -45,6 +45,7 @@ fn every_spelling_of_a_line() {
     for text in [
         "123x46758",
         "123046758.0",
+        "1.00e+00 2.00e+00 3.00e+00 0.00e+00 4.00e+00 6.00e+00 7.00e+00 5.00e+00 8.00E+00",
         "1,2,3,0,4,6,7,5,8",
         "1;2;3;_;4;6;7;5;8;",
         "\t1\t2\t3\t.\t4\t6\t7\t5\t8",
@@ -262,6 +263,12 @@ fn the_rows_and_columns_may_stand_above_a_board() {
     expect("3 2\n1 0\n5 4\n2 3", &["1 x / 5 4 / 2 3"], &[]);
     expect("2 2\n1 2\n0 3", &["1 2 x 3"], &[]);
     expect("3 3\n1 2 3\n4 5 0", &[BAD], &["f:2: 2 rows where a 3x3 board has 3"]);
+    let with_a_row_like_its_label = "3 2\n4 1\n5 2\n0 3\n3 2\n3 2\n0 4\n1 5\n3 2\n4 5\n3 1\n2 0\n";
+    expect(
+        with_a_row_like_its_label,
+        &["4 1 / 5 2 / x 3", "3 2 / x 4 / 1 5", "4 5 / 3 1 / 2 x"],
+        &[],
+    );
     // These first lines are rows.
     expect("2 3\n1 0\n2 3\n0 1", &["2 3 1 x", "2 3 x 1"], &[]);
     expect("3 2\n1 0\n5 4\n2 3\n1 0\n5 4", &["3 2 / 1 x / 5 4", "2 3 / 1 x / 5 4"], &[]);

@@ -103,6 +103,7 @@ fn columns_by_number() {
     ] {
         assert_eq!(read_column(column, &text).0, [A, A], "{text}");
     }
+    assert_eq!(read_column("2-4", "1;3,1/;5,2/;4,0").0, ["3 1 / 5 2 / 4 x"]);
     assert_eq!(read_column("2", format!("1,1 2 3 3 4 6 7 5 8\n2,{A}")).0, [BAD, A]);
     assert_eq!(read_column("2", format!("id,start\n1,\n2,{A}")).0, [BAD, A]);
     let (boards, notices) = read_column("2-10", format!("1 {A}\n2 1 2 3\n"));

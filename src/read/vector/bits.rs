@@ -3,7 +3,7 @@
 //! Questions about the text become arithmetic on such streams, with no branch. A shift looks at the
 //! neighbouring byte, and the carry of an addition runs along a field or a comment to its end.
 
-use std::ops::{BitAnd, BitOr, Not};
+use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x32, u8x32};
@@ -252,6 +252,13 @@ impl BitOr for Bits {
     #[inline(always)]
     fn bitor(self, other: Bits) -> Bits {
         Bits::from_words(|index| self.0[index] | other.0[index])
+    }
+}
+
+impl BitOrAssign for Bits {
+    #[inline(always)]
+    fn bitor_assign(&mut self, other: Bits) {
+        *self = *self | other;
     }
 }
 

@@ -25,14 +25,14 @@ pub fn mark_json(window: Window<'_>, is_wanted: &[bool], returns: Bits, marks: &
     let values = json_values(window, starts, quotes, quoted, marks);
 
     let goes_on = values.next() & !values & !(commas | closers);
-    marks.doubtful = marks.doubtful | goes_on | window.find_range(0, 0x1F) & quoted;
+    marks.doubtful |= goes_on | window.find_range(0, 0x1F) & quoted;
     if lists.any() {
         let lacks_a_value = (commas & lists).next().skip(spaces) & !values | starts & commas;
-        marks.doubtful = marks.doubtful | lacks_a_value | lists & !(values | commas | spaces);
+        marks.doubtful |= lacks_a_value | lists & !(values | commas | spaces);
     }
     let escapes = window.find(b'\\');
     if escapes.any() {
-        marks.doubtful = marks.doubtful | escapes & !window.find(b'n').previous();
+        marks.doubtful |= escapes & !window.find(b'n').previous();
     }
     marks.stand_ins = starts & values & !lists;
     marks.filler = spaces | returns & !marks.line_ends;
@@ -53,15 +53,15 @@ fn json_values(
     let before_digits = digits.previous();
     let signs = starts & window.find(b'-') & before_digits;
     let first_digits = starts & digits | signs.next();
-    marks.doubtful = first_digits & window.find(b'0') & before_digits;
+    marks.doubtful |= first_digits & window.find(b'0') & before_digits;
     let mut values = signs | first_digits.spread(digits);
     let points = values.next() & window.find(b'.') & before_digits;
     if points.any() {
-        values = values | points | points.next().spread(digits);
+        values |= points | points.next().spread(digits);
     }
     if (starts & quotes).any() {
         let strings = (starts & quotes).spread(quoted);
-        values = values | strings | strings.next();
+        values |= strings | strings.next();
     }
     let others = starts & !values;
     if others.any() {

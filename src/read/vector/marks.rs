@@ -8,6 +8,7 @@ pub struct Marks {
     pub stand_ins: Bits,
     /// The kept bytes that go on with a word. This tells `12` from `1 2`.
     pub joined: Bits,
+    /// The bytes that only the dialect's own rules can judge. The vector path stops before their lines.
     pub doubtful: Bits,
     pub line_ends: Bits,
     /// The bytes of which an empty line may consist.
@@ -49,7 +50,7 @@ pub fn wanted_fields(
             (starts, passed) = (ends.next(), passed | ends);
         }
         if is_wanted {
-            wanted_starts = wanted_starts | starts;
+            wanted_starts |= starts;
         }
     }
     (wanted_starts.spread(in_fields), passed)

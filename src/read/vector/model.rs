@@ -1,13 +1,13 @@
 //! The model of a file's records, from the first few that the dialect's own rules have read.
 
 use super::bits::WINDOW;
-use super::select::{Form, Selection};
+use super::select::{Parts, Selection};
 use super::squeeze::Squeezed;
 use super::template::{JOINED, MAX_MODEL_BYTES, Model};
 use crate::puzzle::Vectors;
 use crate::read::cells::tile_of;
 use crate::read::csv;
-use crate::read::dialect::{self, Dialect};
+use crate::read::dialect::{Dialect, Form};
 use crate::read::lines::{Lines, Text};
 use crate::read::record::Content;
 use crate::read::row::Syntax;
@@ -22,17 +22,18 @@ pub struct Sample<'t> {
     /// Where the board's own record starts, and how many lines stand above it.
     board_start: usize,
     lines_above_board: u64,
+    has_goal: bool,
 }
 
 /// The samples that `text` starts with. The first board gives none, as what stands above it is not known.
 pub fn samples<'t>(dialect: &Dialect<'_>, text: Text<'t>) -> Vec<Sample<'t>> {
     let (mut samples, mut at, mut since_last_board) = (Vec::new(), 0, None);
-    if matches!(&dialect.form, dialect::Form::Text(plain) if plain.may_take_a_label_for_a_row(&dialect.notation))
+    if matches!(&dialect.form, Form::Text(plain) if plain.may_take_a_label_for_a_row(&dialect.notation))
     {
         return samples;
     }
     for _ in 0..RECORDS_SAMPLED {
-        let Ok(record) = dialect.first_record(Text { is_last: false, ..text.after(at) }) else {
+        let Ok(record) = dialect.one_record(Text { is_last: false, ..text.after(at) }) else {
             break;
         };
         let end = at + record.len;
@@ -43,7 +44,7 @@ pub fn samples<'t>(dialect: &Dialect<'_>, text: Text<'t>) -> Vec<Sample<'t>> {
             (Content::Skipped, Some((start, lines))) => Some((start, lines + record.lines)),
             (Content::Skipped | Content::Invalid(_), _) => None,
             (_, Some((start, lines)))
-                if end - start < WINDOW / 2 && dialect.first_record(alone).is_ok() =>
+                if end - start < WINDOW / 2 && dialect.one_record(alone).is_ok() =>
             {
                 let text = &text.bytes[start..end];
                 samples.push(Sample {
@@ -51,6 +52,7 @@ pub fn samples<'t>(dialect: &Dialect<'_>, text: Text<'t>) -> Vec<Sample<'t>> {
                     lines: lines + record.lines,
                     board_start: at - start,
                     lines_above_board: lines,
+                    has_goal: matches!(record.content, Content::Pair(..)),
                 });
                 Some((end, 0))
             }
@@ -97,7 +99,7 @@ impl Sample<'_> {
         // Empty lines above a record are dropped, so that there may be any number. Those within it stay.
         for keeps_empty_lines in [false, true] {
             let selection = Selection::new(
-                self.form(dialect)?,
+                self.parts(dialect)?,
                 tokenizer,
                 long_blank.clone(),
                 keeps_empty_lines,
@@ -134,14 +136,7 @@ impl Sample<'_> {
         dialect: &Dialect<'_>,
     ) -> Option<Model> {
         let size = dialect.notation.size;
-        let boards = match dialect
-            .first_record(Text { bytes: self.record(), is_last: true })
-            .ok()?
-            .content
-        {
-            Content::Pair(..) => 2,
-            _ => 1,
-        };
+        let boards = if self.has_goal { 2 } else { 1 };
         if cells.len() != boards * size.cells() || text.len() > MAX_MODEL_BYTES {
             return None;
         }
@@ -166,7 +161,7 @@ impl Sample<'_> {
         for range in dialect.cell_ranges(record) {
             let part = Text { bytes: &record[range.clone()], is_last: true };
             if matches!(Lines::new(part, tokenizer).next(), Ok(Some(_)))
-                || matches!(dialect.form, dialect::Form::Table(_))
+                || matches!(dialect.form, Form::Table(_))
             {
                 let cells =
                     tokenizer.symbols(part.bytes).filter(|(symbol, _)| tile_of(*symbol).is_some());
@@ -176,12 +171,19 @@ impl Sample<'_> {
         indices
     }
 
-    fn form(&self, dialect: &Dialect<'_>) -> Option<Form> {
+    fn parts(&self, dialect: &Dialect<'_>) -> Option<Parts> {
         let table = match &dialect.form {
-            dialect::Form::Text(plain) => {
-                return Some(Form::Text { has_labels: plain.has_titles() });
+            // Squeezed, a line that is skipped would look like a column's empty cell.
+            Form::Text(plain) if plain.is_column && self.lines_above_board > 0 => {
+                return None;
             }
-            dialect::Form::Table(table) => table,
+            Form::Text(plain) => {
+                return Some(Parts::Text {
+                    has_labels: plain.has_titles(),
+                    is_column: plain.is_column,
+                });
+            }
+            Form::Table(table) => table,
         };
         let record = self.record();
         let columns: Vec<usize> = match table.syntax {
@@ -214,8 +216,8 @@ impl Sample<'_> {
             {
                 None
             }
-            Syntax::Delimited(delimiter) => Some(Form::Delimited { delimiter, is_wanted }),
-            Syntax::Json => Some(Form::Json { is_wanted }),
+            Syntax::Delimited(delimiter) => Some(Parts::Delimited { delimiter, is_wanted }),
+            Syntax::Json => Some(Parts::Json { is_wanted }),
         }
     }
 }

@@ -8,11 +8,12 @@ use super::json::mark_json;
 use super::marks::{Marks, line_starts, rest_of, wanted_fields};
 use crate::read::cells::{JUNK, SPACE};
 use crate::read::csv::SPACES;
+use crate::read::titles::CELLS_OF_A_BOARD;
 use crate::read::tokenizer::{Comments, Tokenizer};
 
 #[derive(Clone, PartialEq)]
 pub struct Selection {
-    form: Form,
+    parts: Parts,
     /// The separators that only part cells, and those together with the ones that end rows.
     spaces: ByteSet,
     separators: ByteSet,
@@ -23,17 +24,19 @@ pub struct Selection {
     pub keeps_empty_lines: bool,
 }
 
+/// How a record is divided.
 #[derive(Clone, PartialEq)]
-pub enum Form {
+pub enum Parts {
     Text {
         has_labels: bool,
+        is_column: bool,
     },
-    /// For each field up to the last that holds cells, whether it does.
+    /// `is_wanted[n]` says whether field `n` holds cells. The list ends with the last such field.
     Delimited {
         delimiter: u8,
         is_wanted: Vec<bool>,
     },
-    /// The same for the values after each colon.
+    /// Here field `n` is what follows a line's `n`th colon.
     Json {
         is_wanted: Vec<bool>,
     },
@@ -42,7 +45,7 @@ pub enum Form {
 impl Selection {
     /// Returns `None` if the blank is too long to search for.
     pub fn new(
-        form: Form,
+        parts: Parts,
         tokenizer: &Tokenizer,
         long_blank: Vec<u8>,
         keeps_empty_lines: bool,
@@ -51,7 +54,7 @@ impl Selection {
             return None;
         }
         Some(Selection {
-            form,
+            parts,
             spaces: ByteSet::of(|byte| tokenizer.symbol_of(byte) == SPACE || byte == b'\r'),
             separators: ByteSet::of(|byte| tokenizer.symbol_of(byte) >= SPACE),
             letters: ByteSet::of(|byte| {
@@ -68,8 +71,8 @@ impl Selection {
         let line_feeds = window.find(b'\n');
         let returns = window.find(b'\r');
         let line_ends = line_feeds | returns & !line_feeds.previous();
-        let (in_words, spaces) = match self.form {
-            Form::Json { .. } => (Bits::NONE, Bits::NONE),
+        let (in_words, spaces) = match self.parts {
+            Parts::Json { .. } => (Bits::NONE, Bits::NONE),
             _ => (!window.find_set(&self.separators), window.find_set(&self.spaces) & !line_ends),
         };
         let mut marks = Marks {
@@ -85,18 +88,22 @@ impl Selection {
             blanks = window.find_text(&self.long_blank);
             rest_of_blanks = rest_of(blanks, self.long_blank.len());
         }
-        let cell_text = match &self.form {
-            Form::Text { has_labels } => {
+        let cell_text = match &self.parts {
+            Parts::Text { has_labels, .. } => {
                 self.mark_text(window, *has_labels, blanks | rest_of_blanks, &mut marks)
             }
-            Form::Delimited { delimiter, is_wanted } => {
+            Parts::Delimited { delimiter, is_wanted } => {
                 self.mark_fields(window, *delimiter, is_wanted, returns, &mut marks)
             }
-            Form::Json { is_wanted } => mark_json(window, is_wanted, returns, &mut marks),
+            Parts::Json { is_wanted } => mark_json(window, is_wanted, returns, &mut marks),
         };
+        if let Parts::Text { is_column: true, .. } = self.parts {
+            // There, a line of two quotes is an empty cell.
+            marks.filler = returns & !line_ends;
+        }
         if !self.long_blank.is_empty() {
-            marks.doubtful = marks.doubtful | blanks & rest_of_blanks & cell_text;
-            marks.stand_ins = marks.stand_ins | blanks & cell_text;
+            marks.doubtful |= blanks & rest_of_blanks & cell_text;
+            marks.stand_ins |= blanks & cell_text;
             marks.kept = marks.kept & !(rest_of_blanks & cell_text);
         }
         marks
@@ -122,14 +129,14 @@ impl Selection {
                 let is_value = (capitals & (capitals | slashes).previous()
                     | hashes & hashes.previous())
                 .previous();
-                marks.doubtful = hashes & is_value & !(comments & comments.next());
+                marks.doubtful |= hashes & is_value & !(comments & comments.next());
             }
             marks.kept = marks.kept & !comments;
-            marks.filler = marks.filler | comments;
+            marks.filler |= comments;
         }
         if !self.hash_starts_comments {
             // With letters after it, `#` is a comment and no cell.
-            marks.doubtful =
+            marks.doubtful |=
                 window.find(b'#').spread(in_lines) & window.find_set(&self.letters) & marks.kept;
         }
         if !has_labels {
@@ -138,6 +145,11 @@ impl Selection {
         let in_labels =
             (window.find_set(&self.letters) & marks.kept & !long_blanks).spread(in_lines);
         let digits = window.find_range(b'0', b'9') & in_labels & marks.kept;
+        let mut long_numbers = digits;
+        for _ in 1..CELLS_OF_A_BOARD {
+            long_numbers = long_numbers.next() & digits;
+        }
+        marks.doubtful |= long_numbers;
         marks.stand_ins = digits & !digits.next();
         marks.kept = marks.kept & !digits | marks.stand_ins;
         marks.kept & !in_labels
@@ -168,8 +180,7 @@ impl Selection {
             let in_field =
                 if self.hash_starts_comments { hashes } else { window.find_set(&self.letters) };
             let before_text = starts.skip(marks.filler & !delimiters);
-            marks.doubtful = marks.doubtful
-                | (in_field | slashes & slashes.previous()) & wanted
+            marks.doubtful |= (in_field | slashes & slashes.previous()) & wanted
                 | (hashes | slashes) & before_text;
         }
         let kept_delimiters = if delimiter == SPACES { passed } else { delimiters };
@@ -194,7 +205,7 @@ fn unquoted_delimiters(
     // Pairing the quotes is right only if each stands at the edge of a field, or is doubled.
     let quoted = quotes.between_pairs();
     let edges = delimiters | quotes | marks.line_ends | returns;
-    marks.doubtful = quotes & quoted & !line_starts(edges)
+    marks.doubtful |= quotes & quoted & !line_starts(edges)
         | quotes & !quoted & !edges.previous()
         | quoted & marks.line_ends;
     delimiters & !quoted

@@ -60,8 +60,8 @@ impl Squeezed {
         let mut marks = selection.mark(window);
         // Bytes that could pass for a stand-in or a joined byte are doubtful too.
         if window.lowest <= STAND_IN as i8 {
-            marks.doubtful = marks.doubtful
-                | !window.find_range(STAND_IN + 1, JOINED - 1) & marks.kept & !marks.stand_ins;
+            marks.doubtful |=
+                !window.find_range(STAND_IN + 1, JOINED - 1) & marks.kept & !marks.stand_ins;
         }
         // The window's last byte may be a CR whose LF is outside it.
         let len = text.len().min(WINDOW - 1);

@@ -86,7 +86,7 @@ impl Template {
         }
     }
 
-    /// Whether `text` starts like two records. This spares a whole group's work where it does not.
+    /// Whether the first three records of `text` end where the model's would. This spares a whole group's work where it does not.
     pub fn may_start(&self, text: &[u8]) -> bool {
         let (len, last) = (self.model.text.len(), self.model.text.last());
         [1, 2, 3]
@@ -153,25 +153,20 @@ impl Template {
     /// How many records at the start of `group` differ from the model only in their cells.
     #[inline(always)]
     fn count_fitting(&self, simd: Vectors, group: &[u8]) -> usize {
-        let mut changes = Bytes::splat(simd, 0);
-        for (bytes, [model, fixed]) in group.as_chunks::<LANES>().0.iter().zip(&self.repeated) {
-            changes |= (Bytes::simd_from(simd, *bytes) ^ Bytes::simd_from(simd, *model))
-                & Bytes::simd_from(simd, *fixed);
+        let chunks = || group.as_chunks::<LANES>().0.iter().zip(&self.repeated);
+        let mut all = Bytes::splat(simd, 0);
+        for (bytes, model) in chunks() {
+            all |= changes(simd, bytes, model);
         }
-        if changes.simd_eq(0).all_true() {
-            return LANES;
-        }
-        let mut fitting_bytes = 0;
-        for (bytes, [model, fixed]) in group.as_chunks::<LANES>().0.iter().zip(&self.repeated) {
-            let changes = (Bytes::simd_from(simd, *bytes) ^ Bytes::simd_from(simd, *model))
-                & Bytes::simd_from(simd, *fixed);
-            let same = changes.simd_eq(0).to_bitmask().trailing_ones() as usize;
-            fitting_bytes += same;
-            if same < LANES {
-                break;
+        if all.simd_eq(0).any_false() {
+            for (index, (bytes, model)) in chunks().enumerate() {
+                let same = changes(simd, bytes, model).simd_eq(0).to_bitmask().trailing_ones();
+                if same < LANES as u32 {
+                    return (LANES * index + same as usize) / self.model.text.len();
+                }
             }
         }
-        fitting_bytes / self.model.text.len()
+        LANES
     }
 
     /// The boards whose cells have these bytes, and a bit for each that is valid.
@@ -193,6 +188,13 @@ impl Template {
         let lanes = Lanes::from_cells(cells);
         (lanes, (lanes.are_valid() & self.blanks.contains(blank & !JOINED)).to_bitmask() as u32)
     }
+}
+
+/// The bits of `bytes` that differ from those of the model, and must not.
+#[inline(always)]
+fn changes(simd: Vectors, bytes: &[u8; LANES], [model, fixed]: &[[u8; LANES]; 2]) -> Bytes {
+    (Bytes::simd_from(simd, *bytes) ^ Bytes::simd_from(simd, *model))
+        & Bytes::simd_from(simd, *fixed)
 }
 
 /// Puts a tile in `cells` for each of `bytes` that has the high bits `high`.
