@@ -16,7 +16,7 @@ use super::row::Syntax;
 use super::tokenizer::{Comments, Tokenizer};
 use super::{json, titles};
 use crate::problem::Spelling;
-use crate::puzzle::Size;
+use crate::puzzle::{MAX_CELLS, Size};
 use crate::support::escape::{excerpt, shell_word};
 
 const ALPHABETS: [&str; 4] =
@@ -104,33 +104,29 @@ fn spelling_under(comments: Comments, text: &[u8], options: &ReadOptions) -> Opt
     }
     let words: Vec<_> =
         usual.words(text).map(|word| String::from_utf8_lossy(word.text).into_owned()).collect();
-    // A spaced board's blank is one of its words, and an unspaced board's one of its characters.
-    let blanks: Vec<String> =
+    // A spaced board's cells are its words, and an unspaced board's are its characters.
+    let cells: Vec<String> =
         if words.len() > 4 { words } else { words.concat().chars().map(String::from).collect() };
-    let tiles = blanks
-        .len()
-        .checked_sub(1)
-        .map(|tiles| if options.is_paired() && tiles > 16 { tiles / 2 } else { tiles })?;
+    let per_board =
+        if options.is_paired() && cells.len() > MAX_CELLS { cells.len() / 2 } else { cells.len() };
+    let tiles = per_board.checked_sub(1).filter(|tiles| (3..MAX_CELLS).contains(tiles))?;
     let alphabets = ALPHABETS.into_iter().filter_map(|alphabet| alphabet.get(..tiles)).map(Some);
-    for alphabet in std::iter::once(None).chain(alphabets) {
-        for blank in &blanks {
-            let spelling = Spelling::new(blank, alphabet);
-            let is_tile = (1..=tiles as u8).any(|tile| spelling.text_of(tile) == *blank);
-            if is_tile
-                || spelling.is_usual()
-                || !is_board(text, &Tokenizer::new(&spelling), options)
-            {
-                continue;
-            }
-            let is_usual_blank = matches!(usual.cells(blank.as_bytes()).symbols(), &[symbol] if tile_of(symbol) == Some(0));
-            let blank =
-                Some(format!("--blank {}", shell_word(blank.as_ref()))).filter(|_| !is_usual_blank);
-            let flags: Vec<String> =
-                blank.into_iter().chain(alphabet.map(|tiles| format!("--tiles {tiles}"))).collect();
-            return Some(format!("; if that is how it spells a board, use {}", flags.join(" ")));
-        }
+    let (blank, alphabet) = std::iter::once(None).chain(alphabets).find_map(|alphabet| {
+        // The blank is the first cell that is no tile.
+        let names: Vec<String> =
+            (1..=tiles as u8).map(|tile| Spelling::new("", alphabet).text_of(tile)).collect();
+        let blank = cells.iter().find(|cell| !names.contains(cell))?;
+        let spelling = Spelling::new(blank, alphabet);
+        let is_readable = names.iter().all(|name| cells.contains(name))
+            && is_board(text, &Tokenizer::new(&spelling), options);
+        Some((blank, alphabet)).filter(|_| is_readable && !spelling.is_usual())
+    })?;
+    let mut flags = Vec::new();
+    if !matches!(usual.cells(blank.as_bytes()).symbols(), &[symbol] if tile_of(symbol) == Some(0)) {
+        flags.push(format!("--blank {}", shell_word(blank.as_ref())));
     }
-    None
+    flags.extend(alphabet.map(|tiles| format!("--tiles {tiles}")));
+    Some(format!("; if that is how it spells a board, use {}", flags.join(" ")))
 }
 
 /// Suggests the `--column` that picks the board out of `line`. An index in front may equal the last

@@ -304,7 +304,10 @@ impl Cells {
 
     /// Whether the cells are a valid board of `size`, or where `paired`, one with its goal.
     pub fn fit(&self, size: Size, paired: bool) -> bool {
-        self.boards::<1>(size).is_ok() || paired && self.boards::<2>(size).is_ok()
+        match self.count(size) {
+            count if count == size.cells() => self.boards::<1>(size).is_ok(),
+            count => paired && count == 2 * size.cells() && self.boards::<2>(size).is_ok(),
+        }
     }
 
     /// The sizes that the cells fit. 3x3 and 4x4 win over the others that have as many cells.

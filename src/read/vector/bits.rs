@@ -226,10 +226,9 @@ impl Bits {
     /// The bytes from the first of these up to the second, from the third up to the fourth, and so on.
     #[inline(always)]
     pub fn between_pairs(self) -> Bits {
-        let mut bits = self;
-        for shift in [1, 2, 4, 8, 16, 32] {
-            bits = Bits::from_words(|index| bits.0[index] ^ bits.0[index] << shift);
-        }
+        let within_word =
+            |word: u64| [1, 2, 4, 8, 16, 32].iter().fold(word, |word, shift| word ^ word << shift);
+        let mut bits = Bits::from_words(|index| within_word(self.0[index]));
         for index in 1..WORDS {
             bits.0[index] ^= (bits.0[index - 1] >> 63).wrapping_neg();
         }

@@ -6,7 +6,7 @@ pub struct Marks {
     pub kept: Bits,
     /// The kept bytes that stand for a longer text: a number, a string, or a blank of several bytes.
     pub stand_ins: Bits,
-    /// The kept bytes that go on with a word. This tells `12` from `1 2`.
+    /// The kept bytes that have no space before them. This tells `12` from `1 2`.
     pub joined: Bits,
     /// The bytes that only the dialect's own rules can judge. The vector path stops before their lines.
     pub doubtful: Bits,

@@ -17,7 +17,7 @@ mod template;
 
 use std::cell::RefCell;
 
-use fearless_simd::Simd;
+use model::commonest;
 use squeeze::Squeezed;
 use template::Template;
 
@@ -28,6 +28,8 @@ use crate::puzzle::{MAX_RANKED_CELLS, Vectors, vectors};
 
 /// Less text than this is read sooner without the vector path.
 pub const MIN_BYTES: usize = 512;
+/// About as many ranks as a block of spaced 3x3 boards gives.
+const RANKS_IN_A_BLOCK: usize = 7500;
 
 thread_local! {
     /// Each worker reuses its own.
@@ -50,102 +52,72 @@ impl VectorPath {
             return None;
         }
         let samples = model::samples(dialect, text);
-        let exact =
-            model::commonest(samples.iter().filter_map(|sample| sample.exact(dialect)).collect());
+        let exact = samples.iter().filter_map(|sample| sample.exact(dialect));
+        let exact = commonest(exact).map(|model| Template::new(model, notation));
         let squeezed = SQUEEZED.with_borrow_mut(|buffer| {
-            model::commonest(
-                samples
-                    .iter()
-                    .filter_map(|sample| sample.squeezed(simd, dialect, buffer))
-                    .collect(),
-            )
+            let models = samples.iter().filter_map(|sample| sample.squeezed(simd, dialect, buffer));
+            commonest(models).map(|(selection, model)| (selection, Template::new(model, notation)))
         });
-        let exact = exact.map(|model| Template::new(model, notation));
-        let squeezed =
-            squeezed.map(|(selection, model)| (selection, Template::new(model, notation)));
-        if exact.is_none() && squeezed.is_none() {
-            None
-        } else {
-            Some(VectorPath { simd, exact, squeezed })
-        }
+        Some(VectorPath { simd, exact, squeezed })
+            .filter(|path| path.exact.is_some() || path.squeezed.is_some())
     }
 
     /// Adds the boards that `text` starts with to `found`, and returns the length of their records.
     pub fn read(&self, text: &[u8], found: &mut Findings) -> usize {
-        let used = SQUEEZED.with_borrow_mut(|buffer| {
-            let mut at = 0;
-            loop {
-                if let Some(template) = &self.exact {
-                    at += self.read_exact(template, &text[at..], found);
-                }
-                let Some((selection, template)) = &self.squeezed else { return at };
-                if text.len() - at < MIN_BYTES / 4 {
-                    return at;
-                }
-                buffer.squeeze(self.simd, selection, &text[at..]);
-                let (len, has_stopped) =
-                    self.read_squeezed(template, buffer, text.len() - at, found);
-                at += len;
-                if has_stopped {
-                    return at;
-                }
+        let (mut at, mut goes_on) = (0, true);
+        while goes_on {
+            if let Some(template) = self.exact.as_ref().filter(|exact| exact.may_start(&text[at..]))
+            {
+                let (rest, len) = (&text[at..], template.model.text.len());
+                at += len * self.add_boards(template, rest, rest.len() / len, &[], found);
             }
-        });
+            // The last few bytes of a block are not worth a whole window's work.
+            let rest = &text[at..];
+            let Some((selection, template)) =
+                self.squeezed.as_ref().filter(|_| rest.len() >= MIN_BYTES / 4)
+            else {
+                break;
+            };
+            SQUEEZED.with_borrow_mut(|buffer| {
+                buffer.squeeze(self.simd, selection, rest);
+                let (len, lines_before) = (template.model.text.len(), found.lines);
+                // An empty line within a record is for the dialect's own rules to judge.
+                let inner_gap = buffer.gaps().iter().find(|&&gap| !gap.is_multiple_of(len as u32));
+                let most = inner_gap.map_or(buffer.len(), |&gap| gap as usize) / len;
+                let records =
+                    self.add_boards(template, buffer.padded_text(), most, buffer.gaps(), found);
+                at += buffer.len_of_lines(self.simd, (found.lines - lines_before) as usize);
+                goes_on = records > 0 && records == buffer.len() / len && !buffer.is_cut_short;
+            });
+        }
         found.list.pop_if(|last| matches!(last, Found::Run(run) if run.ranks.is_empty()));
-        used
+        at
     }
 
-    fn read_exact(&self, template: &Template, text: &[u8], found: &mut Findings) -> usize {
-        let model = &template.model;
-        if !template.may_start(text) {
-            return 0;
-        }
-        let (first_line, is_first_run) =
-            (found.lines + model.lines_above_board, found.list.is_empty());
-        let run = found.last_run(model.has_goal());
-        if is_first_run {
-            run.ranks.reserve(model.boards() * (text.len() / model.text.len() + 64));
-        }
-        let records = template.read(self.simd, text, text.len() / model.text.len(), &mut run.ranks);
-        run.lines.extend_evenly(first_line, model.lines, records);
-        found.lines += records as u64 * model.lines;
-        found.read_by_vectors += records;
-        records * model.text.len()
-    }
-
-    /// Reads the records in `buffer`. Returns their length before they were squeezed, and whether
-    /// something other than the end of the window stopped it.
-    fn read_squeezed(
+    /// Adds up to `most` boards from `text` to `found`, and returns their number. Each of `gaps` is an
+    /// index in `text` at which an empty line was dropped.
+    fn add_boards(
         &self,
         template: &Template,
-        buffer: &Squeezed,
-        bytes_left: usize,
+        text: &[u8],
+        most: usize,
+        gaps: &[u32],
         found: &mut Findings,
-    ) -> (usize, bool) {
-        let (model, len) = (&template.model, template.model.text.len());
-        // An empty line within a record is for the dialect's own rules to judge.
-        let inner_gap = buffer.gaps().iter().find(|&&gap| !gap.is_multiple_of(len as u32));
-        let whole = inner_gap.map_or(buffer.len(), |&gap| gap as usize) / len;
+    ) -> usize {
+        let (model, len) = (&template.model, template.model.text.len() as u32);
         let (first_line, is_first_run) =
             (found.lines + model.lines_above_board, found.list.is_empty());
         let run = found.last_run(model.has_goal());
         if is_first_run {
-            run.ranks.reserve(model.boards() * (whole + 8) * bytes_left.div_ceil(bits::WINDOW));
+            // Workers whose lists had to grow would wait for each other in the allocator.
+            run.ranks.reserve(RANKS_IN_A_BLOCK);
         }
-        let records = template.read(self.simd, buffer.padded_text(), whole, &mut run.ranks);
-        let gaps =
-            &buffer.gaps()[..buffer.gaps().partition_point(|&gap| (gap as usize) < records * len)];
+        let records = template.read(self.simd, text, most, &mut run.ranks);
+        let gaps = &gaps[..gaps.partition_point(|&gap| gap < records as u32 * len)];
         run.lines.extend_evenly(first_line, model.lines, records);
-        run.lines.insert_lines(records, gaps.iter().map(|&gap| (gap / len as u32) as usize));
-        let lines = records as u64 * model.lines + gaps.len() as u64;
-        found.lines += lines;
+        run.lines.insert_lines(records, gaps.iter().map(|&gap| (gap / len) as usize));
+        found.lines += records as u64 * model.lines + gaps.len() as u64;
         found.read_by_vectors += records;
-        (
-            self.simd.vectorize(
-                #[inline(always)]
-                || buffer.len_of_lines(lines as usize),
-            ),
-            records == 0 || records < buffer.len() / len || buffer.is_cut_short,
-        )
+        records
     }
 }

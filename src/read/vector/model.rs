@@ -13,7 +13,8 @@ use crate::read::record::Content;
 use crate::read::row::Syntax;
 use crate::read::tokenizer::Comments;
 
-const RECORDS_SAMPLED: usize = 48;
+const MAX_SAMPLES: usize = 7;
+const MAX_RECORDS_TRIED: usize = 48;
 
 /// A valid board, with the lines between it and the board before.
 pub struct Sample<'t> {
@@ -32,7 +33,7 @@ pub fn samples<'t>(dialect: &Dialect<'_>, text: Text<'t>) -> Vec<Sample<'t>> {
     {
         return samples;
     }
-    for _ in 0..RECORDS_SAMPLED {
+    for _ in 0..MAX_RECORDS_TRIED {
         let Ok(record) = dialect.one_record(Text { is_last: false, ..text.after(at) }) else {
             break;
         };
@@ -59,11 +60,15 @@ pub fn samples<'t>(dialect: &Dialect<'_>, text: Text<'t>) -> Vec<Sample<'t>> {
             _ => Some((end, 0)),
         };
         at = end;
+        if samples.len() == MAX_SAMPLES {
+            break;
+        }
     }
     samples
 }
 
-pub fn commonest<T: PartialEq>(mut all: Vec<T>) -> Option<T> {
+pub fn commonest<T: PartialEq>(all: impl Iterator<Item = T>) -> Option<T> {
+    let mut all: Vec<T> = all.collect();
     let index = (0..all.len())
         .max_by_key(|&index| all.iter().filter(|other| **other == all[index]).count())?;
     Some(all.swap_remove(index))

@@ -14,9 +14,8 @@ use crate::read::tokenizer::{Comments, Tokenizer};
 #[derive(Clone, PartialEq)]
 pub struct Selection {
     parts: Parts,
-    /// The separators that only part cells, and those together with the ones that end rows.
+    /// The separators that only part cells, and end no row.
     spaces: ByteSet,
-    separators: ByteSet,
     /// The letters that are no cells.
     letters: ByteSet,
     long_blank: Vec<u8>,
@@ -56,7 +55,6 @@ impl Selection {
         Some(Selection {
             parts,
             spaces: ByteSet::of(|byte| tokenizer.symbol_of(byte) == SPACE || byte == b'\r'),
-            separators: ByteSet::of(|byte| tokenizer.symbol_of(byte) >= SPACE),
             letters: ByteSet::of(|byte| {
                 byte.is_ascii_alphabetic() && tokenizer.symbol_of(byte) == JUNK
             }),
@@ -71,10 +69,11 @@ impl Selection {
         let line_feeds = window.find(b'\n');
         let returns = window.find(b'\r');
         let line_ends = line_feeds | returns & !line_feeds.previous();
-        let (in_words, spaces) = match self.parts {
-            Parts::Json { .. } => (Bits::NONE, Bits::NONE),
-            _ => (!window.find_set(&self.separators), window.find_set(&self.spaces) & !line_ends),
-        };
+        let (mut spaces, mut in_words) = (Bits::NONE, Bits::NONE);
+        if !matches!(self.parts, Parts::Json { .. }) {
+            spaces = window.find_set(&self.spaces) & !line_ends;
+            in_words = !(spaces | line_ends);
+        }
         let mut marks = Marks {
             kept: !spaces,
             stand_ins: Bits::NONE,

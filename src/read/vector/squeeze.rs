@@ -1,7 +1,7 @@
 //! A window of text with all that does not matter dropped from it.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x32, u8x32, u64x4};
+use fearless_simd::{mask8x32, u8x16, u8x32};
 
 use super::bits::{Bits, MAX_PATTERN, WINDOW, WORDS, Window};
 use super::marks::line_starts;
@@ -12,6 +12,8 @@ use crate::puzzle::Vectors;
 pub struct Squeezed {
     text: Box<[u8; WINDOW + PADDING]>,
     len: usize,
+    /// The window with its stand-ins put in, and its joined bytes marked.
+    marked: Box<[u8; WINDOW + MAX_PATTERN]>,
     /// For each empty line that was dropped, the index in `text` at which it stood.
     gaps: Vec<u32>,
     /// The bytes of the window that were kept, and those that end its lines.
@@ -27,6 +29,7 @@ impl Default for Squeezed {
         Squeezed {
             text,
             len: 0,
+            marked: Box::new([0; WINDOW + MAX_PATTERN]),
             gaps: Vec::new(),
             kept: Bits::NONE,
             line_ends: Bits::NONE,
@@ -77,21 +80,23 @@ impl Squeezed {
         self.find_gaps(&empty_lines);
 
         let (has_stand_ins, has_joined) = (marks.stand_ins.any(), (marks.joined & self.kept).any());
-        let (mut len, text) = (0, &mut *self.text);
-        for at in (0..WINDOW).step_by(32) {
-            let half_of = |bits: &Bits| bits.0[at / 64] >> (at % 64) & u64::from(u32::MAX);
-            let mut bytes = window.load(at);
-            if has_stand_ins {
-                bytes = mask8x32::from_bitmask(simd, half_of(&marks.stand_ins))
-                    .select(u8x32::splat(simd, STAND_IN), bytes);
+        if has_stand_ins || has_joined {
+            for at in (0..WINDOW).step_by(32) {
+                let mask_of = |bits: &Bits| bits.0[at / 64] >> (at % 64);
+                let mut bytes = window.load(at);
+                if has_stand_ins {
+                    let mask = mask8x32::from_bitmask(simd, mask_of(&marks.stand_ins));
+                    bytes = mask.select(u8x32::splat(simd, STAND_IN), bytes);
+                }
+                if has_joined {
+                    let mask = mask8x32::from_bitmask(simd, mask_of(&marks.joined));
+                    bytes = mask.select(bytes | JOINED, bytes);
+                }
+                bytes.store_slice(&mut self.marked[at..at + 32]);
             }
-            if has_joined {
-                bytes = mask8x32::from_bitmask(simd, half_of(&marks.joined))
-                    .select(bytes | JOINED, bytes);
-            }
-            len = append_kept(bytes, half_of(&self.kept) as u32, text, len);
         }
-        self.len = len;
+        let bytes = if has_stand_ins || has_joined { &*self.marked } else { bytes };
+        self.len = copy_kept(simd, bytes, &self.kept, &mut self.text);
     }
 
     #[inline(always)]
@@ -135,8 +140,16 @@ impl Squeezed {
     }
 
     /// The length of the window's first `lines` lines.
+    pub fn len_of_lines(&self, simd: Vectors, lines: usize) -> usize {
+        // Counting bits takes one instruction only where the vector instructions may be used.
+        simd.vectorize(
+            #[inline(always)]
+            || self.end_of_line(lines),
+        )
+    }
+
     #[inline(always)]
-    pub fn len_of_lines(&self, mut lines: usize) -> usize {
+    fn end_of_line(&self, mut lines: usize) -> usize {
         for (index, &word) in self.line_ends.0.iter().enumerate() {
             let in_word = word.count_ones() as usize;
             if (1..=in_word).contains(&lines) {
@@ -149,36 +162,36 @@ impl Squeezed {
     }
 }
 
-/// Writes the bytes whose bits are set in `kept` to `text[len..]`, and returns the new length.
+/// Copies the bytes that are `kept` to the start of `text`, and returns their number.
 ///
-/// It moves eight bytes at a time. That is quicker than the library's `compress`, which also joins them.
+/// It moves eight bytes at a time. The library's `compress` does that too, but then spends time on joining them.
 #[inline(always)]
-fn append_kept(
-    bytes: u8x32<Vectors>,
-    kept: u32,
+fn copy_kept(
+    simd: Vectors,
+    bytes: &[u8; WINDOW + MAX_PATTERN],
+    kept: &Bits,
     text: &mut [u8; WINDOW + PADDING],
-    mut len: usize,
 ) -> usize {
     /// For each set of kept bytes among eight, their indices.
-    static INDICES: [u64; 256] = {
-        let (mut table, mut kept) = ([0; 256], 1);
+    static INDICES: [[u8; 16]; 256] = {
+        let (mut table, mut kept) = ([[0; 16]; 256], 1);
         while kept < 256 {
-            table[kept] = table[kept & (kept - 1)] << 8 | kept.trailing_zeros() as u64;
+            let after_first = u128::from_le_bytes(table[kept & (kept - 1)]);
+            table[kept] = (after_first << 8 | kept.trailing_zeros() as u128).to_le_bytes();
             kept += 1;
         }
         table
     };
-    const SECOND_HALF: u64 = 0x0808_0808_0808_0808;
-    let [a, b, c, d] = kept.to_le_bytes();
-    let indices = [a, b, c, d].map(|kept| INDICES[usize::from(kept)]);
-    let indices = u64x4::simd_from(bytes.simd, indices)
-        | u64x4::simd_from(bytes.simd, [0, SECOND_HALF, 0, SECOND_HALF]);
-    let moved: u64x4<Vectors> =
-        bytes.swizzle_dyn_within_blocks(indices.bitcast::<u8x32<Vectors>>()).bitcast();
-    for (eight, kept) in moved.to_array().into_iter().zip([a, b, c, d]) {
-        // The remainder changes nothing, but spares the bounds check.
-        text[len % WINDOW..][..8].copy_from_slice(&eight.to_le_bytes());
-        len += kept.count_ones() as usize;
+    let mut len = 0;
+    for index in 0..WORDS {
+        for (eighth, kept) in kept.0[index].to_le_bytes().into_iter().enumerate() {
+            let from = u8x16::from_slice(simd, &bytes[64 * index + 8 * eighth..][..16]);
+            let moved =
+                from.swizzle_dyn_within_blocks(u8x16::simd_from(simd, INDICES[usize::from(kept)]));
+            // The remainder changes nothing, but spares the bounds check.
+            moved.store_slice(&mut text[len % WINDOW..][..16]);
+            len += kept.count_ones() as usize;
+        }
     }
     len
 }
