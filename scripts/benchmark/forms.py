@@ -14,7 +14,7 @@ from harness import Command, Word, require, side_by_side, tilejudge
 from . import dialects, workbook
 from .common import BOARDS, Bench, ratio, report
 
-ROUNDS = 15
+ROUNDS = 9
 
 
 @dataclass(frozen=True)
@@ -159,7 +159,7 @@ def clean(bench: Bench) -> None:
     os.sync()
     wc, ours = side_by_side([Command(["wc", "-l", bench.spaced]), solve], ROUNDS)
     ratio("The clean file, 20 million boards / `wc -l`", ours, wc, "≤ 2")
-    bench.against_earlier("The clean file", solve, 3 * ROUNDS, "≤ 1")
+    bench.against_earlier("The clean file", solve, 10 * ROUNDS, "≤ 1")
     measure(bench, "The clean file", ["solve", bench.spaced], "")
 
 

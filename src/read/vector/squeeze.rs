@@ -70,10 +70,9 @@ impl Squeezed {
         let len = text.len().min(WINDOW - 1);
         let doubt = marks.doubtful.first_set().filter(|&at| at < len);
         let usable = Bits::first(doubt.unwrap_or(len));
-        let mut empty_lines = Bits::NONE;
-        if !selection.keeps_empty_lines {
-            empty_lines =
-                line_starts(marks.line_ends).skip(marks.filler) & marks.line_ends & usable;
+        let (starts, mut empty_lines) = (line_starts(marks.line_ends), Bits::NONE);
+        if !selection.keeps_empty_lines && (starts & (marks.filler | marks.line_ends)).any() {
+            empty_lines = starts.skip(marks.filler) & marks.line_ends & usable;
         }
         (self.kept, self.line_ends) = (marks.kept & usable & !empty_lines, marks.line_ends);
         self.is_cut_short = doubt.is_some();
