@@ -258,6 +258,8 @@ def paired(bench: Bench) -> None:
     bench.check(tilejudge("solve", bench.write("paired", "".join(pairs)), "--goal=paired"), answers)
     # For the timing, goals have their blank anywhere, so all nine tables are needed.
     bench.gen("paired", 2 * BOARDS, "--seed", 8, "--unsolvable-share", 0.5)
+    peak = tilejudge("solve", path, "--goal", "paired").peak_mib()
+    report("`--goal paired`, peak MiB", peak, "≤ 16", "")
     measure(bench, "`--goal paired`", ["solve", path, "--goal", "paired"], "≤ 6")
     path.unlink()
 

@@ -42,12 +42,12 @@ impl Job<'_> {
 
 /// Waits for the baton. It mostly comes sooner than a thread could sleep and wake, so this first spins.
 fn receive<T>(channel: &Receiver<T>) -> Option<T> {
-    const SPIN: Duration = Duration::from_micros(100);
+    const SPIN: Duration = Duration::from_micros(50);
     let started = Instant::now();
     while started.elapsed() < SPIN {
         match channel.try_recv() {
             Ok(baton) => return Some(baton),
-            Err(_) => std::thread::yield_now(),
+            Err(_) => std::hint::spin_loop(),
         }
     }
     channel.recv().ok()

@@ -63,6 +63,7 @@ impl BatchSolver<'_> {
         let sizes = JobSizes {
             engine: self.engine,
             most_boards: self.writer.batch_size(),
+            has_short_answers: self.writer.has_short_lines(),
             workers: pool.workers().len(),
         };
         let reader = Reader::new(inputs, self.options, sizes, &sequential);

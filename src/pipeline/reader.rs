@@ -10,7 +10,7 @@ use std::sync::mpsc::{Receiver, sync_channel};
 
 use super::job::Job;
 use super::jobs::{JobSource, MAX_PENDING};
-use super::source::{Block, FIRST_BLOCK_BYTES, Input, Source};
+use super::source::{BLOCK_BYTES, Block, FIRST_BLOCK_BYTES, Input, Source};
 use super::stopwatch::Stopwatch;
 use crate::puzzle::Size;
 use crate::read::{Batch, FileReader, Parser, Pieces, ReadOptions};
@@ -25,7 +25,7 @@ pub fn read_batches<'a>(input: Input<'a>, options: &'a ReadOptions) -> impl Iter
     let mut file = Some(FileReader::new(source.name.clone(), options));
     let batches = std::iter::from_fn(move || {
         let reader = file.as_mut()?;
-        let block = source.next_block();
+        let block = source.next_block(BLOCK_BYTES / 2);
         let is_last = block.is_last();
         let batch = block.with_bytes(|bytes| reader.take_block(bytes, None));
         file.take_if(|reader| is_last || reader.has_refused());
@@ -40,10 +40,17 @@ pub struct JobSizes {
     pub engine: Engine,
     /// The most boards whose answers should be held as text at once.
     pub most_boards: usize,
+    /// Whether each answer is only a few bytes of text.
+    pub has_short_answers: bool,
     pub workers: usize,
 }
 
 impl JobSizes {
+    /// Larger blocks are quicker. But each worker holds a few blocks' answers as text, so memory grows with them.
+    fn block_bytes(&self) -> usize {
+        if self.has_short_answers { BLOCK_BYTES } else { BLOCK_BYTES / 2 }
+    }
+
     /// Returns `usize::MAX` if the boards are so quick that a whole block is one job.
     fn most_boards(&self, size: Option<Size>) -> usize {
         size.map_or(usize::MAX, |size| self.engine.batch_size(size)).min(self.most_boards)
@@ -124,7 +131,7 @@ impl<'a> Reader<'a> {
                     (source, Parsing::Here(Box::new(file)))
                 }
             };
-            let block = source.next_block();
+            let block = source.next_block(self.sizes.block_bytes());
             match parsing {
                 Parsing::Here(file) => {
                     self.open = self.parse_here(block, file).map(|parsing| (source, parsing))

@@ -10,9 +10,8 @@ use std::sync::Arc;
 use crate::read::{SIGNATURE_BYTES, as_text, is_plain_text};
 use crate::support::{BYTE_ORDER_MARK, escape};
 
-/// Small enough to stay in a core's L2 cache beside the table of distances. Larger blocks are slightly
-/// quicker, but each worker holds a few blocks' answers as text, so memory grows with them.
-const BLOCK_BYTES: usize = 128 << 10;
+/// Small enough to stay in a core's L2 cache beside the table of distances.
+pub const BLOCK_BYTES: usize = 256 << 10;
 const PAGE_BYTES: usize = 4096;
 /// The first block is parsed while other workers wait, so it is small.
 pub const FIRST_BLOCK_BYTES: usize = PAGE_BYTES;
@@ -92,7 +91,7 @@ pub struct Source<'a> {
     /// A large file of plain text, and the part of it that comes before `rest`.
     unread: Option<(Arc<File>, Range<u64>)>,
     rest: io::Result<Box<dyn Read + Send + 'a>>,
-    block_bytes: usize,
+    has_started: bool,
 }
 
 impl<'a> Source<'a> {
@@ -103,11 +102,13 @@ impl<'a> Source<'a> {
             Input::Stream { name, bytes } => (escape::escaped(name), as_text(bytes)),
             Input::File(path) => (escape::path(path), open_file(path, &mut unread)),
         };
-        Source { name: name.into(), unread, rest, block_bytes: FIRST_BLOCK_BYTES }
+        Source { name: name.into(), unread, rest, has_started: false }
     }
 
-    pub fn next_block(&mut self) -> Block {
-        let len = std::mem::replace(&mut self.block_bytes, BLOCK_BYTES);
+    /// The next block, of at most `len` bytes, which must not be more than `BLOCK_BYTES`.
+    pub fn next_block(&mut self, len: usize) -> Block {
+        let len =
+            if std::mem::replace(&mut self.has_started, true) { len } else { FIRST_BLOCK_BYTES };
         if let Some((file, range)) = &mut self.unread
             && !range.is_empty()
         {

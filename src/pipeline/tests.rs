@@ -64,7 +64,8 @@ fn threads_start_only_for_more_than_one_board() {
     let options = ReadOptions::of(&Problem::default());
     for (text, has_threads) in [("12345678x\n", false), ("12345678x\n1234567x8\n", true)] {
         let input = Input::Stream { name: "test", bytes: Box::new(text.as_bytes()) };
-        let sizes = JobSizes { engine: Engine::Auto, most_boards: 50, workers: 4 };
+        let sizes =
+            JobSizes { engine: Engine::Auto, most_boards: 50, has_short_answers: true, workers: 4 };
         let (pool, stopwatch) = (pool(4, || ()), Stopwatch::default());
         let reader = Reader::new(vec![input], &options, sizes, &stopwatch);
         pool.run(reader, |_, _| (), Ok::<_, ()>).unwrap();
@@ -98,7 +99,7 @@ fn each_worker_keeps_one_visited_buffer_of_its_own() {
             decoys.push(decoy);
             Ok::<_, ()>(())
         };
-        let sizes = JobSizes { engine, most_boards: 50, workers: 4 };
+        let sizes = JobSizes { engine, most_boards: 50, has_short_answers: true, workers: 4 };
         pool(4, || Solver::new(engine))
             .run(Reader::new(vec![input], &options, sizes, &stopwatch), work, keep)
             .unwrap();
@@ -176,7 +177,12 @@ fn slow_boards_on_an_open_pipe_are_shared_among_all_workers() {
     let input =
         Input::Stream { name: "pipe", bytes: Box::new(text.as_bytes().chain(OpenPipe(closed))) };
     let (options, stopwatch) = (ReadOptions::of(&Problem::default()), Stopwatch::default());
-    let sizes = JobSizes { engine: Engine::Auto, most_boards: usize::MAX, workers: 4 };
+    let sizes = JobSizes {
+        engine: Engine::Auto,
+        most_boards: usize::MAX,
+        has_short_answers: true,
+        workers: 4,
+    };
     let (gathering, mut boards) = (Gathering::of(4), 0);
     let work = |_: &mut (), job: Job<'_>| {
         let batch = job.parse(&stopwatch);
@@ -199,7 +205,12 @@ fn quick_boards_on_an_open_pipe_are_all_answered_before_it_closes() {
     let text = "1 2 3 4 5 6 7 x 8\n".repeat(2000);
     let bytes = Box::new(InBlocks(text.as_bytes(), 2500).chain(OpenPipe(closed)));
     let (options, stopwatch) = (ReadOptions::of(&Problem::default()), Stopwatch::default());
-    let sizes = JobSizes { engine: Engine::Auto, most_boards: usize::MAX, workers: 4 };
+    let sizes = JobSizes {
+        engine: Engine::Auto,
+        most_boards: usize::MAX,
+        has_short_answers: true,
+        workers: 4,
+    };
     let reader =
         Reader::new(vec![Input::Stream { name: "pipe", bytes }], &options, sizes, &stopwatch);
     let mut boards = 0;

@@ -50,6 +50,12 @@ impl Frontier {
         self.depth += 1;
     }
 
+    /// Frees the room that the next `expand` would reuse. After this there can be no `retreat`.
+    pub fn shrink(&mut self) {
+        self.next = Layer::default();
+        self.current.iter_mut().for_each(Vec::shrink_to_fit);
+    }
+
     /// Takes back the last `expand`.
     pub fn retreat(&mut self) {
         std::mem::swap(&mut self.current, &mut self.next);

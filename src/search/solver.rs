@@ -210,7 +210,10 @@ impl Solver {
         for (index, answer) in
             answers[start..].iter_mut().enumerate().filter(|(_, answer)| **answer == UNKNOWN)
         {
-            *answer = self.table(goals[usize::from(blanks[index])]).answer(ranks[index]);
+            let table = self.table(goals[usize::from(blanks[index])]);
+            *answer = table.answer(ranks[index]);
+            // With a table for each cell of the blank, their spare room would add up.
+            table.shrink();
         }
         Ok(())
     }

@@ -65,6 +65,11 @@ impl DistanceTable {
         self.visited[slot(index)] >> 2
     }
 
+    /// Frees the search's spare room, which is larger than the table itself.
+    pub fn shrink(&mut self) {
+        self.frontier.shrink();
+    }
+
     fn deepen(&mut self) {
         let (visited, depth) = (self.visited.as_mut_slice(), self.frontier.depth + 1);
         self.frontier.expand(&self.steps, move |index, back| {
@@ -96,7 +101,15 @@ impl DistanceTable {
         // The look-ups get a loop of their own: the shorter it is, the more cache misses overlap,
         // and the rest is vectorised.
         let visited = self.visited.as_slice();
-        let entries: Vec<u8> = ranks.iter().map(|rank| visited[slot(rank.index())]).collect();
+        let mut entries = vec![0; ranks.len()];
+        let look_up = |(entry, rank): (&mut u8, &Rank)| *entry = visited[slot(rank.index())];
+        // Taking eight at a time unrolls the loop.
+        let ((entry_eights, last_entries), (eights, last)) =
+            (entries.as_chunks_mut::<8>(), ranks.as_chunks::<8>());
+        for (entries, ranks) in entry_eights.iter_mut().zip(eights) {
+            entries.iter_mut().zip(ranks).for_each(look_up);
+        }
+        last_entries.iter_mut().zip(last).for_each(look_up);
         let parity = self.parity as u8;
         answers.extend(entries.iter().zip(ranks).map(|(entry, rank)| {
             let solvable = rank.parity() as u8 == parity;

@@ -63,6 +63,10 @@ impl AnswerWriter {
         self.form.answer != AnswerKind::Count
     }
 
+    pub fn has_short_lines(&self) -> bool {
+        self.lines.is_some()
+    }
+
     /// The most boards whose text should be held at once.
     pub fn batch_size(&self) -> usize {
         let long = self.form.prefix.len() + self.form.unsolvable_text().len() > 100;

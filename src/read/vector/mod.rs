@@ -29,7 +29,7 @@ use crate::puzzle::{MAX_RANKED_CELLS, Vectors, vectors};
 /// Less text than this is read sooner without the vector path.
 pub const MIN_BYTES: usize = 512;
 /// About as many ranks as a block of spaced 3x3 boards gives.
-const RANKS_IN_A_BLOCK: usize = 7500;
+const RANKS_IN_A_BLOCK: usize = 15_000;
 
 thread_local! {
     /// Each worker reuses its own.

@@ -239,21 +239,20 @@ fn gather<const CELLS: usize>(
     len: usize,
     loads: &[(usize, [u8; LOAD])],
 ) -> [Bytes; CELLS] {
+    let last_start = loads.iter().map(|(start, _)| *start).max().unwrap_or(0);
+    assert!((LANES - 1) * len + last_start + LOAD <= group.len());
     let mut rows = [Bytes::splat(simd, 0); 16];
-    for (start, shuffle) in loads {
-        let (bytes, shuffle) = (
-            &group[*start..][..(LANES - 1) * len + LOAD],
-            Bytes::block_splat(u8x16::simd_from(simd, *shuffle)),
-        );
-        for (record, row) in rows.iter_mut().enumerate() {
-            // SAFETY: both records are among the first 32, and `bytes` has a whole load after the start of each.
-            let [low, high] = [record, record + 16].map(|record| unsafe {
-                bytes.as_ptr().add(record * len).cast::<[u8; LOAD]>().read()
-            });
-            *row |= u8x16::simd_from(simd, low)
-                .combine(u8x16::simd_from(simd, high))
-                .swizzle_dyn_within_blocks(shuffle);
+    let mut records = [group.as_ptr(), group.as_ptr().wrapping_add(16 * len)];
+    for row in &mut rows {
+        for (start, shuffle) in loads {
+            // SAFETY: both records are among the first 32, so the assertion above covers these bytes.
+            let [low, high] =
+                records.map(|record| unsafe { record.add(*start).cast::<[u8; LOAD]>().read() });
+            let both = u8x16::simd_from(simd, low).combine(u8x16::simd_from(simd, high));
+            *row |= both
+                .swizzle_dyn_within_blocks(Bytes::block_splat(u8x16::simd_from(simd, *shuffle)));
         }
+        records = records.map(|record| record.wrapping_add(len));
     }
     // Four perfect shuffles transpose 16 by 16. The compiler drops what the cells do not need.
     let columns = perfect_shuffle(perfect_shuffle(perfect_shuffle(perfect_shuffle(rows))));
