@@ -132,9 +132,13 @@ impl Solver {
         if engine == Engine::Bfs {
             return Ok(Answer::Moves(self.bfs(size).search(puzzle, path)));
         }
+        let has_many_tables = self.tables.len() > 1;
         let table = self.table(puzzle.goal);
         let index = Rank::of(puzzle.board).index();
         let moves = table.distance(index);
+        if has_many_tables {
+            table.shrink();
+        }
         if let Some(path) = path {
             table.walk_paths([index].into_iter(), path);
         }
@@ -212,7 +216,6 @@ impl Solver {
         {
             let table = self.table(goals[usize::from(blanks[index])]);
             *answer = table.answer(ranks[index]);
-            // With a table for each cell of the blank, their spare room would add up.
             table.shrink();
         }
         Ok(())

@@ -65,7 +65,7 @@ impl DistanceTable {
         self.visited[slot(index)] >> 2
     }
 
-    /// Frees the search's spare room, which is larger than the table itself.
+    /// Frees the search's spare room, which is larger than the table itself, and adds up where there are many.
     pub fn shrink(&mut self) {
         self.frontier.shrink();
     }
