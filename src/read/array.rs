@@ -22,7 +22,13 @@ pub fn is_document(text: Text<'_>, notation: &Notation<'_>) -> Result<bool, Unfi
     if (parsed.is_ok() || is_unfinished) && !is_cut_off && !text.is_last {
         return Err(Unfinished);
     }
-    let has_records = json::starts_object(start.trim_start().trim_start_matches('[').as_bytes());
+    // Only the text up to an error counts, since what follows it may not have come yet.
+    let parsed_len = parsed.as_ref().err().map_or(start.len(), |error| {
+        let lines_above = start.split_inclusive('\n').take(error.line().saturating_sub(1));
+        (lines_above.map(str::len).sum::<usize>() + error.column()).min(start.len())
+    });
+    let brackets = start.len() - start.trim_start().trim_start_matches('[').len();
+    let has_records = json::starts_object(&start.as_bytes()[brackets.min(parsed_len)..parsed_len]);
     let is_one_line = count_line_ends(start.trim().as_bytes()) == 0;
     Ok(has_records
         || is_unfinished && is_cut_off

@@ -161,3 +161,9 @@ fn json_lines() {
     assert_eq!(read_column("start", lines[5]).0, [A]);
     expect("{1,2,3},{0,4,6},{7,5,8}", &[A], &[]);
 }
+
+#[test]
+fn a_key_that_is_broken_over_lines_is_read_alike_wherever_blocks_are_cut() {
+    let (boards, _) = read(format!("[\n {{\"a\n{A}\nb\": 1"));
+    assert!(boards.contains(&A.to_string()), "{boards:?}");
+}
