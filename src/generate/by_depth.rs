@@ -30,16 +30,24 @@ impl Layers {
     fn new(goal: Board, deepest: u8) -> Layers {
         let mut keys = vec![vec![goal.key()]];
         while keys.len() <= deepest.into() && keys[keys.len() - 1].len() <= MAX_LAYER {
-            let boards = keys[keys.len() - 1].iter().map(|&key| Board::from_key(goal.size(), key));
-            let neighbours =
-                boards.flat_map(|board| Move::ALL.into_iter().filter_map(move |m| board.moved(m)));
-            let mut next: Vec<u64> = neighbours.map(Board::key).collect();
+            let mut next = Vec::new();
+            for &key in &keys[keys.len() - 1] {
+                let board = Board::from_key(goal.size(), key);
+                next.extend(
+                    Move::ALL.into_iter().filter_map(|step| Some(board.moved(step)?.key())),
+                );
+            }
             next.sort_unstable();
             next.dedup();
             // Every move changes the distance from the goal by exactly one, so a neighbour is new
-            // unless it is among the boards one move closer to the goal (`before`).
+            // unless it is among the boards one move closer to the goal (`before`). Both lists are
+            // sorted, so one pass through each finds the boards that they share.
             if let [.., before, _] = keys.as_slice() {
-                next.retain(|key| before.binary_search(key).is_err());
+                let mut before = before.iter().peekable();
+                next.retain(|key| {
+                    while before.next_if(|&known| known < key).is_some() {}
+                    before.peek() != Some(&key)
+                });
             }
             if next.is_empty() {
                 return Layers { goal, keys, complete: true };

@@ -5,7 +5,7 @@
 //! the blank is far from its goal cell. Even then, the answer is wrong only if the search tries a
 //! longer path before the shortest one, which depends on the order in which it tries moves.
 
-use super::graph::Graph;
+use super::graph::{GOAL, Graph};
 use super::orders::{FailuresByBoard, Order, covering_boards, orders};
 use crate::generate::by_depth::Depths;
 use crate::puzzle::{Board, MAX_CELLS};
@@ -41,7 +41,7 @@ pub fn failing_boards(graph: &Graph, depths: &Depths) -> Vec<Board> {
             }
         }
     }
-    covering_boards(&failures, graph.nodes[0].board.size())
+    covering_boards(&failures, graph.nodes[GOAL].board.size())
 }
 
 /// A simulation of IDA* with a Manhattan distance that wrongly includes the blank.
@@ -53,7 +53,7 @@ struct FlawedSearch<'a> {
 
 impl FlawedSearch<'_> {
     fn new(graph: &Graph) -> FlawedSearch<'_> {
-        let goal = graph.nodes[0].board;
+        let goal = graph.nodes[GOAL].board;
         let cols = goal.size().cols();
         let mut distances = [[0; MAX_CELLS]; MAX_CELLS];
         for (home, tile) in goal.tiles().enumerate() {

@@ -4,6 +4,8 @@
 use crate::puzzle::{Board, Move, Rank, factorial};
 
 const NONE: u32 = u32::MAX;
+/// The goal's node index.
+pub const GOAL: usize = 0;
 
 pub struct Node {
     pub board: Board,
@@ -25,7 +27,7 @@ impl Node {
 }
 
 pub struct Graph {
-    /// The nodes in order of distance from the goal, so the goal has index 0.
+    /// The nodes in order of distance from the goal, so the goal is first.
     pub nodes: Vec<Node>,
     /// The index into `nodes` for each board, indexed by the board's [`slot`].
     index_by_slot: Vec<u32>,
@@ -33,7 +35,7 @@ pub struct Graph {
 
 /// Returns the position of `board` in an array with one entry per solvable board, which is half of
 /// all boards. Boards that can reach the same goal never share a position.
-pub fn slot(board: Board) -> usize {
+fn slot(board: Board) -> usize {
     Rank::of(board).index() as usize / 2
 }
 
@@ -80,7 +82,7 @@ impl Graph {
                 // Either way, subtract the paths that go from `next` straight back to this node.
                 if next > index {
                     detours += shortest_paths - own;
-                } else if next > 0 {
+                } else if next != GOAL {
                     detours += later_detours - (own - shortest_paths);
                 }
             }
@@ -90,6 +92,7 @@ impl Graph {
 
     /// Returns the index of the node that `step` leads to from the node at `index`, or `None` if the
     /// move is illegal.
+    #[inline]
     pub fn after(&self, index: usize, step: Move) -> Option<usize> {
         match self.nodes[index].neighbours[step as usize] {
             NONE => None,

@@ -12,7 +12,7 @@
 
 use std::collections::BinaryHeap;
 
-use super::graph::Graph;
+use super::graph::{GOAL, Graph};
 use crate::puzzle::{Board, Heuristic, MAX_CELLS, Puzzle};
 
 /// Boards are chosen for what is new on their shortest paths, and this is the score for a misplaced
@@ -74,7 +74,7 @@ pub fn choose(graph: &Graph, candidates: &[usize], count: usize) -> Vec<Board> {
 }
 
 fn features(graph: &Graph, start: usize) -> Vec<usize> {
-    let goal = graph.nodes[0].board;
+    let goal = graph.nodes[GOAL].board;
     let mut homes = [0; MAX_CELLS];
     for (cell, tile) in goal.tiles().enumerate() {
         homes[usize::from(tile)] = cell;

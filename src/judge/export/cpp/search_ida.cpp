@@ -14,6 +14,11 @@ int neighbours[CELLS][4];
 vector<signed char> buildDatabase(const vector<int>& homes) {
     int tiles = int(homes.size()), goal = 0;
     for (int i = 0; i < tiles; i++) goal |= homes[i] << 4 * i;
+    // For each cell, the cells next to it, as a bit mask.
+    int adjacent[CELLS] = {};
+    for (int cell = 0; cell < CELLS; cell++)
+        for (int target : neighbours[cell])
+            if (target >= 0) adjacent[cell] |= 1 << target;
     vector<signed char> database(1 << 4 * tiles, -1);
     signed char* distances = database.data();
     distances[goal] = 0;
@@ -23,9 +28,8 @@ vector<signed char> buildDatabase(const vector<int>& homes) {
         for (int i = 0; i < tiles; i++) takenCells |= 1 << (pattern >> 4 * i & 15);
         for (int i = 0; i < tiles; i++) {
             int cell = pattern >> 4 * i & 15;
-            for (int move = DOWN; move <= UP; move++) {
-                int target = neighbours[cell][move];
-                if (target < 0 || (takenCells >> target & 1)) continue;
+            for (int targets = adjacent[cell] & ~takenCells; targets != 0; targets &= targets - 1) {
+                int target = __builtin_ctz(targets);
                 int next = pattern ^ (cell ^ target) << 4 * i;
                 if (distances[next] >= 0) continue;
                 distances[next] = (signed char)(distances[pattern] + 1);
