@@ -2,11 +2,12 @@
 
 import filecmp
 import os
+import shutil
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from harness import BASELINES, ROOT, Command, Word, require, side_by_side, tilejudge
+from harness import BASELINES, ROOT, TILEJUDGE, Command, Word, require, side_by_side, tilejudge
 
 BOARDS = 20_000_000
 SHUFFLED: list[Word] = ["--seed", 1, "--unsolvable-share", 0.5]
@@ -75,6 +76,10 @@ class Bench:
     ) -> None:
         """Times a tilejudge command against the `--earlier` build, if given, and prints a row."""
         if self.earlier:
-            both = [command, replace(command, words=[self.earlier, *command.words[1:]])]
+            # How a program got into the page cache changes its start-up time by a tenth. So both
+            # builds are run from fresh copies, as they are after an install.
+            builds = {"this-build": TILEJUDGE, "earlier-build": self.earlier}
+            copies = [shutil.copy(build, self.folder / name) for name, build in builds.items()]
+            both = [replace(command, words=[copy, *command.words[1:]]) for copy in copies]
             ours, theirs = side_by_side([each.repeated(repeats) for each in both], rounds)
             ratio(f"{work} / the earlier build", ours / repeats, theirs / repeats, target)
