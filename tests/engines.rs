@@ -5,6 +5,7 @@ use std::io::Read;
 use std::num::NonZero;
 use std::sync::LazyLock;
 
+use rayon::prelude::*;
 use tilejudge::{Board, Engine, Size, Solver, StreamOptions, solve_stream};
 
 /// Boards at each distance from the standard goal (OEIS A089473).
@@ -128,15 +129,14 @@ fn order_holds_wherever_a_block_ends() {
 #[test]
 fn every_path_is_the_alphabetically_first_shortest_one() {
     let size = Size::new(3, 3).unwrap();
-    let mut solvers = [Engine::Table, Engine::Bfs, Engine::Ida].map(Solver::new);
     let first_step = |tiles: &Vec<u8>| {
         neighbours(tiles).into_iter().find(|(_, next)| DISTANCES[next] < DISTANCES[tiles])
     };
     let steps: HashMap<_, _> = DISTANCES.keys().map(|tiles| (tiles, first_step(tiles))).collect();
-    for tiles in DISTANCES.keys() {
+    let check = |solvers: &mut [Solver; 3], tiles: &Vec<u8>| {
         let walk = std::iter::successors(steps[tiles].as_ref(), |(_, next)| steps[next].as_ref());
         let right: String = walk.map(|(letter, _)| letter).collect();
-        for solver in &mut solvers {
+        for solver in solvers {
             let path = solver
                 .solve(Board::new(size, tiles).unwrap(), Board::standard(size))
                 .unwrap()
@@ -147,7 +147,12 @@ fn every_path_is_the_alphabetically_first_shortest_one() {
                 "{solver:?} {tiles:?}"
             );
         }
-    }
+    };
+    let boards: Vec<&Vec<u8>> = DISTANCES.keys().collect();
+    boards.par_chunks(boards.len() / 4).for_each(|boards| {
+        let mut solvers = [Engine::Table, Engine::Bfs, Engine::Ida].map(Solver::new);
+        boards.iter().for_each(|tiles| check(&mut solvers, tiles));
+    });
 }
 
 /// Boards at each distance from a goal with the blank in a corner, as published in the OEIS.

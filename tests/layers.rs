@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use regex::Regex;
 
@@ -31,6 +32,17 @@ const TOP_DOWN: [&str; 21] = [
     "support",
 ];
 
+static INNERMOST_BRACES: LazyLock<Regex> = LazyLock::new(|| regex(r"([\w:]*)\{([^{}]*)\}"));
+static COMMENT: LazyLock<Regex> = LazyLock::new(|| regex(r"//.*"));
+static CHILD_MODULE: LazyLock<Regex> = LazyLock::new(|| regex(r"mod (\w+);"));
+static USE_LINE: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?m)^ *(pub(?:\(\w+\))? )?use ([^;]+);"));
+static WRITTEN_OUT_PATH: LazyLock<Regex> = LazyLock::new(|| regex(r"\w+(::\w+)+"));
+
+fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).unwrap()
+}
+
 /// What one file says about other files. All paths start at the crate's root.
 #[derive(Default)]
 struct Module {
@@ -41,9 +53,8 @@ struct Module {
 
 /// The paths in a `use` line's tree: `a::{b, c::{d, e}}` has three.
 fn paths_in_tree(tree: &str) -> Vec<String> {
-    let innermost = Regex::new(r"([\w:]*)\{([^{}]*)\}").unwrap();
     let mut tree: String = tree.split_whitespace().collect();
-    while let Some(found) = innermost.captures(&tree) {
+    while let Some(found) = INNERMOST_BRACES.captures(&tree) {
         let items = found[2].split(',').filter(|item| !item.is_empty());
         let flat: Vec<String> = items.map(|item| format!("{}{item}", &found[1])).collect();
         tree = tree.replacen(&found[0], &flat.join(","), 1);
@@ -55,10 +66,9 @@ fn paths_in_tree(tree: &str) -> Vec<String> {
 fn read_module(text: &str, own: &str) -> Module {
     // A file's own tests may import what they like.
     let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
-    let code = Regex::new(r"//.*").unwrap().replace_all(code, "");
-    let children = Regex::new(r"mod (\w+);").unwrap();
+    let code = COMMENT.replace_all(code, "");
     let children: Vec<&str> =
-        children.captures_iter(&code).map(|found| found.get(1).unwrap().as_str()).collect();
+        CHILD_MODULE.captures_iter(&code).map(|found| found.get(1).unwrap().as_str()).collect();
     let from_the_root = |path: &str| {
         let (own, steps): (Vec<&str>, Vec<&str>) =
             (own.split("::").collect(), path.split("::").collect());
@@ -72,10 +82,9 @@ fn read_module(text: &str, own: &str) -> Module {
         }
     };
     let mut module = Module::default();
-    let uses = Regex::new(r"(?m)^ *(pub(?:\(\w+\))? )?use ([^;]+);").unwrap();
-    let rest = uses.replace_all(&code, "");
+    let rest = USE_LINE.replace_all(&code, "");
     let words: BTreeSet<&str> = rest.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-    for found in uses.captures_iter(&code) {
+    for found in USE_LINE.captures_iter(&code) {
         for path in paths_in_tree(&found[2]).iter().filter_map(|path| from_the_root(path)) {
             let name = path.rsplit("::").next().unwrap();
             // A name that is only passed on is imported by those who take it from here.
@@ -86,8 +95,7 @@ fn read_module(text: &str, own: &str) -> Module {
             module.names.insert(name.into(), path.clone());
         }
     }
-    let written_out = Regex::new(r"\w+(::\w+)+").unwrap();
-    let paths = written_out.find_iter(&rest).filter_map(|path| from_the_root(path.as_str()));
+    let paths = WRITTEN_OUT_PATH.find_iter(&rest).filter_map(|path| from_the_root(path.as_str()));
     module.imports.extend(paths);
     module
 }

@@ -96,16 +96,19 @@ impl Board {
     }
 
     /// Returns the board's dimensions.
+    #[inline]
     pub fn size(self) -> Size {
         self.size
     }
 
     /// Returns the tiles in row order, with 0 for the blank.
+    #[inline]
     pub fn tiles(self) -> impl Iterator<Item = u8> {
         (0..self.size.cells()).map(move |cell| self.tile(cell))
     }
 
     /// Returns the board after one move, or `None` if the move would take the blank off the board.
+    #[inline]
     pub fn moved(self, step: Move) -> Option<Board> {
         let blank = self.blank();
         self.size.neighbour(blank, step).map(|cell| self.swapped(blank, cell))
@@ -151,20 +154,24 @@ impl Board {
 
     /// Returns the packed tiles. Different boards of the same size have different keys, so a key
     /// can be used for hashing and sorting.
+    #[inline]
     pub(crate) fn key(self) -> u64 {
         self.packed
     }
 
     /// Creates a board without validating it. `key` must be the [`Board::key`] of a board of `size`.
+    #[inline]
     pub(crate) fn from_key(size: Size, key: u64) -> Board {
         Board { packed: key, size }
     }
 
+    #[inline]
     pub(crate) fn tile(self, cell: usize) -> u8 {
         (self.packed >> (4 * cell) & 15) as u8
     }
 
     /// Returns the index of the blank's cell.
+    #[inline]
     pub(crate) fn blank(self) -> usize {
         // The blank is the lowest nibble that is 0. Subtracting 1 from every nibble finds it without a
         // loop, because the first borrow happens there.
@@ -172,6 +179,7 @@ impl Board {
         zeros.trailing_zeros() as usize / 4
     }
 
+    #[inline]
     pub(crate) fn swapped(self, a: usize, b: usize) -> Board {
         let change = u64::from(self.tile(a) ^ self.tile(b));
         Board { packed: self.packed ^ change << (4 * a) ^ change << (4 * b), ..self }

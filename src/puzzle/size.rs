@@ -52,16 +52,19 @@ impl Size {
     }
 
     /// The number of rows.
+    #[inline]
     pub fn rows(self) -> usize {
         self.rows.into()
     }
 
     /// The number of columns.
+    #[inline]
     pub fn cols(self) -> usize {
         self.cols.into()
     }
 
     /// The number of cells, including the blank's cell.
+    #[inline]
     pub fn cells(self) -> usize {
         self.rows() * self.cols()
     }
@@ -101,6 +104,7 @@ impl Size {
     /// solvability). A vertical move takes a tile past `cols - 1` other tiles. If the width is even,
     /// the move therefore flips the parity of the inversion count, and adding the parity of the blank's
     /// row cancels that flip.
+    #[inline]
     pub(super) fn row_parity(self, blank: usize) -> u32 {
         if self.cols.is_multiple_of(2) { u32::from(blank as u8 / self.cols) & 1 } else { 0 }
     }
@@ -122,6 +126,7 @@ impl Size {
     }
 
     /// Returns the cell next to `cell` in the direction of `step`, or `None` at the edge of the board.
+    #[inline]
     pub(crate) fn neighbour(self, cell: usize, step: Move) -> Option<usize> {
         let col = || usize::from(cell as u8 % self.cols);
         match step {

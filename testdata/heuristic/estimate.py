@@ -7,39 +7,48 @@ import math
 import sys
 from collections.abc import Callable
 from functools import cache
+from operator import getitem
 
-Board = list[int]
+Board = tuple[int, ...]
+GOAL = (1, 2, 3, 4, 5, 6, 7, 8, 0)
+ROWS_AND_COLUMNS = [slice(3 * n, 3 * n + 3) for n in range(3)] + [slice(n, 9, 3) for n in range(3)]
 
 
-def offsets(board: Board) -> list[tuple[int, int]]:
-    """How many rows and columns each tile is from its place."""
-    homes = [(cell, tile - 1) for cell, tile in enumerate(board) if tile]
-    return [(abs(cell // 3 - home // 3), abs(cell % 3 - home % 3)) for cell, home in homes]
+def offset(cell: int, tile: int) -> tuple[int, int]:
+    """How many rows and columns a tile is from its place. The blank does not count."""
+    if tile == 0:
+        return 0, 0
+    return abs(cell // 3 - (tile - 1) // 3), abs(cell % 3 - (tile - 1) % 3)
+
+
+# The distance of each tile from its place, by the cell that it is in and then by the tile.
+STEPS = [[sum(offset(cell, tile)) for tile in range(9)] for cell in range(9)]
+STRAIGHT = [[math.hypot(*offset(cell, tile)) for tile in range(9)] for cell in range(9)]
 
 
 def manhattan(board: Board) -> int:
-    return sum(down + across for down, across in offsets(board))
+    return sum(map(getitem, STEPS, board))
 
 
 def euclidean(board: Board) -> float:
-    return sum(math.hypot(down, across) for down, across in offsets(board))
-
-
-def lines(board: Board) -> list[tuple[int, ...]]:
-    """For each row and each column, those of its tiles that belong in it."""
-    rows = [[t for t in board[3 * n : 3 * n + 3] if t and (t - 1) // 3 == n] for n in range(3)]
-    columns = [[t for t in board[n::3] if t and (t - 1) % 3 == n] for n in range(3)]
-    return [tuple(line) for line in rows + columns]
+    return sum(map(getitem, STRAIGHT, board))
 
 
 @cache
-def reversed_pairs(line: tuple[int, ...]) -> int:
-    return sum(tile > later for nth, tile in enumerate(line) for later in line[nth + 1 :])
+def reversed_pairs(line: Board, goal_line: Board) -> int:
+    """How many pairs of tiles belong in this row or column, and are in the wrong order in it."""
+    tiles = [tile for tile in line if tile != 0 and tile in goal_line]
+    return sum(tile > later for nth, tile in enumerate(tiles) for later in tiles[nth + 1 :])
+
+
+def conflicts(board: Board) -> list[int]:
+    """The number of reversed pairs in each row and each column."""
+    return [reversed_pairs(board[line], GOAL[line]) for line in ROWS_AND_COLUMNS]
 
 
 def linear_conflict(board: Board) -> int:
     # A tile must leave its line unless all are in order, and two must if all three are reversed.
-    return manhattan(board) + 2 * sum((0, 1, 1, 2)[reversed_pairs(line)] for line in lines(board))
+    return manhattan(board) + 2 * sum((0, 1, 1, 2)[pairs] for pairs in conflicts(board))
 
 
 def counts_blank(board: Board) -> int:
@@ -47,7 +56,7 @@ def counts_blank(board: Board) -> int:
 
 
 def counts_conflicts_twice(board: Board) -> int:
-    return manhattan(board) + 4 * sum(reversed_pairs(line) for line in lines(board))
+    return manhattan(board) + 4 * sum(conflicts(board))
 
 
 HEURISTICS: dict[str, Callable[[Board], float]] = {
@@ -58,5 +67,6 @@ HEURISTICS: dict[str, Callable[[Board], float]] = {
     "counts-conflicts-twice": counts_conflicts_twice,
 }
 
-for text in sys.stdin:
-    print(HEURISTICS[sys.argv[1]]([int(cell) for cell in text.replace("x", "0").split()]))
+heuristic = HEURISTICS[sys.argv[1]]
+boards = (tuple(map(int, text.replace("x", "0").split())) for text in sys.stdin)
+print("\n".join(str(heuristic(board)) for board in boards))

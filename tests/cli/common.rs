@@ -1,9 +1,11 @@
 //! Running the binary in a scratch folder.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
@@ -69,6 +71,15 @@ impl TestFolder {
         finish_with_input(self.command(args), input.as_ref())
     }
 
+    /// Runs tilejudge until it has made `file`, and then presses Ctrl-C.
+    #[cfg(unix)]
+    pub fn interrupt(&self, args: &str, file: &str) -> Ran {
+        let child = self.command(args).spawn().unwrap();
+        wait_until(|| self.path(file).exists());
+        signal(&child, "INT");
+        child.wait_with_output().unwrap().into()
+    }
+
     /// A shell script, in which `"$0"` is tilejudge.
     pub fn shell(&self, script: &str) -> Command {
         let mut command = Command::new("sh");
@@ -98,10 +109,15 @@ impl TestFolder {
 
     #[cfg(unix)]
     pub fn write_script(&self, name: &str, script: &str) -> &TestFolder {
-        self.write(".script", format!("#!/bin/sh\n{script}\n"));
+        self.write_executable(name, format!("#!/bin/sh\n{script}\n"))
+    }
+
+    #[cfg(unix)]
+    pub fn write_executable(&self, name: &str, bytes: impl AsRef<[u8]>) -> &TestFolder {
+        self.write(".new", bytes);
         // `cp` makes the file, for the same reason as above.
         let install = format!(
-            "mkdir -p \"$(dirname '{name}')\" && cp .script '{name}' && chmod 755 '{name}' && rm .script"
+            "mkdir -p \"$(dirname '{name}')\" && cp .new '{name}' && chmod 755 '{name}' && rm .new"
         );
         assert!(self.shell(&install).status().unwrap().success());
         self
@@ -152,9 +168,14 @@ pub fn finish(command: Command) -> Ran {
 
 fn finish_with_input(command: Command, input: &[u8]) -> Ran {
     let mut command = assert_cmd::Command::from_std(command);
-    let output = command.write_stdin(input).timeout(Duration::from_secs(300)).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    command.write_stdin(input).timeout(Duration::from_secs(300)).output().unwrap().into()
+}
+
+impl From<Output> for Ran {
+    fn from(Output { status, stdout, stderr }: Output) -> Ran {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { code: status.code().unwrap(), out: text(stdout), err: text(stderr) }
+    }
 }
 
 pub fn skip(what: &str, why: &str) {
@@ -269,7 +290,10 @@ pub fn can_run(file: &str) -> bool {
         "Makefile" => ("make", "--version"),
         _ => return true,
     };
-    let found = Command::new(tool).arg(flag).output().is_ok_and(|output| output.status.success());
+    // Some tools take long to start, so each is asked only once.
+    static IS_INSTALLED: Mutex<BTreeMap<&str, bool>> = Mutex::new(BTreeMap::new());
+    let starts = || Command::new(tool).arg(flag).output().is_ok_and(|ran| ran.status.success());
+    let found = *IS_INSTALLED.lock().unwrap().entry(tool).or_insert_with(starts);
     if !found {
         skip(file, &format!("{tool} is not installed"));
     }
@@ -284,4 +308,12 @@ pub fn programs(folder: &str) -> Vec<String> {
         .filter(|name| can_run(name))
         .map(|name| format!("testdata/programs/{folder}/{name}"))
         .collect()
+}
+
+/// The verdict that an unruly program must get, and a part of the message. Its first line has both.
+pub fn promised_result(file: &str) -> (String, String) {
+    let source = fs::read_to_string(project(file)).unwrap();
+    let comment = source.lines().next().unwrap().trim_matches(['/', '*', '#', ' ']);
+    let (verdict, message) = comment.split_once(':').unwrap();
+    (verdict.into(), message.trim().replace("\\n", "\n"))
 }

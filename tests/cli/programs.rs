@@ -1,7 +1,5 @@
 //! `grade` with programs: real processes, and the verdicts that they must get.
 
-use std::fs;
-
 use crate::common::*;
 
 #[test]
@@ -14,19 +12,9 @@ fn each_unruly_program_gets_the_verdict_in_its_first_line() {
     assert!(!String::from_utf8(output.stdout).unwrap().contains('\x1b'));
     assert_eq!(folder.report().len(), files.len());
     for (file, row) in files.iter().zip(folder.report()) {
-        let source = fs::read_to_string(project(file)).unwrap();
-        let (verdict, text) = source
-            .lines()
-            .next()
-            .unwrap()
-            .trim_matches(['/', '*', '#', ' '])
-            .split_once(':')
-            .unwrap();
+        let (verdict, message) = promised_result(file);
         assert_eq!(row["verdict"], verdict, "{row}");
-        assert!(
-            row["message"].as_str().unwrap().contains(&text.trim().replace("\\n", "\n")),
-            "{row}"
-        );
+        assert!(row["message"].as_str().unwrap().contains(&message), "{row}");
     }
     folder.assert_children_are_gone(3);
 }

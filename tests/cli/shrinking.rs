@@ -30,14 +30,9 @@ fn shrinking_finds_the_one_shallower_failure_and_says_that_it_is_the_shallowest(
 fn a_failure_is_saved_before_it_is_shrunk_and_is_not_called_the_shallowest_unless_shown() {
     let folder = TestFolder::new();
     let program = wrong_on(DEEPEST);
-    let child = folder.command(&format!("stress --seed 1 --save . {program}")).spawn().unwrap();
-    wait_until(|| folder.path("failure.ans").exists());
-    signal(&child, "INT");
-    let output = child.wait_with_output().unwrap();
-    let shown = String::from_utf8_lossy(&output.stdout);
-    assert!(
-        shown.contains("a smaller failure may exist") && !shown.contains("shallowest"),
-        "{shown}"
-    );
+    let ran = folder
+        .interrupt(&format!("stress --seed 1 --save . {program}"), "failure.ans")
+        .on_stdout(130, "a smaller failure may exist");
+    assert!(!ran.out.contains("shallowest"), "{ran:?}");
     assert_eq!(folder.read("failure.ans"), "31\n");
 }

@@ -1,6 +1,8 @@
 use crate::common::*;
 
 const NO_RESET: &str = "testdata/programs/wrong/no-reset.c";
+/// Shrinking their failures uses all the time that it may take, so the test interrupts it.
+const FAIL_ONLY_ON_DEEP_BOARDS: [&str; 2] = ["conflicts-overcounted.c", "depth-cap.c"];
 
 fn single_board_mistakes() -> Vec<String> {
     programs("wrong").into_iter().filter(|file| file != NO_RESET).collect()
@@ -11,7 +13,13 @@ fn default_settings_catch_every_classic_mistake_and_grade_reads_the_failure_back
     let folder = TestFolder::new();
     assert!(single_board_mistakes().len() >= 10);
     for (nth, file) in (1..).zip(single_board_mistakes()) {
-        let ran = folder.run(&format!("stress --seed {nth} --solution {file}")).on_stdout(1, "WA");
+        let stress = format!("stress --seed {nth} --solution {file}");
+        let ran = if FAIL_ONLY_ON_DEEP_BOARDS.iter().any(|name| file.ends_with(name)) {
+            let saved = format!("stress-failures/{nth}/failure.ans");
+            folder.interrupt(&stress, &saved).on_stdout(130, "WA")
+        } else {
+            folder.run(&stress).on_stdout(1, "WA")
+        };
         let repeat =
             ran.out.lines().find_map(|line| line.strip_prefix("repeat it: tilejudge ")).unwrap();
         assert!(repeat.starts_with(&format!("grade stress-failures/{nth}/failure.in")));

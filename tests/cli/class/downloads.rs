@@ -194,7 +194,7 @@ fn stress_takes_a_class_and_prints_a_command_that_repeats_each_failure() {
     }
     let folder = TestFolder::new();
     let ran = folder
-        .run("stress --problem testdata/course/problem.toml --class testdata/course/submissions --seed 1 --count 40")
+        .run("stress --problem testdata/course/problem.toml --class testdata/course/submissions --seed 1 --count 40 --time-limit 1")
         .on_stdout(1, "AC   doejane")
         .on_stdout(1, "WA   leesam")
         .on_stdout(1, "CE   roeann");

@@ -11,10 +11,26 @@ const INPUTS: usize = 300;
 /// So many of the outputs go through `compare` one by one. An audit judges them all in one run.
 const COMPARED: usize = 10;
 
+/// Starting the checker takes far longer than running it. So this program calls the checker's `main`
+/// once for each line of its input, which names the three files, and prints the exit codes on stderr.
+const CHECKER_IN_A_LOOP: &str = r#"
+#define main checkerMain
+#include "package/checker.cpp"
+#undef main
+
+int main() {
+    string name = "checker", input, output, answer;
+    while (cin >> input >> output >> answer) {
+        char* arguments[] = {&name[0], &input[0], &output[0], &answer[0], nullptr};
+        clog << checkerMain(4, arguments) << '\n';
+    }
+}
+"#;
+
 /// Builds `source` as the program `name`. It must be standard C++ that gets no warning.
 fn build(folder: &TestFolder, source: &str, name: &str) {
     // Optimising takes time, which only a program that searches wins back.
-    let searches = name == "solution" || folder.read(source).contains("IDA*");
+    let searches = name == "solution" || folder.read(source).contains("// The search:");
     let optimise = if searches { "-O2" } else { "-O0" };
     let flags = "-std=c++14 -Wall -Wextra -pedantic -Werror";
     finish(folder.shell(&format!("c++ {flags} {optimise} {source} -o {name}"))).ok();
@@ -51,10 +67,10 @@ fn verdicts(folder: &TestFolder, cases: &str, flags: &str) -> Vec<String> {
 
 fn checker_agrees_with_compare(folder: &TestFolder, problem: &str, cases: &[(String, String)]) {
     let dice = &mut Dice::new(25);
-    let mut codes = Vec::new();
     for (nth, (_, answer)) in cases.iter().enumerate() {
         folder.write(&format!("right/{nth}"), answer);
     }
+    let mut arguments = Vec::new();
     for nth in 0..OUTPUTS {
         let (input, answer) = &cases[nth % cases.len()];
         let output = if nth < cases.len() {
@@ -62,18 +78,20 @@ fn checker_agrees_with_compare(folder: &TestFolder, problem: &str, cases: &[(Str
         } else {
             damaged(answer.as_bytes(), dice)
         };
-        let files = [
-            format!("outputs/{nth}.in"),
-            format!("outputs/{nth}.out"),
-            format!("right/{}", nth % cases.len()),
-        ];
-        folder.write(&files[0], input).write(&files[1], output);
-        codes.push(exit_code(folder, "checker", &files.each_ref().map(String::as_str), &files[0]));
-        if nth >= OUTPUTS - COMPARED {
-            let compared =
-                folder.run(&format!("compare --protocol testlib {problem} {}", files.join(" ")));
-            assert_eq!(codes[nth], compared.code, "{compared:?}");
-        }
+        folder
+            .write(&format!("outputs/{nth}.in"), input)
+            .write(&format!("outputs/{nth}.out"), output);
+        arguments.push(format!("outputs/{nth}.in outputs/{nth}.out right/{}", nth % cases.len()));
+    }
+    folder.write("arguments", arguments.join("\n")).write("loop.cpp", CHECKER_IN_A_LOOP);
+    build(folder, "loop.cpp", "checker");
+    finish(folder.shell("./checker <arguments >messages 2>codes")).ok();
+    let codes: Vec<i32> = folder.read("codes").lines().map(|code| code.parse().unwrap()).collect();
+    assert_eq!(codes.len(), OUTPUTS);
+    for nth in OUTPUTS - COMPARED..OUTPUTS {
+        let compared =
+            folder.run(&format!("compare --protocol testlib {problem} {}", arguments[nth]));
+        assert_eq!(codes[nth], compared.code, "{compared:?}");
     }
     let verdicts = verdicts(folder, "outputs", problem);
     assert_eq!(verdicts.len(), OUTPUTS);
@@ -116,7 +134,7 @@ fn programs_agree(folder: &TestFolder, problem: &str) {
     }
     let problem = &format!("--problem {problem}");
     folder.run(&format!("export package --to dmoj --seed 1 {problem}")).ok();
-    for name in ["checker", "validator", "solution"] {
+    for name in ["validator", "solution"] {
         build(folder, &format!("package/{name}.cpp"), name);
     }
     let cases = small_cases(folder, problem);

@@ -5,6 +5,8 @@ mod ordinary;
 mod promises;
 mod toolchains;
 
+use std::sync::LazyLock;
+
 use crate::common::*;
 
 /// Runs a command in a user namespace that has one id, and in which no further namespace can be made.
@@ -19,7 +21,18 @@ enum User {
     WithoutNamespaces,
 }
 
-/// A folder with the case `1.in`, the program `attempt`, and the library that simulates an older kernel.
+/// The names and contents of the program `attempt`, and of the library that simulates an older kernel.
+static LAB_TOOLS: LazyLock<[(&str, Vec<u8>); 2]> = LazyLock::new(|| {
+    let folder = TestFolder::new();
+    let mut build = folder.shell(
+        r#"cc -pthread -o attempt "$1/attempt.c" && cc -shared -fPIC -o older.so "$1/older-kernel.c" -ldl"#,
+    );
+    build.arg(project("testdata/sandbox"));
+    finish(build).ok();
+    ["attempt", "older.so"].map(|name| (name, std::fs::read(folder.path(name)).unwrap()))
+});
+
+/// A folder with the case `1.in` and the [`LAB_TOOLS`].
 struct Lab {
     folder: TestFolder,
     user: User,
@@ -34,11 +47,9 @@ impl Lab {
 
     fn inside(folder: TestFolder, user: User) -> Lab {
         folder.write("1.in", "1 2 3 x 4 6 7 5 8\n");
-        let mut build = folder.shell(
-            r#"cc -pthread -o attempt "$1/attempt.c" && cc -shared -fPIC -o older.so "$1/older-kernel.c" -ldl"#,
-        );
-        build.arg(project("testdata/sandbox"));
-        finish(build).ok();
+        for (name, bytes) in LAB_TOOLS.iter() {
+            folder.write_executable(name, bytes);
+        }
         Lab { folder, user, prefix: String::new() }
     }
 

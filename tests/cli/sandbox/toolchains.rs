@@ -16,23 +16,29 @@ fn right_programs_pass_in_every_language() {
     }
 }
 
+/// The verdicts of the programs in `files`, in their order, on each of `cases`.
+fn verdicts(files: &[String], cases: &str, flags: &str) -> Vec<String> {
+    let (folder, solutions) = (with_case(), files.join(" --solution "));
+    folder.run(&format!("grade {cases} {flags} --report r.json --solution {solutions}"));
+    folder.reported("verdict")
+}
+
 #[test]
-fn faulty_programs_get_the_verdicts_that_they_get_outside() {
-    if !has_landlock() {
-        return;
+fn each_unruly_program_gets_the_verdict_in_its_first_line() {
+    if has_landlock() {
+        let files = programs("unruly");
+        let promised: Vec<String> = files.iter().map(|file| promised_result(file).0).collect();
+        assert_eq!(verdicts(&files, "1.in", CONFINED), promised, "{files:?}");
     }
-    for (kind, cases) in [("unruly", "1.in"), ("wrong", "testdata/cases")] {
-        let folder = with_case();
-        let solutions = programs(kind).join(" --solution ");
-        let verdicts = |flags: &str| -> Vec<String> {
-            folder.run(&format!("grade {cases} {flags} --report r.json --solution {solutions}"));
-            let describe =
-                |row: &serde_json::Value| format!("{} {}", row["submission"], row["verdict"]);
-            folder.report().iter().map(describe).collect()
-        };
-        let inside = verdicts(CONFINED);
-        assert!(inside.iter().any(|row| row.contains("WA")));
-        assert_eq!(inside, verdicts(""));
+}
+
+#[test]
+fn wrong_programs_get_the_verdicts_that_they_get_outside() {
+    if has_landlock() {
+        let files = programs("wrong");
+        let inside = verdicts(&files, "testdata/cases", CONFINED);
+        assert!(inside.contains(&"WA".into()));
+        assert_eq!(inside, verdicts(&files, "testdata/cases", ""), "{files:?}");
     }
 }
 
