@@ -149,6 +149,7 @@ fn every_path_is_the_alphabetically_first_shortest_one() {
         }
     };
     let boards: Vec<&Vec<u8>> = DISTANCES.keys().collect();
+    // There are only four chunks, because the solvers for each chunk build their own tables.
     boards.par_chunks(boards.len() / 4).for_each(|boards| {
         let mut solvers = [Engine::Table, Engine::Bfs, Engine::Ida].map(Solver::new);
         boards.iter().for_each(|tiles| check(&mut solvers, tiles));

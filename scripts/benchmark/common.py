@@ -76,8 +76,8 @@ class Bench:
     ) -> None:
         """Times a tilejudge command against the `--earlier` build, if given, and prints a row."""
         if self.earlier:
-            # How a program got into the page cache changes its start-up time by a tenth. So both
-            # builds are run from fresh copies, as they are after an install.
+            # A file that the linker has just written takes about 10% longer to start than its copy.
+            # So both builds are run from copies, as they are after an install.
             builds = {"this-build": TILEJUDGE, "earlier-build": self.earlier}
             copies = [shutil.copy(build, self.folder / name) for name, build in builds.items()]
             both = [replace(command, words=[copy, *command.words[1:]]) for copy in copies]

@@ -45,7 +45,7 @@ impl Rank {
     #[inline(always)]
     fn of_any(board: Board) -> Rank {
         let (size, blank) = (board.size(), board.blank());
-        assert!(size.cells() <= MAX_RANKED_CELLS);
+        debug_assert!(size.cells() <= MAX_RANKED_CELLS);
         let (mut index, mut base, mut inversions) = (blank as u32, size.cells() as u32, 0);
         for digit in board.inversions() {
             base -= 1;

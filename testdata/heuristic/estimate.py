@@ -7,9 +7,9 @@ import math
 import sys
 from collections.abc import Callable
 from functools import cache
-from operator import getitem
 
 Board = tuple[int, ...]
+Line = tuple[int, ...]
 GOAL = (1, 2, 3, 4, 5, 6, 7, 8, 0)
 ROWS_AND_COLUMNS = [slice(3 * n, 3 * n + 3) for n in range(3)] + [slice(n, 9, 3) for n in range(3)]
 
@@ -22,20 +22,20 @@ def offset(cell: int, tile: int) -> tuple[int, int]:
 
 
 # The distance of each tile from its place, by the cell that it is in and then by the tile.
-STEPS = [[sum(offset(cell, tile)) for tile in range(9)] for cell in range(9)]
-STRAIGHT = [[math.hypot(*offset(cell, tile)) for tile in range(9)] for cell in range(9)]
+MANHATTAN = [[sum(offset(cell, tile)) for tile in range(9)] for cell in range(9)]
+EUCLIDEAN = [[math.hypot(*offset(cell, tile)) for tile in range(9)] for cell in range(9)]
 
 
 def manhattan(board: Board) -> int:
-    return sum(map(getitem, STEPS, board))
+    return sum(MANHATTAN[cell][tile] for cell, tile in enumerate(board))
 
 
 def euclidean(board: Board) -> float:
-    return sum(map(getitem, STRAIGHT, board))
+    return sum(EUCLIDEAN[cell][tile] for cell, tile in enumerate(board))
 
 
 @cache
-def reversed_pairs(line: Board, goal_line: Board) -> int:
+def reversed_pairs(line: Line, goal_line: Line) -> int:
     """How many pairs of tiles belong in this row or column, and are in the wrong order in it."""
     tiles = [tile for tile in line if tile != 0 and tile in goal_line]
     return sum(tile > later for nth, tile in enumerate(tiles) for later in tiles[nth + 1 :])
@@ -69,4 +69,4 @@ HEURISTICS: dict[str, Callable[[Board], float]] = {
 
 heuristic = HEURISTICS[sys.argv[1]]
 boards = (tuple(map(int, text.replace("x", "0").split())) for text in sys.stdin)
-print("\n".join(str(heuristic(board)) for board in boards))
+print("".join(f"{heuristic(board)}\n" for board in boards), end="")

@@ -74,9 +74,14 @@ impl TestFolder {
     /// Runs tilejudge until it has made `file`, and then presses Ctrl-C.
     #[cfg(unix)]
     pub fn interrupt(&self, args: &str, file: &str) -> Ran {
-        let child = self.command(args).spawn().unwrap();
-        wait_until(|| self.path(file).exists());
-        signal(&child, "INT");
+        let mut child = self.command(args).spawn().unwrap();
+        while child.try_wait().unwrap().is_none() {
+            if self.path(file).exists() {
+                signal(&child, "INT");
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
         child.wait_with_output().unwrap().into()
     }
 
@@ -115,7 +120,7 @@ impl TestFolder {
     #[cfg(unix)]
     pub fn write_executable(&self, name: &str, bytes: impl AsRef<[u8]>) -> &TestFolder {
         self.write(".new", bytes);
-        // `cp` makes the file, for the same reason as above.
+        // `cp` makes the file, because one that this process has open for writing cannot be run.
         let install = format!(
             "mkdir -p \"$(dirname '{name}')\" && cp .new '{name}' && chmod 755 '{name}' && rm .new"
         );
@@ -310,7 +315,8 @@ pub fn programs(folder: &str) -> Vec<String> {
         .collect()
 }
 
-/// The verdict that an unruly program must get, and a part of the message. Its first line has both.
+/// The first line of an unruly program names the verdict that it must get, and a part of the message.
+/// Returns the two.
 pub fn promised_result(file: &str) -> (String, String) {
     let source = fs::read_to_string(project(file)).unwrap();
     let comment = source.lines().next().unwrap().trim_matches(['/', '*', '#', ' ']);

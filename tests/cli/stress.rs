@@ -1,7 +1,7 @@
 use crate::common::*;
 
 const NO_RESET: &str = "testdata/programs/wrong/no-reset.c";
-/// Shrinking their failures uses all the time that it may take, so the test interrupts it.
+/// Shrinking these programs' failures runs until its deadline, so the test interrupts it.
 const FAIL_ONLY_ON_DEEP_BOARDS: [&str; 2] = ["conflicts-overcounted.c", "depth-cap.c"];
 
 fn single_board_mistakes() -> Vec<String> {

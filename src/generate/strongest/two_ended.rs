@@ -23,7 +23,7 @@ pub fn failing_boards(graph: &Graph, depths: &Depths) -> Vec<Board> {
     let mut ends = [(); 2].map(|()| Search::new(graph));
     let mut failures = FailuresByBoard::new();
     for (nth, order) in orders().enumerate() {
-        for start in crossing_boards(graph, order, &mut ends[0]) {
+        for start in crossing_starts(graph, order, &mut ends[0]) {
             let Node { board, depth, .. } = graph.nodes[start];
             if depths.contains(&depth) {
                 let wrong = answers_of_search(start, order, &mut ends)
@@ -44,11 +44,12 @@ pub fn failing_boards(graph: &Graph, depths: &Depths) -> Vec<Board> {
 /// cell have the same queue, apart from the numbering of the tiles, so one BFS per cell is enough.
 /// For each queue index, this function finds the numbering that makes the two queues' boards
 /// neighbours, and applies it to the start board.
-fn crossing_boards(graph: &Graph, order: Order, search: &mut Search<'_>) -> Vec<usize> {
+fn crossing_starts(graph: &Graph, order: Order, search: &mut Search<'_>) -> Vec<usize> {
     let goal = graph.nodes[GOAL].board;
     let from_goal = search.queue_prefix(GOAL, order);
-    let mut boards = Vec::new();
+    let mut starts = Vec::new();
     for cell in 0..goal.size().cells() {
+        // Any board with the blank in this cell will do, because its tiles are renumbered below.
         let start = graph.nodes.iter().position(|node| node.board.blank() == cell);
         let start = start.expect("the blank can reach every cell");
         for (&(ahead, moves), &(behind, rest)) in
@@ -62,12 +63,12 @@ fn crossing_boards(graph: &Graph, order: Order, search: &mut Search<'_>) -> Vec<
                     && node.shortest_paths == 1.0
                     && node.detours > 0.0
                 {
-                    boards.push(index);
+                    starts.push(index);
                 }
             }
         }
     }
-    boards
+    starts
 }
 
 /// Simulates a flawed bidirectional BFS, and returns the path length that it reports. In each step,

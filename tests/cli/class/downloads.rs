@@ -193,6 +193,8 @@ fn stress_takes_a_class_and_prints_a_command_that_repeats_each_failure() {
         return;
     }
     let folder = TestFolder::new();
+    // leesam fails only on deep boards, so this also tests that shrinking stops at its deadline with a
+    // case that still fails. The deadline is ten times the time limit.
     let ran = folder
         .run("stress --problem testdata/course/problem.toml --class testdata/course/submissions --seed 1 --count 40 --time-limit 1")
         .on_stdout(1, "AC   doejane")

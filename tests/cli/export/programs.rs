@@ -249,3 +249,17 @@ fn the_checker_blames_a_wrong_answer_file_on_the_jury_and_takes_a_subtasks_rule(
     assert_eq!(check("best", "longer", "shortest"), 1);
     assert_eq!(check("best", "wrong", "any"), 1);
 }
+
+#[test]
+fn dmojs_checker_is_a_whole_program_with_testlibs_exit_codes() {
+    if !can_run("checker.cpp") {
+        return;
+    }
+    let folder = TestFolder::new();
+    folder.run("export package --to dmoj --seed 1 --count 1 --problem acwing845").ok();
+    build(&folder, "package/checker.cpp", "checker");
+    folder.write("in", "1 2 3 4 5 6 7 x 8\n").write("right", "1\n").write("wrong", "2\n");
+    assert_eq!(exit_code(&folder, "checker", &["in", "right", "right"], "in"), 0);
+    assert_eq!(exit_code(&folder, "checker", &["in", "wrong", "right"], "in"), 1);
+    assert_eq!(exit_code(&folder, "checker", &["in"], "in"), 3);
+}
